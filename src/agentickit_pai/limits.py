@@ -1,0 +1,29 @@
+"""How much a page may ask of the endpoint."""
+
+from dataclasses import dataclass, fields
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """The endpoint's bounds. Name only those you change: `Limits(body_bytes=32_000_000)`."""
+
+    body_bytes: int = 16 * 1024 * 1024
+    json_depth: int = 128
+    messages: int = 2_000
+    tools: int = 256
+    instructions: int = 64
+    instruction_characters: int = 4_096
+    steps_per_turn: int = 25
+    """Model calls between one user message and the next, counted from the history."""
+    first_event_seconds: float = 120
+    """The wait for the provider's first event, in each model call."""
+    approval_seconds: float = 3_600
+    skill_characters: int = 24_000
+    """The skills' share of the system prompt."""
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if type(value) not in (int, field.type) or not 0 < value < float("inf"):
+                kind = "whole number" if field.type is int else "number"
+                raise ValueError(f"Limits({field.name}={value!r}) must be a {kind} above zero.")
