@@ -1,0 +1,130 @@
+"""The front matter of a SKILL.md: YAML, as written by people who have not read YAML's rules."""
+
+import re
+import textwrap
+from dataclasses import dataclass
+from typing import cast
+
+import yaml
+
+from .problems import UnreadableError
+from .triggers import split_triggers, unquote
+
+_KEY = re.compile(r"""["']?(\w[\w .-]*?)["']?\s*[:：]\s*(.*)""")
+_BLOCK_TEXT = re.compile(r"[|>][-+\d]*\s*(#.*)?")
+_COMMENT = re.compile(r"(^|\s)#\s.*")
+_CLOSERS = {"[": "]", "{": "}", '"': '"', "'": "'"}
+_BOOLEANS = {"true": True, "yes": True, "false": False, "no": False, "": False}
+
+
+@dataclass(frozen=True)
+class FrontMatter:
+    name: str = ""
+    name_line: int = 1
+    description: str = ""
+    triggers: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+    mutating: bool = False
+    length: int = 0
+    """How many of the file's lines it takes."""
+
+
+@dataclass
+class _Entry:
+    """One key. Each is parsed alone, so that prose in one value cannot spoil the others."""
+
+    key: str
+    line: int
+    lines: list[str]
+
+    def value(self) -> object:
+        first, *rest = self.lines
+        written = "\n".join(self.lines).strip()
+        if first and first[0] not in "[{\"'#" and not _BLOCK_TEXT.fullmatch(first):
+            # In prose, a colon or a "#1" is part of the sentence.
+            first = first if self.key == "description" else _COMMENT.sub("", first)
+            return "\n".join([first, *(line for line in rest if not line.lstrip().startswith("#"))]).strip()
+        try:
+            # The base loader keeps every scalar as text: the trigger `no` is a word, and `1.10` a version.
+            return yaml.load("\n".join([f"key: {first}", *rest]), yaml.BaseLoader)["key"]
+        except yaml.YAMLError as error:
+            closer = _CLOSERS.get(first[:1])
+            if closer and closer not in written[1:]:
+                raise self.error(f"opens with {first[0]} and has no closing {closer}.") from error
+            if not first and self.key != "description":
+                mark = getattr(error, "problem_mark", None)
+                raise UnreadableError(
+                    self.line + min(mark.line if mark else 0, len(rest)),
+                    f'"{self.key}" is not valid YAML. Give each item a line of its own, indented alike: - "an item"',
+                ) from error
+            # Prose that happens to start with a quotation or a bracket, or on the next line.
+            return "\n".join(rest) if _BLOCK_TEXT.fullmatch(first) else written
+
+    def text(self) -> str:
+        value = self.value()
+        if isinstance(value, dict) and not self.lines[0] and self.key == "description":
+            value = " ".join(self.lines)
+        if not isinstance(value, str):
+            raise self.error("must be text. Put it in double quotes.")
+        return unquote(" ".join(value.split()))
+
+    def items(self) -> list[str]:
+        value = self.value()
+        if isinstance(value, str):
+            # `"a", "b"` and `a, b` are lists to anyone but YAML.
+            return [self.text()] if self.lines[0].strip("\"' ") == value and "," not in value else split_triggers(value)
+        items = cast("list[object]", value) if isinstance(value, list) else [value]
+        texts = [unquote(item.strip()) for item in items if isinstance(item, str)]
+        if len(texts) < len(items):
+            raise self.error('must be a list of text, such as ["one", "another"]. Quote an item that has a colon.')
+        return [text for text in texts if text]
+
+    def error(self, message: str) -> UnreadableError:
+        return UnreadableError(self.line, f'"{self.key}" {message}')
+
+
+def read_front_matter(lines: list[str]) -> FrontMatter:
+    start = next((at for at, line in enumerate(lines) if line.strip()), 0)
+    if not re.fullmatch(r"-{3,}", lines[start].strip()):
+        return FrontMatter()
+    indent = len(lines[start]) - len(lines[start].lstrip())
+    fence = re.compile(rf"\s{{0,{indent + 1}}}(-{{3,}}|\.\.\.)\s*")
+    end = next((at for at in range(start + 1, len(lines)) if fence.fullmatch(lines[at])), None)
+    if end is None:
+        raise UnreadableError(start + 1, "The front matter that starts here never ends. Add a line of --- after it.")
+
+    entries = _entries(lines[start + 1 : end], first_line=start + 2)
+    name, description, triggers, tools, allowed_tools, mutating = (
+        entries.get(key, _Entry(key, 1, [""]))
+        for key in ("name", "description", "triggers", "tools", "allowed-tools", "mutating")
+    )
+    if "\n" in str(name.value()).strip():
+        raise UnreadableError(name.line + 1, "This line is indented, which makes it part of the name. Unindent it.")
+    if mutating.text().lower() not in _BOOLEANS:
+        raise mutating.error("must be true or false.")
+    return FrontMatter(
+        name=name.text(),
+        name_line=name.line,
+        description=description.text(),
+        triggers=tuple(triggers.items()),
+        tools=tuple(dict.fromkeys(tools.items() + allowed_tools.items())),
+        mutating=_BOOLEANS[mutating.text().lower()],
+        length=end + 1,
+    )
+
+
+def _entries(lines: list[str], first_line: int) -> dict[str, _Entry]:
+    entries: dict[str, _Entry] = {}
+    entry = None
+    # YAML refuses tabs and no-break spaces as indentation, and nobody can see that they are there.
+    block = textwrap.dedent("\n".join(lines).replace("\xa0", " ").expandtabs(2))
+    for number, line in enumerate(map(str.rstrip, block.split("\n")), first_line):
+        if match := _KEY.fullmatch(line):
+            entry = _Entry(match[1].lower().replace("_", "-"), number, [match[2]])
+            if entries.setdefault(entry.key, entry) is not entry:
+                raise entry.error(f"is already set on line {entries[entry.key].line}. Keep one of the two.")
+        elif entry and line[:1] in " -#]}":
+            entry.lines.append(line)
+        elif line and not line.lstrip().startswith("#"):
+            raise UnreadableError(number, 'Expected "key: value". If this line continues the one above, indent it.')
+    return entries

@@ -1,0 +1,57 @@
+"""What each file is, going by its place in the folder."""
+
+import posixpath
+from collections.abc import Iterable
+from enum import Enum, auto
+from pathlib import PurePosixPath
+
+from .references import path_key
+
+
+class Kind(Enum):
+    """The first three are in every prompt, in this order."""
+
+    HOUSE_RULES = auto()
+    INSTRUCTION = auto()
+    RESOLVER = auto()
+    SKILL = auto()
+    CONVENTION = auto()
+    FURTHER = auto()
+    """A file beside a SKILL.md, or below it."""
+
+
+_TOP_FILES = {"agents.md": Kind.HOUSE_RULES, "resolver.md": Kind.RESOLVER}
+_SUBFOLDERS = {"instructions": Kind.INSTRUCTION, "conventions": Kind.CONVENTION}
+
+
+class Layout:
+    """One set of rules for `.pilot/` and for a bare folder: a skill is any subfolder that has a SKILL.md."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._skill_folders = {posixpath.dirname(path) for path in paths if path_key(path).endswith("/skill.md")}
+
+    def skill_folder(self, path: str) -> str:
+        """The folder of the skill that owns this file, if any does."""
+        parents = map(str, reversed(PurePosixPath(path).parents))
+        return next((parent for parent in parents if parent in self._skill_folders), "")
+
+    def kind(self, path: str) -> Kind | None:
+        key = path_key(path)
+        if folder := self.skill_folder(path):
+            return Kind.SKILL if key == path_key(folder) + "/skill.md" else Kind.FURTHER
+        top, _, below = key.partition("/")
+        return _SUBFOLDERS.get(top) if below.endswith(".md") else _TOP_FILES.get(key)
+
+    @staticmethod
+    def misplaced(path: str) -> str | None:
+        """For a file of no kind that was surely meant to be read: where it belongs."""
+        key = PurePosixPath(path_key(path))
+        if key.name == "skill.md":
+            return "Each skill needs a subfolder of its own. Use the folder above this one, or move the file down."
+        if key.name.endswith((".md.txt", ".md.md", ".markdown")) or (
+            key.parts[0] in _SUBFOLDERS and key.suffix in (".txt", ".rtf", ".docx")
+        ):
+            return "Only plain text in a file that ends in .md is read. Rename it, or save it again."
+        if key.parts[0] == "skills" and key.suffix == ".md" and key.name != "readme.md":
+            return "This file belongs to no skill, so it is not read. A skill's file is skills/<name>/SKILL.md."
+        return None
