@@ -42,7 +42,7 @@ def _walk(root: Path, prefix: str, ancestors: tuple[Path, ...]) -> Iterator[File
                 status = entry.stat()
                 yield File(path, status.st_size, max(status.st_mtime_ns, status.st_ctime_ns))
     except OSError as error:
-        yield Problem(Severity.FATAL, root / prefix, 1, f"The folder cannot be read: {error.strerror}.")
+        yield Problem(Severity.FATAL, root / prefix, 0, f"The folder cannot be read: {error.strerror}.")
 
 
 def read_source(path: Path) -> list[str]:

@@ -4,6 +4,7 @@ import posixpath
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from .files import File, list_files, read_source
 from .front_matter import FrontMatter, read_front_matter
@@ -71,6 +72,12 @@ def read_folder(root: Path) -> Folder:
     return _Reader(root).read()
 
 
+class _Source(NamedTuple):
+    kind: Kind
+    front_matter: FrontMatter
+    lines: list[Line]
+
+
 class _Reader:
     def __init__(self, root: Path) -> None:
         listing = list_files(root)
@@ -79,7 +86,7 @@ class _Reader:
         self._problems = [entry for entry in listing if isinstance(entry, Problem)]
         self._layout = Layout(file.path for file in self._files)
         self._paths = Paths(file.path for file in self._files)
-        self._sources: dict[str, tuple[Kind, FrontMatter, list[Line]]] = {}
+        self._sources: dict[str, _Source] = {}
 
     def read(self) -> Folder:
         for file in self._files:
@@ -115,7 +122,7 @@ class _Reader:
                 lines = read_lines(source, skip=front_matter.length)
             else:
                 lines = [Line(number, text, fenced=True) for number, text in enumerate(source, 1)]
-            self._sources[file.path] = kind, front_matter, lines
+            self._sources[file.path] = _Source(kind, front_matter, lines)
         except UnreadableError as error:
             # Skills carry pictures and fonts too. Those matter only if something refers to them.
             if is_markdown:
@@ -125,8 +132,9 @@ class _Reader:
         kind, front_matter, lines = self._sources[path]
         name, description = path, ""
         if folder := self._layout.skill_folder(path):
-            skill = self._sources.get(f"{folder}/SKILL.md", (kind, front_matter, lines))[1]
-            name = (skill.name or posixpath.basename(folder)) + ("" if kind is Kind.SKILL else path[len(folder) :])
+            skill = self._sources.get(self._layout.skills[folder])
+            name = (skill and skill.front_matter.name) or posixpath.basename(folder)
+            name += "" if kind is Kind.SKILL else path.removeprefix(folder)
         if kind is Kind.SKILL:
             description = front_matter.description or shorten(first_paragraph(lines), _BORROWED_DESCRIPTION)
         return Document(kind, path, name, join_lines(lines), self._references(path, lines), description, front_matter)

@@ -13,6 +13,7 @@ from .triggers import split_triggers, unquote
 _KEY = re.compile(r"""["']?(\w[\w .-]*?)["']?\s*[:：]\s*(.*)""")
 _BLOCK_TEXT = re.compile(r"[|>][-+\d]*\s*(#.*)?")
 _COMMENT = re.compile(r"(^|\s)#\s.*")
+_BULLET = re.compile(r"^\s*[-–—•]")
 _CLOSERS = {"[": "]", "{": "}", '"': '"', "'": "'"}
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False, "": False}
 
@@ -71,8 +72,9 @@ class _Entry:
     def items(self) -> list[str]:
         value = self.value()
         if isinstance(value, str):
-            # `"a", "b"` and `a, b` are lists to anyone but YAML.
-            return [self.text()] if self.lines[0].strip("\"' ") == value and "," not in value else split_triggers(value)
+            # `"a", "b"`, `a, b` and lines with any kind of bullet are lists to anyone but YAML.
+            lines = self.lines[1:] if _BLOCK_TEXT.fullmatch(self.lines[0]) else self.lines
+            return [item for line in lines for item in split_triggers(_BULLET.sub("", _COMMENT.sub("", line)))]
         items = cast("list[object]", value) if isinstance(value, list) else [value]
         texts = [unquote(item.strip()) for item in items if isinstance(item, str)]
         if len(texts) < len(items):
@@ -123,7 +125,7 @@ def _entries(lines: list[str], first_line: int) -> dict[str, _Entry]:
             entry = _Entry(match[1].lower().replace("_", "-"), number, [match[2]])
             if entries.setdefault(entry.key, entry) is not entry:
                 raise entry.error(f"is already set on line {entries[entry.key].line}. Keep one of the two.")
-        elif entry and line[:1] in " -#]}":
+        elif entry and line[:1] in " -–—•#]}":
             entry.lines.append(line)
         elif line and not line.lstrip().startswith("#"):
             raise UnreadableError(number, 'Expected "key: value". If this line continues the one above, indent it.')

@@ -28,17 +28,18 @@ class Layout:
     """One set of rules for `.pilot/` and for a bare folder: a skill is any subfolder that has a SKILL.md."""
 
     def __init__(self, paths: Iterable[str]) -> None:
-        self._skill_folders = {posixpath.dirname(path) for path in paths if path_key(path).endswith("/skill.md")}
+        self.skills = {posixpath.dirname(path): path for path in paths if path_key(path).endswith("/skill.md")}
+        """Each skill's folder, and its SKILL.md."""
 
     def skill_folder(self, path: str) -> str:
         """The folder of the skill that owns this file, if any does."""
         parents = map(str, reversed(PurePosixPath(path).parents))
-        return next((parent for parent in parents if parent in self._skill_folders), "")
+        return next((parent for parent in parents if parent in self.skills), "")
 
     def kind(self, path: str) -> Kind | None:
         key = path_key(path)
         if folder := self.skill_folder(path):
-            return Kind.SKILL if key == path_key(folder) + "/skill.md" else Kind.FURTHER
+            return Kind.SKILL if path == self.skills[folder] else Kind.FURTHER
         top, _, below = key.partition("/")
         return _SUBFOLDERS.get(top) if below.endswith(".md") else _TOP_FILES.get(key)
 

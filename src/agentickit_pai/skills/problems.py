@@ -30,7 +30,12 @@ class Problem:
     severity: Severity
     path: Path
     line: int
+    """0 for a folder."""
     message: str
 
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else str(self.path)
+
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}: {self.message}"
+        return f"{self.place}: {self.message}"

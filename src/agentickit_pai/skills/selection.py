@@ -14,6 +14,7 @@ logger = logging.getLogger("agentickit_pai")
 
 INDEX = "the index of skills"
 _GAP = "\n\n"
+_SHORTENED = "always, shortened to fit"
 _LEFT_OUT = "These apply too, but did not fit here. Get them with read_skill: "
 
 
@@ -130,9 +131,6 @@ class Skills:
 
     def _part(self, document: Document, reason: str) -> Part:
         return Part(document.path, document.name, reason, self._library.texts[document.path])
-
-
-_SHORTENED = "always, shortened to fit"
 
 
 class _Room:

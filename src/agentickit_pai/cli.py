@@ -1,0 +1,199 @@
+"""The `agentickit-pai` command."""
+
+import socket
+from collections.abc import Generator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from .limits import Limits
+from .skills import SkillError, Skills, scaffold
+from .skills.folder import DEFAULT_FOLDER, read_folder
+from .skills.layout import Kind
+from .skills.problems import Problem, Severity
+from .skills.review import review
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_pilot_option = click.option(
+    "--pilot", type=_FOLDER, default=DEFAULT_FOLDER, show_default=True, metavar="FOLDER", help="The skills folder."
+)
+_budget_option = click.option(
+    "--budget",
+    type=click.IntRange(min=1),
+    default=Limits().skill_characters,
+    show_default=True,
+    metavar="CHARACTERS",
+    help="Your Limits(skill_characters=...), if you changed it.",
+)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="agentickit-pai")
+def main() -> None:
+    """Teach a copilot in Markdown, see what its model is told, and serve it.
+
+    \b
+    To begin:
+      agentickit-pai init
+      agentickit-pai add-skill refund-order
+      agentickit-pai prompt "refund order 7"
+    """
+
+
+@main.command()
+@_pilot_option
+def init(pilot: Path) -> None:
+    """Start a skills folder.
+
+    Writes AGENTS.md, for the house rules, and RESOLVER.md, for the words that bring in each skill. A file that is
+    already there is left alone.
+    """
+    with _in_one_line(SkillError, OSError):
+        created = scaffold.start_folder(pilot)
+    for path in created:
+        click.echo(f"Created {path}")
+    click.echo("Next: agentickit-pai add-skill NAME" if created else f"{pilot} is already set up.")
+
+
+@main.command()
+@click.argument("name")
+@_pilot_option
+def add_skill(name: str, pilot: Path) -> None:
+    """Add a skill and its row in the resolver.
+
+    NAME is lower-case words joined by hyphens, such as refund-order. A skill or a row that is already there is left
+    alone.
+    """
+    with _in_one_line(SkillError, OSError):
+        created, extended = scaffold.add_skill(pilot, name)
+    for path in created:
+        click.echo(f"Created {path}")
+    for path in extended:
+        click.echo(f"Added a row to {path}")
+    if created or extended:
+        click.echo("Next: write the skill and its triggers, then run agentickit-pai check")
+    else:
+        click.echo(f"{pilot} already has {name}.")
+
+
+@main.command()
+@_pilot_option
+@_budget_option
+def check(pilot: Path, budget: int) -> None:
+    """Find what is wrong in the skills folder.
+
+    Names the file and line of each broken reference, bad front matter and file that does not fit the budget. Exits
+    with 1 if there is an error; a warning does not fail it.
+    """
+    with _in_one_line(SkillError):
+        folder = read_folder(pilot)
+    problems = review(folder, budget=budget)
+    for problem in problems:
+        click.echo(_describe(problem))
+    errors = sum(problem.severity is not Severity.ADVICE for problem in problems)
+    found = f"{_count(errors, 'error')}, {_count(len(problems) - errors, 'warning')}"
+    if errors:
+        click.echo(f"{pilot}: {found}.")
+        raise SystemExit(1)
+    if not folder.documents:
+        raise click.ClickException(f"{pilot} has nothing for the model. Start it with `agentickit-pai init`.")
+    always = len(Skills(folder, budget=budget, warn=False).select([]).prompt)
+    click.echo(
+        f"{pilot}: {_count(len(folder.of_kind(Kind.SKILL)), 'skill')}, {found}. "
+        f"Every prompt takes {always:,} of {budget:,} characters, before any skill is matched."
+    )
+
+
+@main.command()
+@click.argument("messages", metavar="MESSAGE...", nargs=-1, required=True)
+@_pilot_option
+@_budget_option
+def prompt(messages: tuple[str, ...], pilot: Path, budget: int) -> None:
+    """Show what the model is told for a message.
+
+    Prints the skills' part of the system prompt, then why each file is in it. Put a message in quotes; several
+    messages are one chat, oldest first.
+    """
+    with _in_one_line(SkillError):
+        folder = read_folder(pilot)
+        folder.raise_if_unreadable()
+    selection = Skills(folder, budget=budget, warn=False).select(messages)
+    click.echo(selection.prompt)
+    click.secho(f"\n--- {len(selection.prompt):,} of {budget:,} characters ---", bold=True)
+    width = max((len(part.path) for part in selection.parts), default=0)
+    for part in selection.parts:
+        reason = part.reason if part.included else f"LEFT OUT, over budget ({part.reason})"
+        click.echo(f"{part.path:<{width}}  {len(part.text):>6,}  {reason}")
+    called_for = {part.path for part in selection.parts}
+    if unmatched := [skill.name for skill in folder.of_kind(Kind.SKILL) if skill.path not in called_for]:
+        click.echo(f"Not matched, so left to read_skill: {', '.join(unmatched)}")
+    for problem in folder.problems:
+        click.echo(_describe(problem), err=True)
+
+
+@main.command()
+@click.option("--model", metavar="NAME", help="Such as anthropic/claude-haiku-4-5.  [default: by the first key found]")
+@click.option("--port", type=click.IntRange(0, 65_535), default=8000, show_default=True, help="0 picks a free one.")
+@click.option("--host", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="Where to listen.")
+@click.option("--system", help="The server's own prompt, which comes before the skills.")
+@click.option("--pilot", type=_FOLDER, metavar="FOLDER", help="The skills folder.  [default: .pilot, if there is one]")
+@click.option(
+    "--allow-origin",
+    "origins",
+    multiple=True,
+    metavar="ORIGIN",
+    help="The origin of a page that may call it, such as http://localhost:5173. Repeat for more.",
+)
+@click.option("--debug", is_flag=True, help="Print each request's events, and apply edits to skills without a restart.")
+def serve(
+    model: str | None,
+    port: int,
+    host: str,
+    system: str | None,
+    pilot: Path | None,
+    origins: tuple[str, ...],
+    debug: bool,
+) -> None:
+    """Run the endpoint alone, with no Python app.
+
+    It has no sign-in: whoever can reach the address spends your model key. Keep it on this machine, or behind a proxy
+    that checks who is calling.
+    """
+    # These take seconds to import, which the other commands should not pay.
+    import uvicorn
+
+    from .handler import create_pilot_handler
+
+    with _in_one_line(ValueError, TypeError, ImportError):
+        handler = create_pilot_handler(model=model, system=system, pilot=pilot, allowed_origins=origins, debug=debug)
+    # Listening first means that the printed address is real, and already takes connections.
+    with _listen(host, port) as listener:
+        address = f"[{host}]" if ":" in host else host
+        click.echo(f"Serving on http://{address}:{listener.getsockname()[1]}/api/pilot (Ctrl+C stops it)")
+        uvicorn.Server(uvicorn.Config(handler, log_level="warning")).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise click.ClickException(f"Cannot listen: {error.strerror}. Choose another --port or --host.") from error
+
+
+@contextmanager
+def _in_one_line(*expected: type[Exception]) -> Generator[None]:
+    """These errors already give their cause and fix, which a stack would bury."""
+    try:
+        yield
+    except expected as error:
+        raise click.ClickException(str(error)) from error
+
+
+def _describe(problem: Problem) -> str:
+    label, colour = ("warning", "yellow") if problem.severity is Severity.ADVICE else ("error", "red")
+    return f"{problem.place}: {click.style(label, fg=colour)}: {problem.message}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
