@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+
+const PATHS = {
+  attach: "M12 5v14M5 12h14",
+  chat: "M5 4h14a2 2 0 0 1 2 2v9a2 2 0 0 1-2 2h-7l-5 4v-4H5a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2ZM8 9h8M8 12.5h5",
+  chevron: "m9 6 6 6-6 6",
+  close: "M6 6l12 12M18 6 6 18",
+  done: "m5 12.5 4.5 4.5L19 7.5",
+  down: "M12 5v14m-6-6 6 6 6-6",
+  failed: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18ZM12 8v5m0 3v.1",
+  file: "M7 3h7l5 5v11a2 2 0 0 1-2 2H7a2 2 0 0 1-2-2V5a2 2 0 0 1 2-2Zm7 0v5h5",
+  newChat: "M11 5H6a2 2 0 0 0-2 2v11a2 2 0 0 0 2 2h11a2 2 0 0 0 2-2v-5M18 3l3 3-8 8-4 1 1-4Z",
+  running: "M12 4a8 8 0 1 1-8 8",
+  send: "M12 19V5m-6 6 6-6 6 6",
+  skipped: "M6 12h12",
+  stop: "M8 8h8v8H8ZM10 10h4v4h-4ZM12 10v4",
+  waiting: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18Zm0 4.5V12l3 2",
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }): ReactNode {
+  return (
+    <svg className={`pilot-icon pilot-icon-${name}`} viewBox="0 0 24 24" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}
+
+interface IconButtonProps {
+  icon: IconName;
+  label: string;
+  onClick: () => void;
+  className?: string;
+  /** It keeps the focus, which a disabled button would drop. */
+  inactive?: boolean;
+}
+
+export function IconButton(props: IconButtonProps): ReactNode {
+  const { icon, label, onClick, className = "", inactive } = props;
+  return (
+    <button
+      type="button"
+      className={`pilot-icon-button ${className}`}
+      aria-label={label}
+      aria-disabled={inactive}
+      title={label}
+      onClick={inactive ? undefined : onClick}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+}

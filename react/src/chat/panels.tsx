@@ -1,0 +1,131 @@
+import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from "react";
+import { useCell, usePilot } from "../provider/context.js";
+import { Styles } from "../provider/styles.js";
+import { ChatBody, type PilotChatViewProps } from "./chat-view.js";
+import { isComposing } from "./composer.js";
+import { Icon } from "./icon.js";
+import { withDefaults } from "./labels.js";
+import css from "./panels.css?inline";
+
+// panels.css fills the screen at the same width.
+const PHONE = "(max-width: 640px)";
+
+export interface PilotPanelProps extends PilotChatViewProps {
+  /** Whether it starts open. Not on a phone, where it would hide the page. */
+  defaultOpen?: boolean;
+  /** Whether it is open, if you keep that state yourself. */
+  open?: boolean;
+  onOpenChange?: (open: boolean) => void;
+}
+
+/** A chat along the side of the page, which makes room for it. */
+export function PilotSidebar(props: PilotPanelProps): ReactNode {
+  return <Panel {...props} shape="sidebar" />;
+}
+
+/** A chat that floats over a corner of the page. */
+export function PilotPopup(props: PilotPanelProps): ReactNode {
+  return <Panel {...props} shape="popup" />;
+}
+
+/** A chat in the middle of the screen, with the page inert behind it. */
+export function PilotModal(props: PilotPanelProps): ReactNode {
+  return <Panel {...props} shape="modal" />;
+}
+
+function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }): ReactNode {
+  const { shape, defaultOpen, open: controlled, onOpenChange, className = "", ...view } = props;
+  const labels = withDefaults(view.labels);
+  const phone = useSyncExternalStore(watchPhone, isPhone, () => false);
+  const appIsAsking = useCell(usePilot().appIsAsking);
+  const [chosen, setChosen] = useState<boolean>();
+  const dialog = useRef<HTMLDialogElement>(null);
+  const launcher = useRef<HTMLButtonElement>(null);
+  const everClosed = useRef(false);
+
+  const open = controlled ?? chosen ?? (Boolean(defaultOpen) && !phone);
+  const modal = shape === "modal" || phone;
+  const showing = open && !(modal && appIsAsking);
+
+  function setOpen(next: boolean): void {
+    setChosen(next);
+    onOpenChange?.(next);
+  }
+
+  useEffect(() => {
+    const element = dialog.current;
+    if (!element || !showing) {
+      everClosed.current = true;
+      return;
+    }
+    const opener = document.activeElement as HTMLElement | null;
+    if (modal) element.showModal();
+    else element.open = true;
+    // A panel that the page loads with leaves the focus where it is.
+    if (modal || everClosed.current) element.querySelector("textarea")?.focus();
+    return () => {
+      const hadFocus = element.contains(document.activeElement);
+      if (modal) element.close();
+      else element.open = false;
+      if (hadFocus) (opener === document.body ? launcher.current : opener)?.focus();
+    };
+  }, [showing, modal]);
+
+  return (
+    <div className={`pilot pilot-panel ${className}`}>
+      <Styles css={css} />
+      {(shape !== "modal" || controlled === undefined) && (
+        <button
+          ref={launcher}
+          type="button"
+          className="pilot-launcher"
+          hidden={open}
+          aria-label={labels.openButton}
+          aria-haspopup="dialog"
+          // Hiding it drops the focus, so the panel could not tell where to return to.
+          onClick={(event) => {
+            event.currentTarget.blur();
+            setOpen(true);
+          }}
+        >
+          <Icon name="chat" />
+        </button>
+      )}
+      <dialog
+        ref={dialog}
+        className={`pilot-dialog pilot-${shape}`}
+        aria-label={labels.title}
+        onKeyDown={(event) => {
+          if (event.key !== "Escape" || event.defaultPrevented || isComposing(event)) return;
+          event.preventDefault();
+          setOpen(false);
+        }}
+        onCancel={(event) => {
+          // A dismissed file picker sends "cancel" too.
+          if (event.target !== event.currentTarget) return;
+          event.preventDefault();
+          setOpen(false);
+        }}
+        onPointerDown={(event) => {
+          const onBackdrop = shape === "modal" && event.target === event.currentTarget;
+          if (onBackdrop) setOpen(false);
+        }}
+      >
+        <div className="pilot-view">
+          <ChatBody {...view} showing={showing} onClose={() => setOpen(false)} />
+        </div>
+      </dialog>
+    </div>
+  );
+}
+
+// jsdom, where apps test their pages, has no matchMedia.
+function isPhone(): boolean {
+  return window.matchMedia?.(PHONE).matches ?? false;
+}
+
+function watchPhone(onChange: () => void): () => void {
+  const query = window.matchMedia?.(PHONE);
+  query?.addEventListener("change", onChange);
+  return () => query?.removeEventListener("change", onChange);
+}

@@ -1,0 +1,77 @@
+import { memo, type ReactNode, useState } from "react";
+import { type Call, nameOf } from "../core/history.js";
+import { isRecord } from "../core/json.js";
+import type { Note } from "../core/notes.js";
+import { Changes, Values } from "../values/values.js";
+import { toWords } from "../values/words.js";
+import { type CallStatus, standing } from "./call-status.js";
+import { Icon, type IconName } from "./icon.js";
+import { useLabels } from "./labels.js";
+
+// Longer input would bury the conversation. It is still there behind the disclosure.
+const LONGEST_SHOWN = 600;
+
+const ICONS: Partial<Record<CallStatus, IconName>> = {
+  Running: "running",
+  Waiting: "waiting",
+  Done: "done",
+  Failed: "failed",
+};
+
+interface Props {
+  call: Call;
+  note: Note | undefined;
+  live: boolean;
+  /** Whether the open question is about this call. */
+  asking: boolean;
+  /** The action's own prompt, while it is open. */
+  children?: ReactNode;
+}
+
+export const ToolCard = memo(function ToolCard(props: Props): ReactNode {
+  const { call, note, live, asking, children } = props;
+  const labels = useLabels();
+  const [open, setOpen] = useState(false);
+  const { status, reason } = asking ? { status: "Waiting" as const } : standing(call, note, live);
+  const progress = status === "Running" ? note?.progress : undefined;
+  const { input, output, errorText } = call;
+
+  return (
+    <div className="pilot-tool" data-status={status.toLowerCase()}>
+      <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <summary>
+          <Icon name={ICONS[status] ?? "skipped"} />
+          <span className="pilot-tool-name">{call.title ?? toWords(nameOf(call))}</span>
+          <span className={status === "Done" ? "pilot-hidden" : "pilot-tool-status"}>
+            {labels[`tool${status}`]}
+          </span>
+          <Icon name="chevron" />
+        </summary>
+        {open && (
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+          <pre tabIndex={0}>{JSON.stringify({ input, output, error: errorText }, null, 2)}</pre>
+        )}
+      </details>
+      <div className="pilot-tool-body">
+        {children ?? (status !== "Mistyped" && <Input input={input} note={note} />)}
+        {progress && (
+          <div className="pilot-progress">
+            <span>{progress.message}</span>
+            {progress.fraction !== undefined && (
+              <progress value={progress.fraction} aria-label={labels.toolRunning} />
+            )}
+          </div>
+        )}
+        {reason && <p className="pilot-tool-reason">{reason}</p>}
+      </div>
+    </div>
+  );
+});
+
+function Input({ input, note }: { input: unknown; note: Note | undefined }): ReactNode {
+  if (note?.replaces) return <Changes before={note.replaces.value} after={input} />;
+  if (input === undefined || JSON.stringify(input).length > LONGEST_SHOWN) return null;
+  // A lone wrapper, such as a form's `values`, adds a level and says nothing.
+  const members = isRecord(input) ? Object.values(input) : [];
+  return <Values value={members.length === 1 && isRecord(members[0]) ? members[0] : input} />;
+}

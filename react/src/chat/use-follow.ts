@@ -1,0 +1,50 @@
+import { type RefObject, useCallback, useEffect, useRef, useState } from "react";
+
+const NEAR_END_PX = 32;
+
+interface Follow {
+  scroller: RefObject<HTMLDivElement | null>;
+  /** False once the user has scrolled up to read. */
+  following: boolean;
+  follow: () => void;
+}
+
+/** Keeps the end of a growing list in view, until the user scrolls away from it. */
+export function useFollow(): Follow {
+  const scroller = useRef<HTMLDivElement>(null);
+  const pinned = useRef(true);
+  const [following, setFollowing] = useState(true);
+
+  const follow = useCallback(() => {
+    pinned.current = true;
+    setFollowing(true);
+    if (scroller.current) scroller.current.scrollTop = scroller.current.scrollHeight;
+  }, []);
+
+  useEffect(() => {
+    const element = scroller.current;
+    if (!element) return;
+    let lastTop = element.scrollTop;
+    const onScroll = (): void => {
+      const { scrollTop, scrollHeight, clientHeight } = element;
+      // Growth also moves the end away, so only a move upwards counts as leaving it.
+      if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) pinned.current = true;
+      else if (scrollTop < lastTop) pinned.current = false;
+      lastTop = scrollTop;
+      setFollowing(pinned.current);
+    };
+    // Apps test their pages in jsdom, which has no layout to observe.
+    const sizes =
+      typeof ResizeObserver === "undefined"
+        ? undefined
+        : new ResizeObserver(() => pinned.current && follow());
+    for (const box of [element, ...element.children]) sizes?.observe(box);
+    element.addEventListener("scroll", onScroll);
+    return () => {
+      sizes?.disconnect();
+      element.removeEventListener("scroll", onScroll);
+    };
+  }, [follow]);
+
+  return { scroller, following, follow };
+}

@@ -1,0 +1,169 @@
+import { asSchema } from "ai";
+import { Cell } from "./cell.js";
+import {
+  CANCELLED,
+  type Call,
+  DECLINED,
+  nameOf,
+  type Outcome,
+  refusal,
+  UNMOUNTED,
+} from "./history.js";
+import { messageOf, toJson } from "./json.js";
+import type { Tool } from "./offer.js";
+import type { Registration, Registry } from "./registry.js";
+
+/** What a confirmation is given. */
+export interface ConfirmProps {
+  name: string;
+  description: string;
+  input: unknown;
+  approve: () => void;
+  cancel: () => void;
+}
+
+/** A question that is open for the user. It belongs to one call, and takes one answer. */
+export type Prompt = { callId: string } & (
+  | { kind: "confirm"; props: ConfirmProps; replaces?: { value: unknown } }
+  | { kind: "render"; registration: Registration; render(): unknown; fail(error: unknown): void }
+);
+
+export interface Turn {
+  /** Aborts when the user stops the turn. */
+  signal: AbortSignal;
+  /** Resolves once the page shows the effects of everything so far. */
+  rendered(): Promise<void>;
+  /** Called just before a handler runs. */
+  onStart(callId: string, replaces: Tool["replaces"]): void;
+}
+
+/** Takes one waiting call to its outcome, asking the user where that is needed. */
+export class CallRunner {
+  readonly prompt = new Cell<Prompt | undefined>(undefined);
+
+  constructor(private readonly registry: Registry) {}
+
+  async settle(call: Call, turn: Turn): Promise<Outcome> {
+    if (call.state === "approval-requested") {
+      const declined = await this.confirm(call, turn, { description: call.title ?? "" });
+      const answer = declined ? { approved: false, reason: DECLINED } : { approved: true };
+      return { state: "approval-responded", approval: { ...call.approval, ...answer } };
+    }
+    try {
+      return await this.run(call, turn);
+    } catch (error) {
+      return failure(error);
+    }
+  }
+
+  private async run(call: Call, turn: Turn): Promise<Outcome> {
+    const name = nameOf(call);
+    const found = this.registry.tools().get(name);
+    if (!found) return refusal(UNMOUNTED);
+    const { registration } = found;
+    // The user approves this registration's tool, so a namesake that mounts later cannot step in.
+    const current = (): Tool | undefined =>
+      registration
+        .get()
+        ?.tools()
+        .find((tool) => tool.name === name);
+
+    const input = await validate(found.tool, call.input);
+    const asked = current();
+    if (asked?.mutating) {
+      const declined = await this.confirm(call, turn, { ...asked, input }, registration);
+      if (declined) return declined;
+      await turn.rendered();
+    }
+
+    const tool = current();
+    if (turn.signal.aborted) return refusal(CANCELLED);
+    if (!tool) return refusal(UNMOUNTED);
+    if (tool.renderAndWait) {
+      return this.ask<Outcome>(turn, registration, (answer) => ({
+        kind: "render",
+        callId: call.toolCallId,
+        registration,
+        fail: (error) => answer(failure(error)),
+        render: () =>
+          (current()?.renderAndWait ?? tool.renderAndWait)?.({
+            input,
+            respond: (result) => answer(success(result)),
+            cancel: (reason?: unknown) =>
+              answer(refusal(typeof reason === "string" ? reason : CANCELLED)),
+          }),
+      }));
+    }
+    if (!tool.handler) throw new Error(`"${name}" has neither a handler nor renderAndWait.`);
+    turn.onStart(call.toolCallId, tool.replaces && { value: toJson(tool.replaces.value) });
+    return success(await tool.handler(input));
+  }
+
+  /** Resolves with the outcome of a call that may not run, and with nothing if it may. */
+  private confirm(
+    call: Call,
+    turn: Turn,
+    about: Pick<Tool, "description" | "replaces"> & { input?: unknown },
+    registration?: Registration,
+  ): Promise<Outcome | undefined> {
+    return this.ask<undefined>(turn, registration, (answer) => ({
+      kind: "confirm",
+      callId: call.toolCallId,
+      replaces: about.replaces,
+      props: {
+        name: nameOf(call),
+        description: about.description,
+        input: "input" in about ? about.input : call.input,
+        approve: () => answer(undefined),
+        cancel: () => answer(refusal(DECLINED)),
+      },
+    }));
+  }
+
+  private ask<Answer>(
+    { signal }: Turn,
+    registration: Registration | undefined,
+    build: (answer: (value: Answer | Outcome) => void) => Prompt,
+  ): Promise<Answer | Outcome> {
+    if (signal.aborted) return Promise.resolve(refusal(CANCELLED));
+    return new Promise((resolve) => {
+      const answer = (value: Answer | Outcome): void => {
+        // A second click, or a callback kept from an earlier prompt, must not touch the next one.
+        if (this.prompt.get() !== prompt) return;
+        signal.removeEventListener("abort", onStop);
+        unwatch?.();
+        this.prompt.set(undefined);
+        resolve(value);
+      };
+      const onStop = (): void => answer(refusal(CANCELLED));
+      const unwatch = registration?.subscribe(() => {
+        if (!registration.get()) answer(refusal(UNMOUNTED));
+      });
+      const prompt = build(answer);
+      signal.addEventListener("abort", onStop);
+      this.prompt.set(prompt);
+    });
+  }
+}
+
+async function validate(tool: Tool, input: unknown): Promise<unknown> {
+  // A copy, so that a handler that changes its input does not rewrite the history.
+  const copy = input === undefined ? {} : structuredClone(input);
+  const result = await asSchema(tool.parameters).validate?.(copy);
+  if (!result) return copy;
+  if (result.success) return result.value;
+  const { issues } = result.error as { issues?: { path: PropertyKey[]; message: string }[] };
+  const lines = issues?.map(({ path, message }) => `${path.join(".") || "value"}: ${message}`);
+  throw new Error(`Invalid arguments. ${lines?.join("; ") ?? result.error.message}`);
+}
+
+function success(result: unknown): Outcome {
+  return {
+    state: "output-available",
+    output: result === undefined ? { ok: true } : toJson(result),
+  };
+}
+
+function failure(error: unknown): Outcome {
+  return { state: "output-error", errorText: messageOf(error) || "The action failed." };
+}

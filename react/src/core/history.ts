@@ -1,0 +1,118 @@
+import { type DynamicToolUIPart, isToolUIPart, type ToolUIPart, type UIMessage } from "ai";
+
+export type Part = UIMessage["parts"][number];
+export type Call = DynamicToolUIPart | ToolUIPart;
+
+/** How a call ends, or how its approval is answered, as fields of its part. */
+export type Outcome =
+  | { state: "output-available"; output: unknown }
+  | { state: "output-error"; errorText: string }
+  | {
+      state: "approval-responded" | "output-denied";
+      approval: { id: string; approved: boolean; reason?: string };
+    };
+
+export const DECLINED = "User declined.";
+export const CANCELLED = "User cancelled.";
+export const UNMOUNTED = "Action unmounted.";
+export const INTERRUPTED = "Interrupted before its result arrived. It may have taken effect.";
+
+export function refusal(reason: string): Outcome {
+  return { state: "output-available", output: { ok: false, reason } };
+}
+
+export function nameOf(call: Call): string {
+  return call.type === "dynamic-tool" ? call.toolName : call.type.slice("tool-".length);
+}
+
+/** The calls of the newest message that the page has to run, or ask the user about. */
+export function waitingCalls(messages: UIMessage[]): Call[] {
+  return callsOf(messages.at(-1)).filter(waitsForPage);
+}
+
+export function callsOf(message: UIMessage | undefined): Call[] {
+  return message?.parts.filter(isToolUIPart) ?? [];
+}
+
+export function withOutcome(messages: UIMessage[], id: string, outcome: Outcome): UIMessage[] {
+  return mapCalls(messages, (call) => (call.toolCallId === id ? end(call, outcome) : call));
+}
+
+/**
+ * Ends every open call, so that nothing can run it later and the model learns what became of it.
+ * `mayHaveRun` tells the calls that began from those that never will.
+ */
+export function closeCalls(
+  messages: UIMessage[],
+  mayHaveRun: (id: string) => boolean,
+): UIMessage[] {
+  return mapCalls(messages, (call) => {
+    if (call.state === "input-streaming") return undefined;
+    if (call.state === "approval-requested" || call.state === "approval-responded") {
+      const { id, approved } = call.approval;
+      if (approved && mayHaveRun(call.toolCallId)) return interrupt(call);
+      const reason = approved === false ? DECLINED : CANCELLED;
+      return end(call, { state: "output-denied", approval: { id, approved: false, reason } });
+    }
+    if (waitsForPage(call) && !mayHaveRun(call.toolCallId)) return end(call, refusal(CANCELLED));
+    return lacksResult(call) ? interrupt(call) : call;
+  });
+}
+
+/**
+ * The point from which a failed turn goes on. Calls and their results stay. What the model had
+ * half said after them goes, since providers would take it for a finished answer.
+ */
+export function resumePoint(messages: UIMessage[]): UIMessage[] {
+  const repaired = mapCalls(messages, (call) => {
+    if (call.state === "input-streaming") return undefined;
+    return lacksResult(call) && !waitsForPage(call) ? interrupt(call) : call;
+  });
+  const last = repaired.at(-1);
+  if (last?.role !== "assistant") return repaired;
+  const parts = last.parts.slice(0, last.parts.findLastIndex(isToolUIPart) + 1);
+  return parts.length > 0 ? repaired.with(-1, { ...last, parts }) : repaired.slice(0, -1);
+}
+
+/** A saved chat, checked, with nothing left in it that could run. */
+export function restore(saved: UIMessage[] | null | undefined): UIMessage[] {
+  const messages = saved ?? [];
+  if (!Array.isArray(messages) || !messages.every((message) => Array.isArray(message?.parts))) {
+    throw new TypeError(
+      "initialMessages must be a list of messages, as onMessagesChange gives them. " +
+        "If you saved them as text, pass JSON.parse(text).",
+    );
+  }
+  return closeCalls(messages, () => true);
+}
+
+function waitsForPage(call: Call): boolean {
+  return (
+    call.state === "approval-requested" ||
+    (call.state === "input-available" && !call.providerExecuted)
+  );
+}
+
+function lacksResult(call: Call): boolean {
+  return (
+    call.state === "input-available" || (call.state === "output-available" && !!call.preliminary)
+  );
+}
+
+function interrupt(call: Call): Call {
+  return end(call, { state: "output-error", errorText: INTERRUPTED });
+}
+
+function end(call: Call, outcome: Outcome): Call {
+  const cleared = { output: undefined, errorText: undefined, preliminary: undefined };
+  return { ...call, ...cleared, ...outcome } as Call;
+}
+
+/** Messages that do not change keep their identity, which is what spares them a render. */
+function mapCalls(messages: UIMessage[], change: (call: Call) => Call | undefined): UIMessage[] {
+  return messages.map((message) => {
+    const parts = message.parts.map((part) => (isToolUIPart(part) ? change(part) : part));
+    if (parts.every((part, at) => part === message.parts[at])) return message;
+    return { ...message, parts: parts.filter((part) => part !== undefined) };
+  });
+}

@@ -1,0 +1,54 @@
+import { jsonSchema } from "ai";
+import { toJson } from "./json.js";
+import type { Offer, Tool } from "./offer.js";
+import type { Registry } from "./registry.js";
+
+const NAME = "inspect_context";
+const PREVIEW_LENGTH = 1024;
+const SECTIONS = ["states", "actions", "forms", "instructions"] as const;
+
+/** The tool that every page has: the model's view of what is mounted. */
+export function inspectOffer(registry: Registry): Offer {
+  const tool: Tool = {
+    name: NAME,
+    description: "List the states, actions, forms and instructions that are on the page right now.",
+    parameters: jsonSchema({
+      type: "object",
+      properties: { filter: { type: "string", enum: ["all", ...SECTIONS] } },
+      additionalProperties: false,
+    }),
+    handler({ filter }: { filter?: string }) {
+      const page = describePage(registry);
+      const section = SECTIONS.find((name) => name === filter);
+      return section ? { [section]: page[section] } : page;
+    },
+  };
+  return { kind: "action", name: NAME, tools: () => [tool] };
+}
+
+function describePage(registry: Registry): Record<(typeof SECTIONS)[number], unknown[]> {
+  return {
+    states: registry.offers("state").map(({ name, state }) => ({
+      name,
+      description: state.description,
+      ...preview(state.value),
+    })),
+    actions: [...registry.tools().values()]
+      .filter(({ tool }) => tool.name !== NAME)
+      .map(({ tool }) => ({
+        name: tool.name,
+        description: tool.description,
+        mutating: Boolean(tool.mutating),
+        hasRenderAndWait: Boolean(tool.renderAndWait),
+      })),
+    forms: registry.offers("form").map(({ name, fields }) => ({ name, fields: fields() })),
+    instructions: registry.instructions(),
+  };
+}
+
+function preview(raw: unknown): { value: unknown; truncated?: true } {
+  const value = toJson(raw);
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  if (text.length <= PREVIEW_LENGTH) return { value };
+  return { value: text.slice(0, PREVIEW_LENGTH), truncated: true };
+}

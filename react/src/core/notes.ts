@@ -1,0 +1,31 @@
+import type { UIMessageChunk } from "ai";
+import { isRecord } from "./json.js";
+
+export interface ToolProgress {
+  message: string;
+  /** From 0 to 1, if the tool knows. */
+  fraction?: number;
+}
+
+/** What the page knows about a call beyond its part. It is neither sent nor saved. */
+export interface Note {
+  progress?: ToolProgress;
+  replaces?: { value: unknown };
+  /** False until the endpoint accepts the arguments. A call that fails by then was mistyped. */
+  accepted?: boolean;
+}
+
+/** The call that a chunk tells something about, and what it tells. */
+export function noteFrom(chunk: UIMessageChunk): [callId: string, note: Note] | undefined {
+  if (chunk.type === "tool-input-start" || chunk.type === "tool-input-error") {
+    return [chunk.toolCallId, { accepted: false }];
+  }
+  if (chunk.type === "tool-input-available") return [chunk.toolCallId, { accepted: true }];
+  if (chunk.type !== "data-pilot-progress" || !isRecord(chunk.data)) return undefined;
+  const { toolCallId, message, fraction } = chunk.data;
+  const progress = { message: String(message ?? "") };
+  return [
+    String(toolCallId),
+    { progress: typeof fraction === "number" ? { ...progress, fraction } : progress },
+  ];
+}

@@ -1,0 +1,66 @@
+import { Cell } from "./cell.js";
+import type { Offer, Tool } from "./offer.js";
+import { warn } from "./warn.js";
+
+/** One mounted hook: its newest offer, or `undefined` once it has unmounted. */
+export type Registration = Cell<Offer | undefined>;
+
+/** Everything that the page offers now. Requests read it; nothing renders from it. */
+export class Registry {
+  private readonly registrations = new Set<Registration>();
+
+  add(offer: Offer): Registration {
+    for (const name of this.clashes(offer)) {
+      warn(`"${name}" is registered twice. The newer one is used until it unmounts.`);
+    }
+    const registration: Registration = new Cell<Offer | undefined>(offer);
+    this.registrations.add(registration);
+    return registration;
+  }
+
+  remove(registration: Registration): void {
+    this.registrations.delete(registration);
+    registration.set(undefined);
+  }
+
+  /** The offers of one kind that count, oldest first. */
+  offers<Kind extends Offer["kind"]>(kind: Kind): Extract<Offer, { kind: Kind }>[] {
+    return this.winners()
+      .map(({ offer }) => offer)
+      .filter((offer): offer is Extract<Offer, { kind: Kind }> => offer.kind === kind);
+  }
+
+  instructions(): string[] {
+    return this.offers("instructions")
+      .map(({ text }) => text)
+      .filter((text) => text.trim() !== "");
+  }
+
+  tools(): Map<string, { tool: Tool; registration: Registration }> {
+    return new Map(
+      this.winners().flatMap(({ offer, registration }) =>
+        offer.tools().map((tool) => [tool.name, { tool, registration }] as const),
+      ),
+    );
+  }
+
+  private winners(): { offer: Offer; registration: Registration }[] {
+    const byName = new Map<string, { offer: Offer; registration: Registration }>();
+    for (const registration of this.registrations) {
+      const offer = registration.get();
+      if (!offer) continue;
+      const key = `${offer.kind} ${offer.name}`;
+      byName.delete(key);
+      byName.set(key, { offer, registration });
+    }
+    return [...byName.values()];
+  }
+
+  private clashes(offer: Offer): string[] {
+    // Mounting stays linear in production, where nobody reads the warning.
+    if (process.env.NODE_ENV === "production") return [];
+    if (this.offers(offer.kind).some(({ name }) => name === offer.name)) return [offer.name];
+    const taken = this.tools();
+    return offer.tools().flatMap(({ name }) => (taken.has(name) ? [name] : []));
+  }
+}

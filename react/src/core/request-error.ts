@@ -1,0 +1,45 @@
+/** A request that the endpoint, or something in front of it, turned down. */
+export class RequestError extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+interface Envelope {
+  error?: { message?: unknown; issues?: unknown };
+  request_id?: unknown;
+  /** What FastAPI sends when a route's own dependency refuses. */
+  detail?: unknown;
+}
+
+/** A failed response as a sentence: never its JSON, nor a proxy's HTML. */
+export async function readRequestError(response: Response): Promise<RequestError> {
+  const { status } = response;
+  const body: Envelope | null = await response.json().catch(() => null);
+  const said = body?.error?.message ?? describeIssues(body?.error?.issues) ?? body?.detail;
+  const sentence = typeof said === "string" && said !== "" ? said : describeStatus(status);
+  const id = body?.request_id;
+  const suffix = typeof id === "string" && !sentence.includes(id) ? ` (request ${id})` : "";
+  return new RequestError(sentence + suffix, status);
+}
+
+function describeIssues(issues: unknown): string | undefined {
+  if (!Array.isArray(issues)) return undefined;
+  return issues
+    .slice(0, 3)
+    .map((issue: { path?: string | unknown[]; message?: string } | null) =>
+      [[issue?.path].flat().join("."), issue?.message].filter(Boolean).join(": "),
+    )
+    .join(" ");
+}
+
+function describeStatus(status: number): string {
+  if (status === 401 || status === 403) return "You are not signed in, or may not use this chat.";
+  if (status === 404 || status === 405) return `No assistant answers at apiUrl (HTTP ${status}).`;
+  if (status === 413) return "This is too large to send. Attach less, or start a new chat.";
+  if (status === 429) return "Too many requests. Wait a moment and retry.";
+  return `The assistant is not available (HTTP ${status}).`;
+}

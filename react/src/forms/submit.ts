@@ -1,0 +1,79 @@
+import type { UseFormReturn } from "react-hook-form";
+import { asSentence, errorMessages } from "./fields.js";
+import { isSubmitting, registeredFields } from "./internals.js";
+
+export interface Submitted {
+  success: boolean;
+  message?: string;
+}
+
+// An onSubmit that awaits something of its own reaches handleSubmit late.
+const START_WAIT_MS = 2000;
+
+/** Submits as the user's click would, and waits for the form's own handler. */
+export async function submitForm(form: UseFormReturn): Promise<Submitted> {
+  const element = formElement(form);
+  if (!element) return failed("The <form> is not on the page, or its inputs have no name.");
+  if (isSubmitting(form)) return failed("The form is already being submitted.");
+  // The browser's own rules would swallow the submit event without a word.
+  if (!element.noValidate && !element.reportValidity()) {
+    const inputs = [...element.elements] as HTMLInputElement[];
+    const invalid = inputs.filter((input) => input.willValidate && !input.validity.valid);
+    return failed(
+      asSentence(Object.fromEntries(invalid.map((i) => [i.name, i.validationMessage]))),
+    );
+  }
+  const result = outcome(form);
+  element.requestSubmit();
+  return result;
+}
+
+function outcome(form: UseFormReturn): Promise<Submitted> {
+  return new Promise((resolve) => {
+    let countAtStart: number | undefined;
+    let valid = false;
+    const finish = (result: Submitted): void => {
+      unsubscribe();
+      resolve(result);
+    };
+    const neverStarted = setTimeout(() => {
+      finish(failed("The form's onSubmit did not call handleSubmit, so the outcome is unknown."));
+    }, START_WAIT_MS);
+
+    const unsubscribe = form.subscribe({
+      formState: { isSubmitting: true, errors: true } as { errors: true },
+      callback({ isSubmitting: submitting, isSubmitSuccessful, submitCount = 0, errors }) {
+        const message = asSentence(errorMessages(errors));
+        if (submitting) {
+          clearTimeout(neverStarted);
+          // handleSubmit reports its start, and then an empty set of errors if the form is valid.
+          valid ||= countAtStart !== undefined && message === "";
+          countAtStart ??= submitCount;
+        } else if (countAtStart !== undefined) {
+          // A handler that ends by resetting the form wipes the record of its own success.
+          const wasReset = submitCount <= countAtStart;
+          if (message) finish(failed(message));
+          else if (valid && (isSubmitSuccessful || wasReset)) finish({ success: true });
+          else finish(failed("The form's submit handler failed."));
+        }
+      },
+    });
+  });
+}
+
+function formElement(form: UseFormReturn): HTMLFormElement | undefined {
+  const fields = registeredFields(form);
+  const owner = fields.find(({ element }) => element?.isConnected && element.form)?.element?.form;
+  if (owner) return owner;
+  // Controlled inputs can only be found by name, and a tie must not submit the wrong form.
+  const scores = [...document.forms].map(
+    (candidate) => fields.filter(({ name }) => candidate.elements.namedItem(name)).length,
+  );
+  const best = Math.max(1, ...scores);
+  const at = scores.indexOf(best);
+  return at === scores.lastIndexOf(best) ? document.forms[at] : undefined;
+}
+
+function failed(message: string): Submitted {
+  return { success: false, message };
+}

@@ -1,0 +1,26 @@
+import type { FlexibleSchema } from "ai";
+import type { ReactNode } from "react";
+import type { RenderAndWaitProps, Tool } from "../core/offer.js";
+import { useOffer } from "./use-offer.js";
+
+type Handler<Input, Result> = (input: Input) => Result | Promise<Result>;
+type RenderAndWait<Input, Result> = (props: RenderAndWaitProps<Input, Result>) => ReactNode;
+
+export type PilotActionOptions<Input, Result = unknown> = {
+  name: string;
+  /** Tells the model when to call it, and the user what they are confirming. */
+  description: string;
+  parameters: FlexibleSchema<Input>;
+  /** Asks the user before each call. */
+  mutating?: boolean;
+} & (
+  | { handler: Handler<Input, Result>; renderAndWait?: RenderAndWait<Input, unknown> }
+  | { handler?: undefined; renderAndWait: RenderAndWait<Input, unknown> }
+);
+
+/** Gives the model a tool that runs in the browser. */
+export function usePilotAction<Input, Result = unknown>(
+  action: PilotActionOptions<Input, Result>,
+): void {
+  useOffer({ kind: "action", name: action.name, tools: () => [action as Tool] });
+}

@@ -1,0 +1,36 @@
+import type { UseFormReturn } from "react-hook-form";
+import { fieldPaths } from "../forms/fields.js";
+import { formTools } from "../forms/tools.js";
+import { useOffer } from "./use-offer.js";
+
+/** What `useForm()` returns, described so that apps without react-hook-form still type-check. */
+type Form = { control: object } & Record<"setValue" | "subscribe", (...args: never[]) => unknown>;
+
+export interface PilotFormOptions {
+  /** The middle of the four tools' names. The default is `form`. */
+  name?: string;
+  /** Which tools ask the user first. Both do by default. */
+  confirm?: { submit?: boolean; reset?: boolean };
+}
+
+/** Lets the model fill in, submit and reset a react-hook-form form. Returns the form. */
+export function usePilotForm<F extends Form>(form: F, options: PilotFormOptions = {}): F {
+  if (typeof form?.setValue !== "function") {
+    throw new TypeError(
+      'usePilotForm takes the result of useForm() itself: usePilotForm(form, { name: "contact" }), ' +
+        "not usePilotForm({ form }).",
+    );
+  }
+  if (typeof form.subscribe !== "function") {
+    throw new TypeError("usePilotForm needs react-hook-form 7.55 or newer.");
+  }
+  const { name = "form", confirm = {} } = options;
+  const bound = form as unknown as UseFormReturn;
+  useOffer({
+    kind: "form",
+    name,
+    fields: () => fieldPaths(bound),
+    tools: () => formTools(bound, name, confirm),
+  });
+  return form;
+}

@@ -1,0 +1,31 @@
+import type { FlexibleSchema } from "ai";
+import type { Tool } from "../core/offer.js";
+import { useOffer } from "./use-offer.js";
+
+export interface PilotStateOptions<Value> {
+  name: string;
+  /** Tells the model what the value is. */
+  description: string;
+  value: Readonly<NoInfer<Value>>;
+  /** Checks the values that the model proposes. */
+  schema: FlexibleSchema<Value>;
+  /** Gives the model `update_<name>`, which asks the user first. */
+  setValue?: (value: NoInfer<Value>) => unknown;
+}
+
+/** Shows the model a piece of state, and with `setValue` lets it propose a new value. */
+export function usePilotState<Value>(options: PilotStateOptions<Value>): void {
+  const { name, description, value, schema, setValue } = options;
+  const update: Tool = {
+    name: `update_${name}`,
+    description: `Replace the whole value of ${name}. ${description}`,
+    parameters: schema,
+    mutating: true,
+    replaces: { value },
+    async handler(next: Value) {
+      await setValue?.(next);
+    },
+  };
+  const tools = (): Tool[] => (setValue ? [update] : []);
+  useOffer({ kind: "state", name, state: { description, value }, tools });
+}

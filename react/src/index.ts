@@ -1,0 +1,11 @@
+export { PilotChatView, type PilotChatViewProps } from "./chat/chat-view.js";
+export type { PilotLabels } from "./chat/labels.js";
+export { PilotModal, type PilotPanelProps, PilotPopup, PilotSidebar } from "./chat/panels.js";
+export type { ConfirmProps } from "./core/calls.js";
+export type { RenderAndWaitProps } from "./core/offer.js";
+export { type PilotActionOptions, usePilotAction } from "./hooks/use-pilot-action.js";
+export { type PilotChat, usePilotChat } from "./hooks/use-pilot-chat.js";
+export { type PilotFormOptions, usePilotForm } from "./hooks/use-pilot-form.js";
+export { usePilotInstructions } from "./hooks/use-pilot-instructions.js";
+export { type PilotStateOptions, usePilotState } from "./hooks/use-pilot-state.js";
+export { Pilot, type PilotProps } from "./provider/pilot.js";

@@ -1,0 +1,25 @@
+import { createContext, useContext, useSyncExternalStore } from "react";
+import type { Cell } from "../core/cell.js";
+import type { Chat } from "../core/chat.js";
+
+/** It is made once, so using the context never causes a render. */
+export interface PilotScope {
+  chat: Chat;
+  nonce: string | undefined;
+  /** The chat views that are showing. The newest draws an action's own prompt. */
+  views: Cell<string[]>;
+  /** Whether the app's own confirmation is open, which a modal chat would make inert. */
+  appIsAsking: Cell<boolean>;
+}
+
+export const PilotContext = createContext<PilotScope | undefined>(undefined);
+
+export function usePilot(): PilotScope {
+  const scope = useContext(PilotContext);
+  if (!scope) throw new Error("The chat needs a <Pilot> above it. Wrap your app in <Pilot>.");
+  return scope;
+}
+
+export function useCell<T>(cell: Cell<T>): T {
+  return useSyncExternalStore(cell.subscribe, cell.get, cell.get);
+}
