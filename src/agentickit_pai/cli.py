@@ -1,8 +1,11 @@
 """The `agentickit-pai` command."""
 
+import io
+import ipaddress
 import socket
+import sys
 from collections.abc import Generator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
@@ -39,6 +42,9 @@ def main() -> None:
       agentickit-pai add-skill refund-order
       agentickit-pai prompt "refund order 7"
     """
+    # A pipe on Windows takes few scripts, and a skill may be in any.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @main.command()
@@ -168,9 +174,11 @@ def serve(
     with _in_one_line(ValueError, TypeError, ImportError):
         handler = create_pilot_handler(model=model, system=system, pilot=pilot, allowed_origins=origins, debug=debug)
     # Listening first means that the printed address is real, and already takes connections.
-    with _listen(host, port) as listener:
-        address = f"[{host}]" if ":" in host else host
-        click.echo(f"Serving on http://{address}:{listener.getsockname()[1]}/api/pilot (Ctrl+C stops it)")
+    with _listen(host, port) as listener, suppress(KeyboardInterrupt):
+        bound, port, *_ = listener.getsockname()
+        if not ipaddress.ip_address(bound).is_loopback:
+            click.echo("Warning: there is no sign-in. Whoever can reach this address spends your model key.", err=True)
+        click.echo(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}/api/pilot (Ctrl+C stops it)")
         uvicorn.Server(uvicorn.Config(handler, log_level="warning")).run([listener])
 
 

@@ -21,7 +21,7 @@ class File:
 
 def list_files(root: Path) -> list[File | Problem]:
     """Equal from one call to the next unless something was edited."""
-    return list(_walk(root, "", (root.resolve(),)))
+    return list(_walk(root, "", (Path(os.path.realpath(root)),)))
 
 
 def _walk(root: Path, prefix: str, ancestors: tuple[Path, ...]) -> Iterator[File | Problem]:

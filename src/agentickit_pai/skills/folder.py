@@ -2,6 +2,7 @@
 
 import posixpath
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -12,8 +13,8 @@ from .layout import Kind, Layout
 from .markdown import Line, first_paragraph, join_lines, read_lines
 from .problems import Problem, Severity, SkillError, UnreadableError
 from .references import Paths, path_key
-from .resolver import Row, read_rows
-from .triggers import Trigger, split_triggers
+from .resolver import Route, read_routes
+from .triggers import Trigger
 
 DEFAULT_FOLDER = Path(".pilot")
 
@@ -32,16 +33,6 @@ class Document:
     refers_to: tuple[str, ...]
     description: str
     front_matter: FrontMatter
-
-
-@dataclass(frozen=True)
-class Route:
-    """A resolver row's word on one file."""
-
-    line: int
-    path: str
-    always_on: bool
-    triggers: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -94,15 +85,8 @@ class _Reader:
         documents = sorted(map(self._document, self._sources), key=lambda document: document.kind.value)
         skills = [document for document in documents if document.kind is Kind.SKILL]
         self._refuse_shared_names(skills)
-        names = {path_key(name): skill.path for skill in skills for name in (skill.name, posixpath.dirname(skill.path))}
-        routes = [
-            route
-            for path, (kind, _, lines) in self._sources.items()
-            if kind is Kind.RESOLVER
-            for row in read_rows(lines)
-            if not row.is_header
-            for route in self._routes(path, row, names)
-        ]
+        resolvers = [document.path for document in documents if document.kind is Kind.RESOLVER]
+        routes = [route for resolver in resolvers for route in self._routes(resolver, skills)]
         by_path = {document.path: document for document in documents}
         return Folder(self._root, by_path, tuple(routes), tuple(dict.fromkeys(self._problems)))
 
@@ -162,22 +146,14 @@ class _Reader:
                     self._report(Severity.ADVICE, path, line.number, message)
         return tuple(target for target in dict.fromkeys(found) if target != path)
 
-    def _routes(self, path: str, row: Row, names: dict[str, str]) -> list[Route]:
-        targets: list[str] = []
-        trigger_cell, points = None, False
-        for column, cell in enumerate(row.cells):
-            mentions = [] if column == row.trigger_column else list(self._paths.mentions(cell, source=path))
-            named = names.get(path_key(cell).strip("`*/ ")) if column != (row.trigger_column or 0) else None
-            if mentions or named:
-                points = True
-                targets += [named] if named else [target for mention in mentions for target in mention.targets]
-            elif trigger_cell is None and row.trigger_column in (None, column):
-                trigger_cell = cell
-        triggers = () if row.always_on else tuple(split_triggers(trigger_cell or ""))
-        if not points and trigger_cell and (row.trigger_column is not None or trigger_cell[0] in '"“'):
-            message = "This row points at no skill. Write its path in the next cell: `skills/<name>/SKILL.md`."
-            self._report(Severity.ERROR, path, row.line, message)
-        return [Route(row.line, target, row.always_on, triggers) for target in dict.fromkeys(targets)]
+    def _routes(self, resolver: str, skills: list[Document]) -> Iterator[Route]:
+        names = {path_key(name): skill.path for skill in skills for name in (skill.name, posixpath.dirname(skill.path))}
+        for route in read_routes(self._sources[resolver].lines, self._paths, names):
+            if route.path:
+                yield route
+            else:
+                message = "This row points at no skill. Write its path in the next cell: `skills/<name>/SKILL.md`."
+                self._report(Severity.ERROR, resolver, route.line, message)
 
     def _refuse_shared_names(self, skills: list[Document]) -> None:
         counts = Counter(path_key(skill.name) for skill in skills)

@@ -10,10 +10,15 @@ import yaml
 from .problems import UnreadableError
 from .triggers import split_triggers, unquote
 
-_KEY = re.compile(r"""["']?(\w[\w .-]*?)["']?\s*[:：]\s*(.*)""")
+KEYS = ("name", "description", "triggers", "tools", "allowed-tools", "mutating")
+
+# Editors that curl quotes also turn three hyphens into a dash.
+_FENCE = r"(?:-{3,}|[-–]*—[-–—]*)"
+_KEY = re.compile(r"""["']?([\w$][\w ./-]*?)["']?\s*[:：]\s*(.*)""")
 _BLOCK_TEXT = re.compile(r"[|>][-+\d]*\s*(#.*)?")
 _COMMENT = re.compile(r"(^|\s)#\s.*")
 _BULLET = re.compile(r"^\s*[-–—•]")
+_NOT_YAML_PUNCTUATION = re.compile(r"[“„«「，、،]")
 _CLOSERS = {"[": "]", "{": "}", '"': '"', "'": "'"}
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False, "": False}
 
@@ -26,6 +31,8 @@ class FrontMatter:
     triggers: tuple[str, ...] = ()
     tools: tuple[str, ...] = ()
     mutating: bool = False
+    ignored: tuple[tuple[str, int], ...] = ()
+    """Every other key, with its line."""
     length: int = 0
     """How many of the file's lines it takes."""
 
@@ -71,6 +78,9 @@ class _Entry:
 
     def items(self) -> list[str]:
         value = self.value()
+        written = " ".join(_COMMENT.sub("", line) for line in self.lines).strip()
+        if written.startswith("[") and _NOT_YAML_PUNCTUATION.search(written):
+            return split_triggers(written.strip("[]"))
         if isinstance(value, str):
             # `"a", "b"`, `a, b` and lines with any kind of bullet are lists to anyone but YAML.
             lines = self.lines[1:] if _BLOCK_TEXT.fullmatch(self.lines[0]) else self.lines
@@ -87,18 +97,17 @@ class _Entry:
 
 def read_front_matter(lines: list[str]) -> FrontMatter:
     start = next((at for at, line in enumerate(lines) if line.strip()), 0)
-    if not re.fullmatch(r"-{3,}", lines[start].strip()):
+    if not re.fullmatch(_FENCE, lines[start].strip()):
         return FrontMatter()
     indent = len(lines[start]) - len(lines[start].lstrip())
-    fence = re.compile(rf"\s{{0,{indent + 1}}}(-{{3,}}|\.\.\.)\s*")
+    fence = re.compile(rf"\s{{0,{indent + 1}}}({_FENCE}|\.\.\.)\s*")
     end = next((at for at in range(start + 1, len(lines)) if fence.fullmatch(lines[at])), None)
     if end is None:
         raise UnreadableError(start + 1, "The front matter that starts here never ends. Add a line of --- after it.")
 
     entries = _entries(lines[start + 1 : end], first_line=start + 2)
     name, description, triggers, tools, allowed_tools, mutating = (
-        entries.get(key, _Entry(key, 1, [""]))
-        for key in ("name", "description", "triggers", "tools", "allowed-tools", "mutating")
+        entries.get(key, _Entry(key, 1, [""])) for key in KEYS
     )
     if "\n" in str(name.value()).strip():
         raise UnreadableError(name.line + 1, "This line is indented, which makes it part of the name. Unindent it.")
@@ -111,6 +120,7 @@ def read_front_matter(lines: list[str]) -> FrontMatter:
         triggers=tuple(triggers.items()),
         tools=tuple(dict.fromkeys(tools.items() + allowed_tools.items())),
         mutating=_BOOLEANS[mutating.text().lower()],
+        ignored=tuple((key, entry.line) for key, entry in entries.items() if key not in KEYS),
         length=end + 1,
     )
 
@@ -123,7 +133,7 @@ def _entries(lines: list[str], first_line: int) -> dict[str, _Entry]:
     for number, line in enumerate(map(str.rstrip, block.split("\n")), first_line):
         if match := _KEY.fullmatch(line):
             entry = _Entry(match[1].lower().replace("_", "-"), number, [match[2]])
-            if entries.setdefault(entry.key, entry) is not entry:
+            if entries.setdefault(entry.key, entry) is not entry and entry.key in KEYS:
                 raise entry.error(f"is already set on line {entries[entry.key].line}. Keep one of the two.")
         elif entry and line[:1] in " -–—•#]}":
             entry.lines.append(line)

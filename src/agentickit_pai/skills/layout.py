@@ -7,6 +7,13 @@ from pathlib import PurePosixPath
 
 from .references import path_key
 
+NAME_RULE = "A skill's name is up to 64 lower-case letters and digits, with single hyphens between words"
+
+
+def is_skill_name(name: str) -> bool:
+    """By the Agent Skills format, where it is the name of the skill's folder too."""
+    return len(name) <= 64 and name == name.lower() and all(word.isalnum() for word in name.split("-"))
+
 
 class Kind(Enum):
     """The first three are in every prompt, in this order."""

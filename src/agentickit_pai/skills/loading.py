@@ -12,8 +12,8 @@ from .selection import Skills, logger
 
 def open_skills(pilot: str | os.PathLike[str] | None, *, budget: int, live: bool) -> Callable[[], Skills] | None:
     """A function that gives a request its skills, or None when there is no folder and none is awaited."""
-    if pilot == "":
-        raise SkillError('pilot="" names no folder. Give its path, or pass load_pilot_protocol=False to read none.')
+    if pilot == "" or not isinstance(pilot, str | os.PathLike | None):  # pyright: ignore[reportUnnecessaryIsInstance]
+        raise SkillError(f"pilot={pilot!r} names no folder. Give its path, or load_pilot_protocol=False to read none.")
     root = Path(DEFAULT_FOLDER if pilot is None else pilot).expanduser().absolute()
     if live:
         return _LiveSkills(root, budget, optional=pilot is None)
@@ -26,6 +26,8 @@ def open_skills(pilot: str | os.PathLike[str] | None, *, budget: int, live: bool
 def _load(root: Path, budget: int) -> Skills:
     folder = read_folder(root)
     folder.raise_if_unreadable()
+    if not folder.documents:
+        logger.warning("%s has no AGENTS.md, instructions or skills, so the model gets nothing from it.", root)
     for problem in folder.problems:
         if problem.severity is Severity.ERROR:
             logger.warning("%s", problem)

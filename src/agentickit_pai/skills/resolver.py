@@ -5,10 +5,12 @@ silently drop rows that their author can plainly see.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from .markdown import Line
+from .references import Paths, path_key
+from .triggers import split_triggers
 
 _ALWAYS_ON = re.compile(r"(?<!not )(?<![a-z])always[\W_]*on(?![a-z])", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"\s*([-*+]|\d+[.)])\s")
@@ -27,6 +29,42 @@ class Row:
     """Known when the table's header names it."""
     is_header: bool
     """True of the rule below the header too."""
+
+
+@dataclass(frozen=True)
+class Route:
+    """A row's word on one file."""
+
+    line: int
+    path: str
+    """Empty when the row has triggers and points nowhere."""
+    always_on: bool
+    triggers: tuple[str, ...]
+
+
+def read_routes(lines: list[Line], paths: Paths, names: Mapping[str, str]) -> Iterator[Route]:
+    """A cell points at a file by its path, or at a skill by one of `names`."""
+    for row in read_rows(lines):
+        if not row.is_header:
+            yield from _routes(row, paths, names)
+
+
+def _routes(row: Row, paths: Paths, names: Mapping[str, str]) -> list[Route]:
+    targets: list[str] = []
+    trigger_cell, points = None, False
+    for column, cell in enumerate(row.cells):
+        mentions = [] if column == row.trigger_column else list(paths.mentions(cell, source=""))
+        named = names.get(path_key(cell).strip("`*/ ")) if column != (row.trigger_column or 0) else None
+        if mentions or named:
+            points = True
+            targets += [named] if named else [target for mention in mentions for target in mention.targets]
+        elif trigger_cell is None and row.trigger_column in (None, column):
+            trigger_cell = cell
+    # A table that names no triggers may be there for the model alone, such as a glossary.
+    if not points and trigger_cell and (row.trigger_column is not None or trigger_cell[0] in '"“'):
+        targets = [""]
+    triggers = () if row.always_on else tuple(split_triggers(trigger_cell or ""))
+    return [Route(row.line, target, row.always_on, triggers) for target in dict.fromkeys(targets)]
 
 
 def read_rows(lines: list[Line]) -> Iterator[Row]:

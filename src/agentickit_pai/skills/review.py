@@ -2,11 +2,12 @@
 
 import posixpath
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from .folder import Folder
-from .layout import Kind
+from .front_matter import KEYS
+from .layout import NAME_RULE, Kind, is_skill_name
 from .library import Library
-from .names import NAME_RULE, is_skill_name
 from .problems import Problem, Severity
 from .selection import INDEX, Skills
 
@@ -17,7 +18,7 @@ def review(folder: Folder, *, budget: int) -> list[Problem]:
     problems = list(folder.problems)
     # With a file missing, the rest would be guesswork.
     if not any(problem.severity is Severity.FATAL for problem in problems):
-        problems += [*_over_budget(folder, budget), *_skill_advice(folder), *_unused(folder)]
+        problems += [*_over_budget(folder, budget), *_skill_advice(folder), *_unused(folder), *_idle_rows(folder)]
     return sorted(problems, key=lambda problem: (problem.path, problem.line))
 
 
@@ -28,7 +29,8 @@ def _over_budget(folder: Folder, budget: int) -> Iterator[Problem]:
     always = skills.fit({})
     for part in always.parts:
         if part.path == INDEX and INDEX in always.left_out:
-            message = f"The index of skills does not fit {of_budget} whole. Shorten the descriptions, {remedy}"
+            message = f"The index of skills does not fit {of_budget} whole. Shorten the descriptions, "
+            message += "move triggers from the resolver to front matter, " * bool(folder.routes) + remedy
             yield Problem(Severity.ERROR, folder.root, 0, message)
         elif not part.included:
             message = f"Its {len(part.text):,} characters never fit {of_budget}. Shorten it or the files before it,"
@@ -62,6 +64,10 @@ def _skill_advice(folder: Folder) -> Iterator[Problem]:
         }
         for message in filter(findings.get, findings):
             yield Problem(Severity.ADVICE, folder.root / skill.path, skill.front_matter.name_line, message)
+        for key, line in skill.front_matter.ignored:
+            for meant in get_close_matches(key, KEYS, n=1, cutoff=0.8):
+                message = f'"{key}" is ignored. Did you mean "{meant}"?'
+                yield Problem(Severity.ADVICE, folder.root / skill.path, line, message)
 
 
 def _unused(folder: Folder) -> Iterator[Problem]:
@@ -71,8 +77,16 @@ def _unused(folder: Folder) -> Iterator[Problem]:
         if convention.path not in used:
             message = f"Nothing refers to this convention, so no prompt has it. Mention `{convention.path}` in a skill."
             yield Problem(Severity.ADVICE, folder.root / convention.path, 1, message)
+
+
+def _idle_rows(folder: Folder) -> Iterator[Problem]:
     skills = {skill.path for skill in folder.of_kind(Kind.SKILL)}
+    routed = {route.path for route in folder.routes}
     for resolver in folder.of_kind(Kind.RESOLVER):
+        for path in resolver.refers_to:
+            if path in skills and path not in routed:
+                message = f'{path} is in no row of a table, so nothing here brings it in. Add | "trigger" | `{path}` |'
+                yield Problem(Severity.ADVICE, folder.root / resolver.path, 1, message)
         for route in folder.routes:
             if route.path in skills and not route.always_on and not route.triggers:
                 message = 'This row has no trigger. Write one in its first cell: "money back".'

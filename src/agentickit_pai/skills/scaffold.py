@@ -6,9 +6,8 @@ from pathlib import Path
 
 from .files import read_source
 from .folder import Folder, read_folder
-from .layout import Kind
+from .layout import NAME_RULE, Kind, is_skill_name
 from .markdown import read_lines
-from .names import NAME_RULE, is_skill_name, nearest_skill_name
 from .problems import SkillError
 from .references import path_key
 from .resolver import read_rows
@@ -62,7 +61,8 @@ def start_folder(root: Path) -> list[Path]:
 def add_skill(root: Path, name: str) -> tuple[list[Path], list[Path]]:
     """Makes what is missing of a skill and its row. Returns the new files, and those that were added to."""
     if not is_skill_name(name):
-        raise SkillError(f"{name!r} cannot name a skill. {NAME_RULE}, such as {nearest_skill_name(name)}.")
+        nearest = "-".join(re.findall(r"[^\W_]+", name.lower()))[:64].strip("-") or "refund-order"
+        raise SkillError(f"{name!r} cannot name a skill. {NAME_RULE}, such as {nearest}.")
     root.mkdir(parents=True, exist_ok=True)
     folder = read_folder(root)
     folder.raise_if_unreadable()
@@ -118,4 +118,7 @@ def _add_row(resolver: Path, trigger: str, skill: str) -> None:
     if at and not lines[at - 1].endswith((b"\r", b"\n")):
         added.insert(0, "")
     lines[at:at] = [line.encode() + end for line in added]
+    extended = [line.decode("utf-8-sig").rstrip("\r\n") for line in b"".join(lines).splitlines()]
+    if not any(skill in row.cells for row in read_rows(read_lines(extended))):
+        raise SkillError(f"{resolver} ends inside a code block, where a row would do nothing. Close it and try again.")
     resolver.write_bytes(b"".join(lines))

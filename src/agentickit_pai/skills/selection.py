@@ -116,11 +116,10 @@ class Skills:
 
     def _open(self) -> list[Part]:
         """The parts that start every prompt."""
-        parts: list[Part] = []
-        for document in self._standing:
-            if document.text:
-                parts.append(_Room(self._budget, parts).take(self._part(document, "always")))
+        room = _Room(self._budget, [])
+        parts = [room.take(self._part(document, "always")) for document in self._standing if document.text]
         index = Part(INDEX, "index", "always", self._library.index.whole(with_tool=self._offers_more))
+        # What a file that was left out could not use goes to the index, without which the model finds nothing.
         room = _Room(self._budget, parts)
         if index.cost > room.left and index.text:
             # An index that must be cut anyway leaves half of the room to the skills that a chat matches.

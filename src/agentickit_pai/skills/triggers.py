@@ -1,9 +1,10 @@
 """Triggers: how authors write them, and where they occur in a message, as whole words in any script."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+
+from .words import SENTENCE_ENDS, words
 
 _QUOTED = re.compile(
     r"""["“”„]([^"“”„]*)["“”] | «([^»]*)» | »([^«]*)« | [「『]([^」』]*)[」』] | `([^`]*)`
@@ -25,55 +26,8 @@ def unquote(text: str) -> str:
     return "".join(match.groups("")) if match and match.end() == len(text) else text
 
 
-_SENTENCE_ENDS = frozenset(".!?。")
-
-
-class _Folding(dict[int, str]):
-    """A table for `str.translate` that leaves words and signs, in one case and form, with spaces between them.
-
-    It works a character at a time because normalising a whole text is quadratic in a run of accents.
-    """
-
-    def __missing__(self, code: int) -> str:
-        parts = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chr(code)).casefold())
-        # A few ligatures stand for a whole sentence, and would multiply a message's length.
-        folded = "".join(map(self._spaced, parts)) if len(parts) <= 4 else " "
-        if len(self) < 50_000:
-            self[code] = folded
-        return folded
-
-    @staticmethod
-    def _spaced(character: str) -> str:
-        category = unicodedata.category(character)
-        if (category == "Cf" and character != "\u200b") or "\ufe00" <= character <= "\ufe0f":
-            return ""
-        if category[0] in "LMN" or character == "_":
-            return character
-        # Signs count as words, so that "C++" is not "C", and a phrase does not run over a full stop.
-        if (category[0] == "S" and character not in "`^~|<>´") or character in "#%&@/" or character in _SENTENCE_ENDS:
-            return f" {character} "
-        return " "
-
-
-# Turkish pairs its dotted and dotless i in its own way, and no message says which language it is in.
-_FOLDING = _Folding({ord("İ"): "i", ord("ı"): "i"})
-
-# Nothing shows where a word ends in Thai, Lao, Tibetan, Burmese, Khmer, Japanese or Chinese, and Korean joins
-# particles to its words. There each character, with its marks, counts as a word.
-_UNSPACED = r"\u0e00-\u109f\u1100-\u11ff\u1780-\u17ff\u3005-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-_MARKS = r"\u1160-\u11ff\u3099\u309a" + "".join(
-    mark for mark in map(chr, range(0xE00, 0x1800)) if unicodedata.category(mark) == "Mn"
-)
-_WORD = re.compile(f"[^ {_UNSPACED}]+|[{_UNSPACED}][{_MARKS}]*")
-
-
-def _words(text: str) -> list[str]:
-    folded = text.translate(_FOLDING)
-    return folded.split() if folded.isascii() else _WORD.findall(folded)
-
-
 def _phrase(trigger: str) -> list[str]:
-    return " ".join(_words(trigger)).strip(" " + "".join(_SENTENCE_ENDS)).split()
+    return " ".join(words(trigger)).strip(" " + SENTENCE_ENDS).split()
 
 
 @dataclass(frozen=True)
@@ -101,14 +55,15 @@ class Triggers:
             node.triggers.append(trigger)
 
     def find(self, message: str) -> Iterator[Trigger]:
-        """Each occurrence of a trigger, in the message's order."""
+        """Each occurrence of a trigger, in the order that they end in the message."""
         first_words = self._root.following
-        if not first_words:
-            return
-        words = _words(message)
-        for start in [at for at, word in enumerate(words) if word in first_words]:
-            node, at = first_words[words[start]], start + 1
-            while node:
+        begun: list[_Node] = []
+        for word in words(message) if first_words else ():
+            if begun:
+                begun = [node.following[word] for node in begun if word in node.following]
+            elif word not in first_words:
+                continue
+            if word in first_words:
+                begun.append(first_words[word])
+            for node in begun:
                 yield from node.triggers
-                node = node.following.get(words[at]) if at < len(words) else None
-                at += 1
