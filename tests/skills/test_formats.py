@@ -98,6 +98,9 @@ def test_authors_comments_stay_out_of_the_prompt_and_code_stays_whole(tmp_path):
         ("Runs\n\ton: below", "Runs on: below"),
         ("\n  Use when: late", "Use when: late"),
         ("2024", "2024"),
+        (r'"Ships \ud83d\udce6"', "Ships 📦"),
+        (r'"Saves to C:\Users"', r"Saves to C:\Users"),
+        (r'"\UFFFFFFFF"', r"\UFFFFFFFF"),
         ("*All* refunds", "*All* refunds"),
     ],
 )

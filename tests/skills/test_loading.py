@@ -1,4 +1,5 @@
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -67,6 +68,12 @@ def test_a_half_typed_edit_keeps_the_last_good_skills_and_is_logged_once(tmp_pat
     assert f"{REFUND}:1:" in warning
     write(tmp_path, {REFUND: skill(body="MENDED")})
     assert "MENDED" in skills().read("refund-order")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name.")
+def test_a_name_from_an_old_archive_is_reported_and_kept_from_the_provider(tmp_path):
+    assert "caf" not in load(tmp_path, SHOP | {"skills/caf\udce9/SKILL.md": skill()}).select([]).prompt
+    assert "This name is not UTF-8" in run("check", "--pilot", tmp_path).output
 
 
 def test_links_are_followed_only_inside_the_folder(tmp_path, caplog):

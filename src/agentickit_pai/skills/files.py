@@ -1,6 +1,7 @@
 """The folder on disk. Only what is listed here is ever opened, and nothing listed lies outside the folder."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from .problems import Problem, Severity, UnreadableError
 
 # What editors, archivers and a skill's scripts leave behind.
 _LITTER = (".", "~$", "#", "__MACOSX", "__pycache__", "node_modules")
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,9 @@ def _walk(root: Path, prefix: str, ancestors: tuple[Path, ...]) -> Iterator[File
                 continue
             path = prefix + entry.name
             real = Path(os.path.realpath(entry) if entry.is_symlink() else entry)
-            if entry.is_symlink() and not (real.is_relative_to(ancestors[0]) and real.exists()):
+            if _UNDECODED.search(entry.name):
+                yield Problem(Severity.ERROR, root / path, 1, "This name is not UTF-8, so it is not read. Rename it.")
+            elif entry.is_symlink() and not (real.is_relative_to(ancestors[0]) and real.exists()):
                 message = "This link leads to nothing inside the folder, so it is not read. Put a copy in its place."
                 yield Problem(Severity.ERROR, root / path, 1, message)
             elif entry.is_dir() and real not in ancestors:

@@ -55,7 +55,7 @@ class _Entry:
         try:
             # The base loader keeps every scalar as text: the trigger `no` is a word, and `1.10` a version.
             return yaml.load("\n".join([f"key: {first}", *rest]), yaml.BaseLoader)["key"]
-        except yaml.YAMLError as error:
+        except (yaml.YAMLError, ValueError, OverflowError) as error:  # The last two for an escape that is no character.
             closer = _CLOSERS.get(first[:1])
             if closer and closer not in written[1:]:
                 raise self.error(f"opens with {first[0]} and has no closing {closer}.") from error
@@ -74,7 +74,7 @@ class _Entry:
             value = " ".join(self.lines)
         if not isinstance(value, str):
             raise self.error("must be text. Put it in double quotes.")
-        return unquote(" ".join(value.split()))
+        return _plain(value)
 
     def items(self) -> list[str]:
         value = self.value()
@@ -86,13 +86,19 @@ class _Entry:
             lines = self.lines[1:] if _BLOCK_TEXT.fullmatch(self.lines[0]) else self.lines
             return [item for line in lines for item in split_triggers(_BULLET.sub("", _COMMENT.sub("", line)))]
         items = cast("list[object]", value) if isinstance(value, list) else [value]
-        texts = [unquote(item.strip()) for item in items if isinstance(item, str)]
+        texts = [_plain(item) for item in items if isinstance(item, str)]
         if len(texts) < len(items):
             raise self.error('must be a list of text, such as ["one", "another"]. Quote an item that has a colon.')
         return [text for text in texts if text]
 
     def error(self, message: str) -> UnreadableError:
         return UnreadableError(self.line, f'"{self.key}" {message}')
+
+
+def _plain(value: str) -> str:
+    # JSON escapes an emoji as two halves. PyYAML leaves them apart, and no provider could be sent that.
+    joined = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return unquote(" ".join(joined.split()))
 
 
 def read_front_matter(lines: list[str]) -> FrontMatter:
