@@ -98,6 +98,7 @@ def test_authors_comments_stay_out_of_the_prompt_and_code_stays_whole(tmp_path):
         ("Runs\n\ton: below", "Runs on: below"),
         ("\n  Use when: late", "Use when: late"),
         ("2024", "2024"),
+        ("Cafe\u0301", "Café"),
         (r'"Ships \ud83d\udce6"', "Ships 📦"),
         (r'"Saves to C:\Users"', r"Saves to C:\Users"),
         (r'"\UFFFFFFFF"', r"\UFFFFFFFF"),
@@ -170,6 +171,9 @@ def test_a_convention_is_found_however_it_is_referred_to(tmp_path, reference):
     ("content", "line", "cause"),
     [
         ("\n---\nname: a\nBODY", 2, "never ends"),
+        ("# Title\n\n---\nname: a\n---", 4, "must come first"),
+        ("```markdown\n---\nname: a\n---\nBODY\n```", 3, "must come first"),
+        ("name: a\n---\nBODY", 1, "must come first"),
         ("---\nname: a\ntriggers: [a, b\n---", 3, "no closing ]"),
         ('---\ndescription: "Open\n---', 2, 'no closing "'),
         ("---\ndescription: One\nand two\n---", 3, "indent it"),

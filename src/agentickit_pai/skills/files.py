@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,4 +61,4 @@ def read_source(path: Path) -> list[str]:
         raise UnreadableError(1, f"The file cannot be read: {error.strerror}.") from error
     if "\0" in text:
         raise UnreadableError(text.count("\n", 0, text.index("\0")) + 1, not_text)
-    return text.split("\n")
+    return unicodedata.normalize("NFC", text).split("\n")

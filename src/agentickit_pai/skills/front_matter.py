@@ -19,6 +19,7 @@ _BLOCK_TEXT = re.compile(r"[|>][-+\d]*\s*(#.*)?")
 _COMMENT = re.compile(r"(^|\s)#\s.*")
 _BULLET = re.compile(r"^\s*[-–—•]")
 _NOT_YAML_PUNCTUATION = re.compile(r"[“„«「，、،]")
+_OPENING_LINES = 10
 _CLOSERS = {"[": "]", "{": "}", '"': '"', "'": "'"}
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False, "": False}
 
@@ -104,6 +105,7 @@ def _plain(value: str) -> str:
 def read_front_matter(lines: list[str]) -> FrontMatter:
     start = next((at for at, line in enumerate(lines) if line.strip()), 0)
     if not re.fullmatch(_FENCE, lines[start].strip()):
+        _refuse_misplaced(lines[: start + _OPENING_LINES])
         return FrontMatter()
     indent = len(lines[start]) - len(lines[start].lstrip())
     fence = re.compile(rf"\s{{0,{indent + 1}}}({_FENCE}|\.\.\.)\s*")
@@ -129,6 +131,14 @@ def read_front_matter(lines: list[str]) -> FrontMatter:
         ignored=tuple((key, entry.line) for key, entry in entries.items() if key not in KEYS),
         length=end + 1,
     )
+
+
+def _refuse_misplaced(opening: list[str]) -> None:
+    """Below a title, or in the code block that it was copied with, front matter would pass for the skill's text."""
+    if any(re.fullmatch(_FENCE, line.strip()) for line in opening):
+        for number, line in enumerate(opening, 1):
+            if line.startswith(("name:", "description:", "triggers:")):
+                raise UnreadableError(number, "Front matter must come first in the file, between two lines of ---.")
 
 
 def _entries(lines: list[str], first_line: int) -> dict[str, _Entry]:
