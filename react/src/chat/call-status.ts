@@ -18,7 +18,9 @@ export function standing(call: Call, note: Note | undefined, live: boolean): Sta
       return call.preliminary ? { status: live ? "Running" : "Stopped" } : ofResult(call.output);
     case "output-error":
       if (call.errorText === INTERRUPTED) return { status: "Stopped" };
-      if (note?.accepted === false) return { status: "Mistyped" };
+      // A restored chat has no notes, but the endpoint ends a browser call for no other reason.
+      if (note?.accepted === false || (call.type === "dynamic-tool" && call.providerExecuted))
+        return { status: "Mistyped" };
       return { status: "Failed", reason: call.errorText };
     case "output-denied":
       if (call.approval?.reason === CANCELLED) return { status: "Cancelled" };

@@ -13,6 +13,8 @@ export const defaultLabels = {
   closeButton: "Close assistant",
   attachButton: "Attach files",
   removeButton: "Remove",
+  copyButton: "Copy",
+  copied: "Copied",
   latestButton: "Go to the newest message",
   conversation: "Conversation",
   you: "You",

@@ -37,10 +37,11 @@ export const Message = memo(function Message(props: Props): ReactNode {
         </ToolCard>
       );
     }
+    const growing = live && "state" in part && part.state === "streaming";
     switch (part.type) {
       case "text":
         if (part.text.trim() === "") return null;
-        if (!mine) return <Markdown key={at} text={part.text} />;
+        if (!mine) return <Markdown key={at} text={part.text} growing={growing} />;
         return (
           <p key={at} className="pilot-bubble" dir="auto">
             {part.text}
@@ -51,10 +52,10 @@ export const Message = memo(function Message(props: Props): ReactNode {
         return (
           <details key={at} className="pilot-reasoning">
             <summary>
-              {live && part.state === "streaming" ? labels.thinking : labels.reasoning}
+              {growing ? labels.thinking : labels.reasoning}
               <Icon name="chevron" />
             </summary>
-            <Markdown text={part.text} />
+            <Markdown text={part.text} growing={growing} />
           </details>
         );
       case "file":

@@ -96,6 +96,9 @@ export class CallRunner {
     }
     if (!tool.handler) throw new Error(`"${name}" has neither a handler nor renderAndWait.`);
     turn.onStart(call.toolCallId, tool.replaces && { value: toJson(tool.replaces.value) });
+    // A wait that starts in the handler's own tick joins any transition that the handler starts,
+    // so later waits also cover a page whose code is still loading.
+    void turn.rendered();
     return success(await tool.handler(input));
   }
 

@@ -102,16 +102,24 @@ export class Chat {
     this.update({ messages, status: "submitted", error: undefined });
     let error: Error | undefined;
     try {
-      do {
-        await this.settleCalls(turn.signal);
-        await this.post(turn.signal);
-      } while (waitingCalls(this.now.messages).length > 0);
+      // A handler may never finish, and a stopped turn does not wait for it.
+      await new Promise((resolve, reject) => {
+        turn.signal.addEventListener("abort", resolve);
+        this.loop(turn.signal).then(resolve, reject);
+      });
     } catch (cause) {
       error = cause instanceof Error ? cause : new Error(messageOf(cause), { cause });
     }
     if (turn.signal.aborted) return;
     this.turn = undefined;
     this.update({ status: error ? "error" : "ready", error });
+  }
+
+  private async loop(signal: AbortSignal): Promise<void> {
+    do {
+      await this.settleCalls(signal);
+      await this.post(signal);
+    } while (waitingCalls(this.now.messages).length > 0);
   }
 
   private async settleCalls(signal: AbortSignal): Promise<void> {

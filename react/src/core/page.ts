@@ -1,4 +1,5 @@
 import { asSchema } from "ai";
+import type { ZodType } from "zod";
 import { messageOf, toJson } from "./json.js";
 import type { Tool } from "./offer.js";
 import type { Registry } from "./registry.js";
@@ -25,6 +26,11 @@ export async function pageFields(registry: Registry): Promise<object> {
 
 async function inputSchema(tool: Tool): Promise<unknown> {
   try {
+    // AI SDK 6.0.168 closes every object, which leaves a z.record() room for no key at all.
+    const zod = (tool.parameters as Partial<ZodType>)["~standard"];
+    if (zod?.vendor === "zod" && zod.jsonSchema) {
+      return zod.jsonSchema.input({ target: "draft-07", libraryOptions: { override: close } });
+    }
     return await asSchema(tool.parameters).jsonSchema;
   } catch (cause) {
     throw new Error(
@@ -33,4 +39,9 @@ async function inputSchema(tool: Tool): Promise<unknown> {
       { cause },
     );
   }
+}
+
+/** Zod would drop a misspelt key without a word. This way the model hears of it. */
+function close({ jsonSchema }: { jsonSchema: Record<string, unknown> }): void {
+  if (jsonSchema.type === "object") jsonSchema.additionalProperties ??= false;
 }

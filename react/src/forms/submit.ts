@@ -9,6 +9,7 @@ export interface Submitted {
 
 // An onSubmit that awaits something of its own reaches handleSubmit late.
 const START_WAIT_MS = 2000;
+const NEVER_STARTED = "The form's onSubmit did not call handleSubmit, so the outcome is unknown.";
 
 /** Submits as the user's click would, and waits for the form's own handler. */
 export async function submitForm(form: UseFormReturn): Promise<Submitted> {
@@ -32,13 +33,12 @@ function outcome(form: UseFormReturn): Promise<Submitted> {
   return new Promise((resolve) => {
     let countAtStart: number | undefined;
     let valid = false;
-    const finish = (result: Submitted): void => {
+    let result: Submitted | undefined;
+    const finish = (): void => {
       unsubscribe();
-      resolve(result);
+      resolve(result ?? failed(NEVER_STARTED));
     };
-    const neverStarted = setTimeout(() => {
-      finish(failed("The form's onSubmit did not call handleSubmit, so the outcome is unknown."));
-    }, START_WAIT_MS);
+    const neverStarted = setTimeout(finish, START_WAIT_MS);
 
     const unsubscribe = form.subscribe({
       formState: { isSubmitting: true, errors: true } as { errors: true },
@@ -51,10 +51,11 @@ function outcome(form: UseFormReturn): Promise<Submitted> {
           countAtStart ??= submitCount;
         } else if (countAtStart !== undefined) {
           // A handler that ends by resetting the form wipes the record of its own success.
-          const wasReset = submitCount <= countAtStart;
-          if (message) finish(failed(message));
-          else if (valid && (isSubmitSuccessful || wasReset)) finish({ success: true });
-          else finish(failed("The form's submit handler failed."));
+          const succeeded = valid && (isSubmitSuccessful || submitCount <= countAtStart);
+          // <Form> and many apps set the server's error just after handleSubmit returns.
+          if (!result) setTimeout(finish);
+          if (message) result = failed(message);
+          result ??= succeeded ? { success: true } : failed("The form's submit handler failed.");
         }
       },
     });

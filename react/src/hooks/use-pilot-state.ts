@@ -6,7 +6,7 @@ export interface PilotStateOptions<Value> {
   name: string;
   /** Tells the model what the value is. */
   description: string;
-  value: Readonly<NoInfer<Value>>;
+  value: NoInfer<Value | Readonly<Value>>;
   /** Checks the values that the model proposes. */
   schema: FlexibleSchema<Value>;
   /** Gives the model `update_<name>`, which asks the user first. */

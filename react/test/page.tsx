@@ -1,0 +1,58 @@
+import { configure, render, screen, waitFor } from "@testing-library/react";
+import { userEvent } from "@testing-library/user-event";
+import { type ReactNode, StrictMode } from "react";
+import { expect } from "vitest";
+import { z } from "zod";
+import {
+  Pilot,
+  type PilotActionOptions,
+  type PilotChat,
+  type PilotProps,
+  usePilotAction,
+  usePilotChat,
+} from "../src/index.js";
+
+configure({ asyncUtilTimeout: 10_000 });
+// act() would flush updates that a browser leaves pending, and so hide stale values.
+configure({ eventWrapper: (fire) => fire() });
+
+/** Mounts a page under StrictMode, which every test therefore covers. */
+export function open(children: ReactNode, props: PilotProps = {}) {
+  let chat!: PilotChat;
+  function Reader() {
+    chat = usePilotChat();
+    return null;
+  }
+  const tree = (inside: ReactNode) => (
+    <StrictMode>
+      <Pilot {...props}>
+        <Reader />
+        {inside}
+      </Pilot>
+    </StrictMode>
+  );
+  const view = render(tree(children));
+  const leaveAct = () => Object.assign(globalThis, { IS_REACT_ACT_ENVIRONMENT: false });
+  leaveAct();
+  const reach = (status: PilotChat["status"]) => waitFor(() => expect(chat.status).toBe(status));
+  return {
+    chat: () => chat,
+    show: (inside: ReactNode) => view.rerender(tree(inside)),
+    unmount: view.unmount,
+    reach,
+    /** Resolves when the turn has ended. */
+    send: (text = "Go") => chat.sendMessage(text),
+  };
+}
+
+export const user = userEvent.setup({ delay: null });
+
+export async function click(name: string | RegExp): Promise<void> {
+  await user.click(await screen.findByRole("button", { name }));
+}
+
+export function Action(props: Partial<PilotActionOptions<unknown>>) {
+  const defaults = { name: "act", description: "Does it.", parameters: z.looseObject({}) };
+  usePilotAction({ ...defaults, handler: () => "done", ...props });
+  return null;
+}
