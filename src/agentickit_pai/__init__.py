@@ -1,0 +1,24 @@
+"""The copilot endpoint: a React page's state, actions and forms, served by pydantic-ai."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .handler import PilotHandler, create_pilot_handler
+    from .limits import Limits
+    from .progress import Progress
+
+__all__ = ["Limits", "PilotHandler", "Progress", "create_pilot_handler"]
+
+_HOMES = {"Limits": ".limits", "PilotHandler": ".handler", "Progress": ".progress", "create_pilot_handler": ".handler"}
+
+
+if not TYPE_CHECKING:
+    # pydantic-ai takes a second or two to import, which the command line and the pytest plugin should not pay.
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name], __name__), name)
+
+    def __dir__() -> list[str]:
+        return __all__

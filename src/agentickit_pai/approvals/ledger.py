@@ -1,0 +1,76 @@
+"""The memory of spent approvals."""
+
+import heapq
+import math
+import secrets
+import threading
+import time
+from typing import TYPE_CHECKING, Protocol, Self
+
+from .signing import Ticket
+
+if TYPE_CHECKING:
+    from redis.asyncio import Redis
+
+# A spent approval is remembered for this long past its expiry, in case the workers' clocks differ.
+_MARGIN_SECONDS = 600
+_REDIS_TIMEOUT_SECONDS = 3
+
+
+class Ledger(Protocol):
+    async def spend(self, ticket: Ticket) -> bool:
+        """True for exactly one caller."""
+        ...
+
+
+class MemoryLedger:
+    def __init__(self) -> None:
+        self._spent: set[str] = set()
+        self._by_expiry: list[tuple[float, str]] = []
+        self._lock = threading.Lock()
+
+    async def spend(self, ticket: Ticket) -> bool:
+        with self._lock:
+            while self._by_expiry and self._by_expiry[0][0] + _MARGIN_SECONDS < time.time():
+                self._spent.remove(heapq.heappop(self._by_expiry)[1])
+            if ticket.nonce in self._spent:
+                return False
+            self._spent.add(ticket.nonce)
+            heapq.heappush(self._by_expiry, (ticket.expires, ticket.nonce))
+            return True
+
+
+class RedisLedger:
+    def __init__(self, client: "Redis") -> None:
+        self._client = client
+
+    @classmethod
+    def open(cls, ledger: object) -> Self:
+        try:
+            from redis.asyncio import Redis
+            from redis.asyncio.retry import Retry
+            from redis.backoff import NoBackoff
+        except ImportError as error:
+            raise ImportError("`ledger` needs Redis's client. Install the extra: agentickit-pai[redis].") from error
+        if isinstance(ledger, Redis):
+            return cls(ledger)
+        if not isinstance(ledger, str) or not ledger.startswith(("redis://", "rediss://", "unix://")):
+            raise ValueError('`ledger` must be a URL such as "redis://localhost:6379/0", or a redis.asyncio.Redis.')
+        # One retry replaces a connection that a restart of Redis has closed.
+        client = Redis.from_url(  # pyright: ignore[reportUnknownMemberType]
+            ledger,
+            socket_timeout=_REDIS_TIMEOUT_SECONDS,
+            socket_connect_timeout=_REDIS_TIMEOUT_SECONDS,
+            retry=Retry(NoBackoff(), 1),
+        )
+        return cls(client)
+
+    async def spend(self, ticket: Ticket) -> bool:
+        key = f"agentickit:approval:{ticket.nonce}"
+        # If a reply is lost and the client tries again, the claim that it finds is its own.
+        claim = secrets.token_hex(16)
+        async with self._client.pipeline() as transaction:
+            transaction.set(key, claim, nx=True, ex=max(math.ceil(ticket.expires - time.time()), 0) + _MARGIN_SECONDS)
+            transaction.get(key)
+            _, holder = await transaction.execute()
+        return holder in (claim, claim.encode())

@@ -1,0 +1,101 @@
+"""What the page is told when a request fails. Every word of it is ours: no provider's or exception's text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Literal, Self
+
+from pydantic_ai import exceptions as upstream
+from starlette.exceptions import HTTPException
+
+_MOST_ISSUES = 20
+_LONGEST_PATH = 200
+
+
+@dataclass(frozen=True)
+class Issue:
+    path: str
+    """Where in the body, such as `messages.3.parts`. Empty for the request as a whole."""
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.message}" if self.path else self.message
+
+
+class Failure(Exception):
+    """A failure in words that are safe to show."""
+
+    def __init__(
+        self,
+        status: int,
+        kind: Literal["validation", "auth", "provider", "internal"],
+        message: str,
+        *,
+        issues: Sequence[Issue] = (),
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.status = status
+        self.kind = kind
+        self.message = message
+        self.issues = issues
+        self.headers = headers
+
+    @classmethod
+    def invalid(cls, *issues: Issue, status: int = 400, headers: Mapping[str, str] | None = None) -> Self:
+        shown = [Issue(issue.path[:_LONGEST_PATH], issue.message) for issue in issues[:_MOST_ISSUES]]
+        return cls(status, "validation", str(shown[0]), issues=shown, headers=headers)
+
+    @classmethod
+    def refused(cls, error: HTTPException) -> Self:
+        """The app wrote this detail for its user. FastAPI allows any JSON there, but a banner needs words."""
+        message = error.detail if type(error.detail) is str else "The request was refused."
+        return cls(error.status_code, "auth", message, headers=error.headers)
+
+    def envelope(self, request_id: str) -> dict[str, object]:
+        issues = {"issues": [asdict(issue) for issue in self.issues]} if self.issues else {}
+        return {"error": {"kind": self.kind, "message": self.message, **issues}, "request_id": request_id}
+
+
+_PROVIDER_FAILURES: dict[type[Exception], str] = {
+    upstream.ModelAuthenticationError: "The model's provider refused the server's key.",
+    upstream.ModelQuotaExceededError: "The server's account with the model's provider is out of credit or quota.",
+    upstream.ModelRateLimitError: "The model's provider is over its rate limit. Try again in a moment.",
+    upstream.ModelContextWindowExceededError: "This chat is too long for the model. Start a new one.",
+    upstream.ModelNotFoundError: "The model's provider has no model of that name.",
+    upstream.ModelSchemaTooComplexError: "The page's tools are too complex for the model.",
+    upstream.ModelRequestTimeout: "The model's provider timed out. Try again.",
+    upstream.ModelTimeoutError: "The model's provider timed out. Try again.",
+    upstream.ModelConnectionError: "The model's provider is unreachable, or dropped the connection. Try again.",
+    upstream.ModelUnavailableError: "The model's provider is overloaded or unavailable. Try again in a moment.",
+    upstream.ModelRequestRejectedError: "The model's provider rejected the request.",
+    upstream.ContentFilterError: "The provider's content filter blocked the reply.",
+    upstream.OutputTokenLimitExceeded: "The model reached its token limit before it could answer.",
+    upstream.ModelAPIError: "The model's provider failed. Try again.",
+    upstream.UnexpectedModelBehavior: "The model's provider sent a reply that could not be read. Try again.",
+}
+
+
+def explain(error: BaseException) -> Failure:
+    cause = root_cause(error)
+    if isinstance(cause, Failure):
+        return cause
+    for kind, message in _PROVIDER_FAILURES.items():
+        if isinstance(cause, kind):
+            return Failure(502, "provider", message)
+    return Failure(500, "internal", "Something went wrong on the server. Its log has the cause.")
+
+
+def root_cause(error: BaseException) -> BaseException:
+    """A fallback model, or tools that ran side by side, fail as a group. The first of them speaks for it."""
+    while isinstance(error, BaseExceptionGroup):
+        group: BaseExceptionGroup[BaseException] = error  # pyright: ignore[reportUnknownVariableType]
+        error = group.exceptions[0]
+    return error
+
+
+def is_rejection(error: BaseException) -> bool:
+    """Whether the provider, or its SDK, turned down what was in the request."""
+    cause = root_cause(error)
+    if isinstance(cause, upstream.ModelHTTPError):
+        return cause.status_code in (400, 413, 415, 422)
+    return isinstance(cause, upstream.ModelRequestRejectedError | upstream.UserError)

@@ -1,0 +1,6 @@
+"""From the chat that a page holds to one that every provider accepts."""
+
+from .page_state import STATE_PART, PageState
+from .repair import History, Reader, repair
+
+__all__ = ["STATE_PART", "History", "PageState", "Reader", "repair"]

@@ -1,0 +1,69 @@
+"""What `get_provider_options` returns, as pydantic-ai's settings. Left alone, it ignores an unknown name."""
+
+import sys
+from collections.abc import Mapping
+from difflib import get_close_matches
+from functools import cache
+from typing import Any, cast
+
+from pydantic.alias_generators import to_snake
+from pydantic_ai.settings import ModelSettings
+
+from ..errors import Failure
+from .choice import NamedModel
+
+_ALIASES = {"max_output_tokens": "max_tokens", "parallel_tool_use": "parallel_tool_calls"}
+_WITH_CAMEL_CASE_KEYS = {"anthropic_thinking", "google_thinking_config"}
+
+
+def settings_from(options: object, model: NamedModel) -> dict[str, Any]:
+    entry = _as_mapping(_as_mapping(options).get(model.provider))
+    known = _known_settings(type(model.first))
+    settings: dict[str, Any] = {}
+    for name, value in entry.items():
+        setting = _setting_for(name, value, known)
+        if setting is None:
+            raise _wrong(
+                f'has the option "{name}", which this {model.provider} model does not know. {_advice(name, known)}'
+            )
+        if setting in _WITH_CAMEL_CASE_KEYS:
+            value = {to_snake(key): item for key, item in _as_mapping(value).items()}
+        settings[setting] = value
+    return settings
+
+
+def _setting_for(name: str, value: object, known: Mapping[str, str]) -> str | None:
+    if name == "thinking" and isinstance(value, Mapping):
+        # The portable setting of this name takes a level. Only Anthropic's takes an object.
+        return known.get("anthropic_thinking")
+    return known.get(name) or known.get(_ALIASES.get(to_snake(name), to_snake(name)))
+
+
+@cache
+def _known_settings(model_class: type) -> dict[str, str]:
+    """Each setting, by its own name and by that name without the provider's prefix."""
+    own: list[str] = []
+    # pydantic-ai keeps `GroqModelSettings` beside `GroqModel`, and so on.
+    for base in reversed(model_class.__mro__):
+        settings = getattr(sys.modules[base.__module__], f"{base.__name__}Settings", None)
+        own += [name for name in getattr(settings, "__annotations__", ()) if name not in ModelSettings.__annotations__]
+    bare = {name.partition("_")[2]: name for name in own}
+    return bare | {name: name for name in (*own, *ModelSettings.__annotations__)}
+
+
+def _advice(name: str, known: Mapping[str, str]) -> str:
+    if name == "thinking":
+        return 'Give it a level, such as "low".'
+    if close := get_close_matches(to_snake(name), list(known), n=1):
+        return f'Did you mean "{known[close[0]]}"?'
+    return 'Use one of pydantic-ai\'s model settings, or send it as it is inside "extra_body".'
+
+
+def _as_mapping(value: object) -> Mapping[str, Any]:
+    if value is not None and not isinstance(value, Mapping):
+        raise _wrong("must return {provider: {option: value}}.")
+    return cast(Mapping[str, Any], value or {})
+
+
+def _wrong(what: str) -> Failure:
+    return Failure(500, "internal", f"The server's get_provider_options {what}")

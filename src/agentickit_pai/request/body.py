@@ -1,0 +1,74 @@
+"""From an HTTP request to JSON, within the limits."""
+
+import json
+import re
+from array import array
+from itertools import accumulate
+from typing import NoReturn
+
+from starlette.requests import Request
+
+from ..errors import Failure, Issue
+from ..limits import Limits
+
+_STEPS_IN_AND_OUT = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[{]}"'))
+_ESCAPED_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
+
+
+def check_headers(request: Request, limits: Limits) -> None:
+    if request.method != "POST":
+        raise Failure.invalid(Issue("", "Send a POST request."), status=405, headers={"allow": "POST"})
+    # Another site can make a browser post a form or plain text, with the user's cookies. It cannot post JSON unasked.
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        raise Failure.invalid(Issue("", "Send the body with content-type: application/json."), status=415)
+    length = request.headers.get("content-length", "")
+    if length.isdecimal() and float(length) > limits.body_bytes:
+        raise _too_large(limits)
+
+
+async def read_body(request: Request, limits: Limits) -> bytes:
+    chunks: list[bytes] = []
+    size = 0
+    async for chunk in request.stream():
+        size += len(chunk)
+        if size > limits.body_bytes:
+            raise _too_large(limits)
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+def load_json(body: bytes, limits: Limits) -> object:
+    if _depth(body) > limits.json_depth:
+        raise Failure.invalid(Issue("", f"The JSON is nested more than {limits.json_depth} levels deep."))
+    try:
+        value = json.loads(body.decode("utf-8-sig"), parse_constant=_refuse_constant)
+    except json.JSONDecodeError as error:
+        raise Failure.invalid(
+            Issue("", f"The body is not JSON: see line {error.lineno}, column {error.colno}.")
+        ) from None
+    except UnicodeDecodeError:
+        raise Failure.invalid(Issue("", "The body is not JSON in UTF-8.")) from None
+    except ValueError:
+        raise Failure.invalid(Issue("", "The body has a number that JSON cannot carry.")) from None
+    if _ESCAPED_SURROGATE.search(body):
+        # JavaScript cuts text by UTF-16 units, which can leave half an emoji that no provider accepts.
+        text = json.dumps(value, ensure_ascii=False)
+        return json.loads(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+    return value
+
+
+def _depth(body: bytes) -> int:
+    """The deepest nesting, found before a parser recurses into it."""
+    structure = body.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_STEPS_IN_AND_OUT, _NOT_STRUCTURE)
+    outside_strings = b"".join(structure.replace(b'""', b"").split(b'"')[::2])
+    return max(accumulate(array("b", outside_strings)), default=0)
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(name)
+
+
+def _too_large(limits: Limits) -> Failure:
+    message = f"The request is over {limits.body_bytes:,} bytes. Attach smaller files, or start a new chat."
+    return Failure.invalid(Issue("", message), status=413)

@@ -1,0 +1,61 @@
+"""A page's tool as a pydantic-ai `Tool`: checked here, run in the browser."""
+
+import json
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NoReturn
+
+from pydantic_ai import CallDeferred, ModelRetry, RunContext, Tool, ToolDefinition
+from pydantic_core import to_json
+
+from .schemas import SchemaError, check_schema, find_mistakes, for_the_model, is_object
+
+_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_NO_ARGUMENTS: dict[str, Any] = {"type": "object", "properties": {}}
+
+# A page sends the same tools with every request. Together, these two bound the memory that remembering them takes.
+_REMEMBERED_TOOLS = 1_024
+_REMEMBERED_BYTES = 8_192
+
+
+@dataclass(frozen=True)
+class BrowserTool:
+    tool: Tool[Any]
+    definition: ToolDefinition
+    is_wrapped: bool
+    """Providers take only objects, so the model sees any other schema as `{"value": …}`."""
+
+    def for_the_page(self, arguments: dict[str, Any]) -> Any:
+        return arguments.get("value") if self.is_wrapped else arguments
+
+
+def browser_tool(name: str, description: str | None, schema: object) -> BrowserTool:
+    if not _NAME.fullmatch(name):
+        raise SchemaError("", "A tool's name must be 1 to 64 letters, digits, underscores or hyphens.")
+    text = to_json(_NO_ARGUMENTS if schema is None else schema, inf_nan_mode="null")
+    is_small = len(text) + len(description or "") <= _REMEMBERED_BYTES
+    return (_remembered if is_small else _build)(name, description, text)
+
+
+def _build(name: str, description: str | None, text: bytes) -> BrowserTool:
+    schema = json.loads(text)
+    check_schema(schema)
+    is_wrapped = not is_object(schema)
+
+    def check(_: RunContext[Any], /, **arguments: Any) -> None:
+        if is_wrapped and "value" not in arguments:
+            raise ModelRetry('The arguments must be {"value": …}.')
+        value, prefix = (arguments["value"], ["value"]) if is_wrapped else (arguments, [])
+        if mistakes := find_mistakes(json.loads(text), value, prefix):
+            raise ModelRetry("The arguments do not match the tool's schema:\n" + "\n".join(mistakes))
+
+    tool = Tool[Any].from_schema(_defer, name, description, for_the_model(schema), args_validator=check)
+    return BrowserTool(tool, tool.tool_def, is_wrapped)
+
+
+_remembered = lru_cache(_REMEMBERED_TOOLS)(_build)
+
+
+async def _defer(**_: Any) -> NoReturn:
+    raise CallDeferred

@@ -1,0 +1,128 @@
+"""What a page posts."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import FailFast, Field, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from ..errors import Failure, Issue
+from ..limits import Limits
+from .body import load_json
+from .browser_tools import BrowserTool, browser_tool
+from .messages import Call, Data, Message, as_object
+from .schemas import SchemaError
+
+_SYSTEM_CHARACTERS = 16_000
+
+
+@dataclass(frozen=True, slots=True)
+class StateEntry:
+    description: str | None = None
+    value: Any = None
+
+
+@dataclass(frozen=True, slots=True)
+class _Registration:
+    description: str | None = None
+    schema: Annotated[Any, Field(alias="inputSchema")] = None
+
+
+@dataclass(frozen=True)
+class _Body:
+    messages: Annotated[tuple[Message, ...], FailFast()]
+    tools: dict[str, _Registration] | None = None
+    context: Annotated[dict[str, StateEntry], Field(fail_fast=True)] | None = None
+    instructions: tuple[str, ...] | None = None
+    system: Annotated[str, Field(max_length=_SYSTEM_CHARACTERS)] | None = None
+    model: str | None = None
+    id: str | None = None
+    trigger: str | None = None
+
+
+_BODY = TypeAdapter(_Body)
+
+
+@dataclass(frozen=True)
+class PageRequest:
+    messages: tuple[Message, ...]
+    """The user's and the assistant's. A page has no say in the system prompt but through `instructions`."""
+    tools: Mapping[str, BrowserTool]
+    state: Mapping[str, StateEntry]
+    instructions: tuple[str, ...]
+    model: str | None
+    chat_id: str | None
+    watches_the_newest_part: bool
+    """Published agentickit pages, which send no `trigger`, post again whenever their newest part is a settled call."""
+
+    @property
+    def turn_so_far(self) -> tuple[Message, ...]:
+        """The assistant's messages since the user last spoke."""
+        start = len(self.messages)
+        while start and self.messages[start - 1].role == "assistant":
+            start -= 1
+        return self.messages[start:]
+
+    @property
+    def latest_calls(self) -> tuple[Call, ...]:
+        """The calls that this request answers: those of the last step, unless the user has spoken since."""
+        steps = self.messages[-1].steps() if self.messages[-1].role == "assistant" else []
+        step = next((step for step in reversed(steps) if not all(isinstance(part, Data) for part in step)), ())
+        return tuple(part for part in step if isinstance(part, Call))
+
+
+def parse_request(raw: bytes, limits: Limits) -> PageRequest:
+    value = load_json(raw, limits)
+    # Counts come first, so that a body far over a limit is not validated at length.
+    _refuse(*_over_count(as_object(value), limits))
+    try:
+        body = _BODY.validate_python(value)
+    except ValidationError as error:
+        raise Failure.invalid(*map(_issue, error.errors(include_url=False, include_input=False))) from None
+
+    issues = [
+        Issue(f"instructions.{index}", f"An instruction may have {limits.instruction_characters:,} characters at most.")
+        for index, instruction in enumerate(body.instructions or ())
+        if len(instruction) > limits.instruction_characters
+    ]
+    messages = tuple(message for message in body.messages if message.role != "system")
+    if not messages:
+        issues.append(Issue("messages", "Send at least one message from the user."))
+    tools: dict[str, BrowserTool] = {}
+    for name, registration in (body.tools or {}).items():
+        try:
+            tools[name] = browser_tool(name, registration.description, registration.schema)
+        except SchemaError as error:
+            issues.append(Issue(f"tools.{name}{error.path}", error.message))
+    _refuse(*issues)
+
+    instructions = tuple(text for text in (body.system, *(body.instructions or ())) if text and not text.isspace())
+    page = PageRequest(messages, tools, body.context or {}, instructions, body.model, body.id, body.trigger is None)
+    if any(call.waits_for_the_page for call in page.latest_calls):
+        waiting = Issue("messages", "A call of the last step is still waiting. Answer it, or send a new message.")
+        raise Failure.invalid(waiting, status=409)
+    return page
+
+
+def _over_count(body: Mapping[str, Any], limits: Limits) -> Iterator[Issue]:
+    for name, most in (("messages", limits.messages), ("tools", limits.tools), ("instructions", limits.instructions)):
+        if type(items := body.get(name, ())) in (list, dict) and len(items) > most:
+            advice = " Start a new chat." if name == "messages" else ""
+            yield Issue(name, f"There are {len(items):,} {name}, and the limit is {most:,}.{advice}")
+
+
+_SHAPES = {"dataclass_type": "an object", "dict_type": "an object", "tuple_type": "an array"}
+
+
+def _issue(error: ErrorDetails) -> Issue:
+    path = [str(key) for key in error["loc"]]
+    if path[:1] == ["messages"] and path[2:3] == ["parts"]:
+        del path[4:5]  # The name that pydantic gives to the kind of part.
+    shape = _SHAPES.get(error["type"])
+    return Issue(".".join(path), f"Must be {shape} in JSON." if shape else f"{error['msg']}.")
+
+
+def _refuse(*issues: Issue) -> None:
+    if issues:
+        raise Failure.invalid(*issues)
