@@ -1,0 +1,47 @@
+// What each import adds to an app: minified and gzipped, styles included, peers left out.
+import assert from "node:assert";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { build } from "vite";
+import manifest from "../package.json" with { type: "json" };
+
+const BUDGET = 10_000;
+const HOOKS = "Pilot, usePilotState, usePilotAction, usePilotForm, usePilotInstructions";
+const library = fileURLToPath(new URL("../dist/index.js", import.meta.url));
+
+async function bundle(names) {
+  const { output } = await build({
+    configFile: false,
+    logLevel: "error",
+    plugins: [
+      {
+        name: "entry",
+        resolveId: (id) => (id === "entry" ? id : undefined),
+        load: (id) =>
+          id === "entry" ? `export { ${names} } from ${JSON.stringify(library)}` : undefined,
+      },
+    ],
+    build: {
+      write: false,
+      rolldownOptions: {
+        input: "entry",
+        preserveEntrySignatures: "strict",
+        external: (id) => id.split("/")[0] in manifest.peerDependencies,
+      },
+    },
+  });
+  const [{ code, modules }] = output;
+  return { bytes: gzipSync(code, { level: 9 }).length, modules: Object.keys(modules) };
+}
+
+const hooks = await bundle(HOOKS);
+const sidebar = await bundle(`${HOOKS}, PilotSidebar`);
+console.table({
+  "provider and four hooks": { "gzipped bytes": hooks.bytes },
+  "with PilotSidebar": { "gzipped bytes": sidebar.bytes },
+});
+
+const isChat = (id) => /\/dist\/chat\/|\/node_modules\//.test(id);
+assert(sidebar.modules.some(isChat));
+assert.deepEqual(hooks.modules.filter(isChat), [], "The hooks alone must ship no chat.");
+assert(hooks.bytes <= BUDGET, `The hooks are over their budget of ${BUDGET} bytes.`);
