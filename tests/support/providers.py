@@ -1,0 +1,134 @@
+"""A local server that plays every provider, to the provider's own SDK."""
+
+import asyncio
+import json
+from dataclasses import dataclass, field
+from itertools import count
+
+import httpx2
+from starlette.requests import Request
+from starlette.responses import JSONResponse, StreamingResponse
+
+from . import formats
+
+KEYS = {
+    "groq": "GROQ_API_KEY",
+    "openrouter": "OPENROUTER_API_KEY",
+    "anthropic": "ANTHROPIC_API_KEY",
+    "openai": "OPENAI_API_KEY",
+    "google": "GOOGLE_GENERATIVE_AI_API_KEY",
+    "mistral": "MISTRAL_API_KEY",
+}
+_call_numbers = count(1)
+
+
+@dataclass
+class Call:
+    name: str
+    arguments: object = field(default_factory=dict)
+    """A string is sent as it is, broken or not."""
+    id: str = field(default_factory=lambda: f"call{next(_call_numbers):05}")
+
+    @property
+    def text(self):
+        return self.arguments if isinstance(self.arguments, str) else json.dumps(self.arguments)
+
+
+class Answer:
+    """`Answer("On it.", Call("add_todo", {...}))`: each string is a delta. `then` is text after the calls."""
+
+    def __init__(self, *parts, thinks="", then="", finish=None, status=200, error="", stall_at=None, break_at=None):
+        self.words = [part for part in parts if isinstance(part, str)]
+        self.calls = [part for part in parts if isinstance(part, Call)]
+        self.thinks, self.then, self.finish, self.signature = thinks, then, finish, "c2lnbmVk"
+        self.status, self.error = status, error
+        # The number of events after which the stream falls silent, or its connection drops.
+        self.stall_at, self.break_at = stall_at, break_at
+
+
+@dataclass
+class Received:
+    host: str
+    path: str
+    headers: dict
+    body: dict
+    client_port: int
+
+
+class Provider:
+    """An ASGI app. It gives `answers` in order, and keeps what it was asked in `received`."""
+
+    def __init__(self):
+        self.url = None
+        self.answers = []
+        self.received = []
+        self.open_streams = 0
+        self._pools = {}
+
+    def will(self, *answers):
+        """A string or a `Call` stands for an answer that holds only that."""
+        self.answers = [answer if isinstance(answer, Answer) else Answer(answer) for answer in answers]
+
+    @property
+    def last(self):
+        return self.received[-1].body
+
+    def stand_in_for_all(self, monkeypatch):
+        """Whatever host an SDK asks for, its request comes here. The `host` header tells which it was."""
+        here = httpx2.URL(self.url)
+        send = httpx2.AsyncHTTPTransport.handle_async_request
+
+        async def send_here(transport, request):
+            self._pools[transport] = asyncio.get_running_loop()
+            if request.url.host != "127.0.0.1":
+                url = request.url.copy_with(scheme="http", host=here.host, port=here.port)
+                request = httpx2.Request(
+                    request.method, url, headers=request.headers, stream=request.stream, extensions=request.extensions
+                )
+            return await send(transport, request)
+
+        monkeypatch.setattr(httpx2.AsyncHTTPTransport, "handle_async_request", send_here)
+
+    def hang_up(self):
+        """A model keeps its connections for as long as its process lives, which is longer than a test."""
+        for pool, loop in self._pools.items():
+            if loop.is_running():
+                asyncio.run_coroutine_threadsafe(pool.aclose(), loop).result()
+
+    async def __call__(self, scope, receive, send):
+        request = Request(scope, receive)
+        body = await request.json()
+        asked = Received(request.headers["host"], request.url.path, dict(request.headers), body, request.client.port)
+        self.received.append(asked)
+        answer = self.answers.pop(0) if self.answers else Answer(status=418, error="The script has run out.")
+        if answer.status == 200:
+            response = StreamingResponse(self._stream(answer, asked), media_type="text/event-stream")
+        else:
+            response = JSONResponse({"error": {"message": answer.error}}, answer.status, {"x-should-retry": "false"})
+        await response(scope, receive, send)
+
+    async def _stream(self, answer, asked):
+        self.open_streams += 1
+        try:
+            for sent, event in enumerate(_events(answer, asked)):
+                if sent == answer.stall_at:
+                    await asyncio.Event().wait()
+                if sent == answer.break_at:
+                    raise ConnectionAbortedError("The script drops the connection here.")
+                name = f"event: {event['type']}\n" if isinstance(event, dict) and "type" in event else ""
+                yield f"{name}data: {event if isinstance(event, str) else json.dumps(event)}\n\n"
+        finally:
+            self.open_streams -= 1
+
+
+def _events(answer, asked):
+    if asked.path.endswith("/responses"):
+        return formats.responses(answer, asked.body)
+    if asked.path.endswith("/messages"):
+        return formats.anthropic(answer, asked.body)
+    if ":streamGenerateContent" in asked.path:
+        return formats.google(answer, asked.body)
+    if "mistral" in asked.host:
+        return formats.mistral(answer, asked.body)
+    field_name = "reasoning_content" if asked.host.startswith("127.0.0.1") else "reasoning"
+    return formats.chat_completions(answer, asked.body, reasoning_field=field_name)
