@@ -1,3 +1,6 @@
+import socket
+
+import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.fixtures import _stage, any_page, endpoint, handler, host, node, page, provider  # noqa: F401
@@ -6,3 +9,14 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _only_loopback(monkeypatch):
+    look_up = socket.getaddrinfo
+
+    def look_up_only_loopback(host, *arguments, **options):
+        assert host in ("127.0.0.1", b"127.0.0.1", "localhost", b"localhost", "::1", None), f"A test asked for {host}."
+        return look_up(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up_only_loopback)

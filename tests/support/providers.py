@@ -5,6 +5,7 @@ import json
 from dataclasses import dataclass, field
 from itertools import count
 
+import httpx
 import httpx2
 from starlette.requests import Request
 from starlette.responses import JSONResponse, StreamingResponse
@@ -75,19 +76,24 @@ class Provider:
 
     def stand_in_for_all(self, monkeypatch):
         """Whatever host an SDK asks for, its request comes here. The `host` header tells which it was."""
-        here = httpx2.URL(self.url)
-        send = httpx2.AsyncHTTPTransport.handle_async_request
+        # Groq's SDK is on httpx, and the others are on httpx2.
+        for library in (httpx, httpx2):
+            self._redirect(library, monkeypatch)
+
+    def _redirect(self, library, monkeypatch):
+        here = library.URL(self.url)
+        send = library.AsyncHTTPTransport.handle_async_request
 
         async def send_here(transport, request):
             self._pools[transport] = asyncio.get_running_loop()
             if request.url.host != "127.0.0.1":
                 url = request.url.copy_with(scheme="http", host=here.host, port=here.port)
-                request = httpx2.Request(
+                request = library.Request(
                     request.method, url, headers=request.headers, stream=request.stream, extensions=request.extensions
                 )
             return await send(transport, request)
 
-        monkeypatch.setattr(httpx2.AsyncHTTPTransport, "handle_async_request", send_here)
+        monkeypatch.setattr(library.AsyncHTTPTransport, "handle_async_request", send_here)
 
     def hang_up(self):
         """A model keeps its connections for as long as its process lives, which is longer than a test."""

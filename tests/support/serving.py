@@ -14,7 +14,13 @@ def serve(app):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         config = uvicorn.Config(
-            app, log_config=None, lifespan="off", ws="none", interface="asgi3", timeout_graceful_shutdown=1
+            app,
+            log_config=None,
+            lifespan="off",
+            ws="none",
+            interface="asgi3",
+            loop="asyncio",  # uvloop looks up names by itself, out of sight of the suite's guard.
+            timeout_graceful_shutdown=1,
         )
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
