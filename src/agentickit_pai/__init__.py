@@ -7,10 +7,17 @@ if TYPE_CHECKING:
     from .handler import PilotHandler, create_pilot_handler
     from .limits import Limits
     from .progress import Progress
+    from .tracing.tail import LiveTail
 
-__all__ = ["Limits", "PilotHandler", "Progress", "create_pilot_handler"]
+__all__ = ["Limits", "LiveTail", "PilotHandler", "Progress", "create_pilot_handler"]
 
-_HOMES = {"Limits": ".limits", "PilotHandler": ".handler", "Progress": ".progress", "create_pilot_handler": ".handler"}
+_HOMES = {
+    "Limits": ".limits",
+    "LiveTail": ".tracing.tail",
+    "PilotHandler": ".handler",
+    "Progress": ".progress",
+    "create_pilot_handler": ".handler",
+}
 
 
 if not TYPE_CHECKING:

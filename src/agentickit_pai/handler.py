@@ -47,6 +47,7 @@ def create_pilot_handler(
     debug: bool = False,
     log: bool | str | os.PathLike[str] = False,
     on_log_event: Callable[[dict[str, Any]], object] | None = None,
+    one_trace_per_turn: bool = False,
     get_provider_options: Callable[[], _ProviderOptions | Awaitable[_ProviderOptions]] | None = None,
     allowed_models: Collection[str] | None = None,
     allowed_origins: Collection[str] | None = None,
@@ -66,11 +67,12 @@ def create_pilot_handler(
         load_pilot_protocol: `False` reads no skills folder.
         debug: Print each request's events, and apply edits to skills without a restart.
         log: Append the events to a file in `./debug`, or in this folder.
-        on_log_event: Gets each event. It may be async.
+        on_log_event: Gets each event. It may be async. A plain function is called on a thread.
+        one_trace_per_turn: Put all requests of a user's turn in one trace, not in linked ones.
         get_provider_options: Called for each request. Returns `{provider: {option: value}}`.
         allowed_models: Other models that a page may ask for.
         allowed_origins: Origins that get CORS headers.
-        secret: Signs approvals. By default `AGENTICKIT_SECRET`.
+        secret: Signs approvals, and a turn's trace. By default `AGENTICKIT_SECRET`.
         ledger: A Redis URL or client, where several workers remember the spent approvals.
         limits: How much a page may ask of the endpoint.
     """
@@ -80,6 +82,7 @@ def create_pilot_handler(
     options.expect("load_pilot_protocol", load_pilot_protocol, bool, "True or False")
     options.expect("debug", debug, bool, "True or False")
     options.expect("log", log, bool | str | os.PathLike, "True, False or the path of a folder")
+    options.expect("one_trace_per_turn", one_trace_per_turn, bool, "True or False")
     options.expect("limits", limits, Limits, "a Limits value, such as Limits(messages=500)")
     options.expect_count("max_steps", max_steps)
     options.expect_function("deps", deps, "request")
@@ -99,7 +102,16 @@ def create_pilot_handler(
         max_steps=max_steps,
         limits=limits,
     )
-    return PilotHandler(copilot, deps, Tracing(debug=debug, log=log, on_log_event=on_log_event), origins)
+    tracing = Tracing(
+        copilot.hosted.agent,
+        copilot.models.own.model,
+        debug=debug,
+        log=log,
+        on_log_event=on_log_event,
+        one_trace_per_turn=one_trace_per_turn,
+        secret=secret,
+    )
+    return PilotHandler(copilot, deps, tracing, origins)
 
 
 class PilotHandler:
@@ -119,6 +131,7 @@ class PilotHandler:
         elif scope["type"] == "lifespan":
             for phase in ("startup", "shutdown"):
                 await receive()
+                await self._tracing.flush()
                 await send({"type": f"lifespan.{phase}.complete"})
         else:
             await send({"type": "websocket.close"})

@@ -1,5 +1,10 @@
-"""Traces and logs."""
+"""Traces and logs. A request writes spans, and the log is a view of them.
 
-from .requests import RequestTrace, Tracing
+requests, narrator, answers ─► spans ─► the app's tracer
+                                 └────► events ─► queues ─► console, file, on_log_event
+"""
+
+from .requests import RequestTrace
+from .wiring import Tracing
 
 __all__ = ["RequestTrace", "Tracing"]

@@ -1,47 +1,190 @@
-"""What a request tells the trace and the log."""
+"""One request's span, from its arrival to the end of its reply."""
 
 import logging
-import os
 import secrets
-from collections.abc import Callable, Generator, Sequence
-from contextlib import contextmanager
-from typing import Any
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
+from typing import Any, Literal
 
+from opentelemetry import trace
+from pydantic_ai import AgentStreamEvent, RunContext
 from pydantic_ai.capabilities import AbstractCapability
 
-from ..errors import Failure
-from ..request import PageRequest
+from ..errors import explain, root_cause
+from ..request import File, PageRequest
+from .answers import record_answers
+from .instrumentation import Choice
+from .narrator import Narrator
+from .redaction import Redactor
+from .spans import Recorder, Span, Watcher
+from .transcript import indented
+from .turns import Earlier, Seal, metadata_for
 
 logger = logging.getLogger("agentickit_pai")
 
+_NAME = "pilot request"
+_LONGEST_CHAT_ID = 200
+
 
 class RequestTrace:
-    def __init__(self) -> None:
+    """What a request reports. With no tracer and no sink, only a failure's stack goes anywhere."""
+
+    def __init__(self, redactor: Redactor) -> None:
         self.request_id = secrets.token_hex(8)
         self.capabilities: Sequence[AbstractCapability[Any]] = ()
-        self.metadata: dict[str, object] = {}
+        self._redactor = redactor
+
+    @property
+    def metadata(self) -> dict[str, object]:
+        """For the page to hand back with the turn's next request."""
+        return {}
 
     def received(self, page: PageRequest, skills: Sequence[str]) -> None:
-        logger.debug("Request %s has %d tools and the skills %s.", self.request_id, len(page.tools), skills)
+        pass
+
+    def saw(self, event: AgentStreamEvent) -> None:
+        pass
+
+    def cut_short(self, notice: str) -> None:
+        """The server ended the reply in its own words."""
+
+    def retried(self, error: BaseException) -> None:
+        """The provider refused the chat, and it is sent again without its files."""
+
+    def tool_crashed(self, error: BaseException) -> None:
+        self._keep_stack(error, "A tool crashed in request")
 
     def failed(self, error: BaseException) -> None:
-        if not isinstance(error, Failure) or error.status >= 500:
-            logger.error("Request %s failed.", self.request_id, exc_info=error)
+        if explain(error).status >= 500:
+            self._keep_stack(error, "Could not answer request")
 
     def stopped(self) -> None:
-        logger.debug("The page left request %s.", self.request_id)
+        pass
+
+    def close(self) -> None:
+        pass
+
+    def _keep_stack(self, error: BaseException, what: str) -> None:
+        # Not as `exc_info`, since a provider's error may quote its key.
+        logger.error("%s %s.\n%s", what, self.request_id, indented(self._redactor.stack(error), "  "))
 
 
-class Tracing:
+class RecordedRequest(RequestTrace):
     def __init__(
-        self,
-        *,
-        debug: bool,
-        log: bool | str | os.PathLike[str],
-        on_log_event: Callable[[dict[str, Any]], object] | None,
+        self, redactor: Redactor, choice: Choice, watcher: Watcher | None, seal: Seal | None, *, prints_stacks: bool
     ) -> None:
-        self._wanted = (debug, log, on_log_event)
+        super().__init__(redactor)
+        self._choice = choice
+        self._seal = seal
+        self._prints_stacks = prints_stacks
+        has_content = choice.has_content and choice.is_final
+        self._recorder = Recorder(choice.tracer, watcher, redactor, has_content, {"request_id": self.request_id})
+        self._arrived_at = time.time_ns()
+        self._turn_id = self.request_id
+        self._sealed_first: str | None = None
+        self._span: Span | None = None
+        self._narrator: Narrator | None = None
+        self._untold: list[partial[None]] = []
+        self._outcome: Literal["stopped", "refused", "failed"] | None = None
+        self._notice: str | None = None
+        self._context = ExitStack()
 
-    @contextmanager
-    def request(self) -> Generator[RequestTrace]:
-        yield RequestTrace()
+    @property
+    def metadata(self) -> dict[str, object]:
+        return metadata_for(self._turn_id, self._span.exported, self._sealed_first) if self._span else {}
+
+    def received(self, page: PageRequest, skills: Sequence[str]) -> None:
+        # The span starts only now, back-dated, because its parent and its links are in the body.
+        earlier = Earlier.of(page, now=self._arrived_at)
+        self._turn_id = earlier.turn_id or self.request_id
+        chat = {"chat_id": self._redactor.text(page.chat_id, _LONGEST_CHAT_ID)} if page.chat_id else {}
+        self._recorder.identity = {"request_id": self.request_id, "turn_id": self._turn_id, **chat}
+        parent = self._seal and self._seal.open(earlier.sealed_first, page)
+        # Moved into the turn's trace, the span would otherwise lose the HTTP request that it belongs to.
+        links = [earlier.previous, trace.get_current_span().get_span_context() if parent else None]
+        in_play = {"tools": list(page.tools), "skills": list(skills), "state": list(page.state)}
+        self._span = span = self._recorder.start(
+            _NAME,
+            in_play,
+            at=self._arrived_at,
+            parent=parent,
+            links=[link for link in links if link and link.is_valid],
+        )
+        if self._choice.tracer:
+            self._context.enter_context(trace.use_span(span.exported, record_exception=False))
+        if self._seal:
+            self._sealed_first = earlier.sealed_first if parent else self._seal.close(span.exported, page)
+        self._narrator = Narrator(span, self._run_began)
+        self.capabilities = [*self._choice.capabilities, self._narrator]
+
+        newest = page.messages[-1]
+        files = [part.media_type or "file" for part in newest.parts if isinstance(part, File)]
+        said = {"text": newest.text, "files": files or None} if newest.role == "user" else {}
+        self._untold = [
+            partial(span.add_event, "received", {"role": newest.role, **said, "messages": len(page.messages)}),
+            partial(record_answers, self._recorder, page, earlier, arrived_at=self._arrived_at),
+        ]
+        if self._choice.is_final:
+            self._tell()
+
+    def saw(self, event: AgentStreamEvent) -> None:
+        if self._narrator:
+            self._narrator.saw(event)
+
+    def cut_short(self, notice: str) -> None:
+        self._notice = notice
+
+    def retried(self, error: BaseException) -> None:
+        self._record(error, "The provider refused the chat, so it is sent again without its files.")
+
+    def tool_crashed(self, error: BaseException) -> None:
+        self._record(error, "A server tool crashed.")
+        super().tool_crashed(error)
+
+    def failed(self, error: BaseException) -> None:
+        failure = explain(error)
+        if failure.status >= 500:
+            self._outcome = "failed"
+            self._record(error, failure.message if failure.kind == "provider" else "The request failed.")
+        else:
+            self._outcome = "refused"
+            stack = self._redactor.stack(error, with_messages=self._recorder.has_content)
+            self._opened().add_event("refused", {"status": failure.status, "reason": failure.message, "stack": stack})
+        super().failed(error)
+
+    def stopped(self) -> None:
+        self._outcome = self._outcome or "stopped"
+
+    def close(self) -> None:
+        span, narrator, now = self._opened(), self._narrator, time.time_ns()
+        self._context.close()
+        outcome = self._outcome or ("waiting" if narrator and narrator.waits_for_the_page else "finished")
+        ending = {"outcome": outcome, "notice": self._notice, "ms": round((now - self._arrived_at) / 10**6)}
+        span.end("request", {**ending, **(narrator.totals if narrator else {})}, at=now)
+
+    def _run_began(self, ctx: RunContext[Any]) -> None:
+        is_instrumented = not isinstance(ctx.tracer, trace.NoOpTracer)
+        self._recorder.has_content = self._choice.has_content and (ctx.trace_include_content or not is_instrumented)
+        self._tell()
+
+    def _tell(self) -> None:
+        """What the request brought waits until it is known whether its content may be recorded."""
+        while self._untold:
+            self._untold.pop(0)()
+
+    def _opened(self) -> Span:
+        self._span = self._span or self._recorder.start(_NAME, {}, at=self._arrived_at)
+        self._tell()
+        return self._span
+
+    def _record(self, error: BaseException, reason: str) -> None:
+        cause = root_cause(error)
+        stack = self._redactor.stack(error, with_messages=self._recorder.has_content)
+        fields = {"reason": reason, "error_type": type(cause).__name__, "error_message": str(cause), "stack": stack}
+        self._opened().add_event("exception", fields)
+
+    def _keep_stack(self, error: BaseException, what: str) -> None:
+        if not (self._prints_stacks and self._recorder.has_content):
+            super()._keep_stack(error, what)

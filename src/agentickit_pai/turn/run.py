@@ -55,6 +55,7 @@ class Turn:
         error = await attempt.run(deps)
         if error and self._plan.history.has_files and not attempt.reply.has_output and _may_be_about_a_file(error):
             # No profile knows every model, and a file that one cannot read would fail each later request of the chat.
+            self._trace.retried(error)
             attempt = _Attempt(self._copilot, self._plan.without_files(), self._provider_options, self._trace, outlet)
             error = await attempt.run(deps)
         if error:
@@ -102,7 +103,7 @@ class _Attempt:
 
     @property
     def metadata(self) -> Frame:
-        return {"usage": self._steps.usage}
+        return {"usage": self._steps.usage, **self._trace.metadata}
 
     async def run(self, deps: Any) -> Exception | None:
         try:
@@ -120,7 +121,7 @@ class _Attempt:
     async def _run_agent(self, deps: Any) -> object:
         copilot, plan, hosted = self._copilot, self._plan, self._copilot.hosted
         approved = plan.review.approved
-        guard = Guard(copilot.desk, approved, self._trace.failed)
+        guard = Guard(copilot.desk, approved, self._trace.tool_crashed)
         result = await hosted.agent.run(
             message_history=plan.history.messages,
             deferred_tool_results=DeferredToolResults(approvals=dict.fromkeys(approved, True)) if approved else None,
@@ -166,6 +167,7 @@ class _Attempt:
             if frame := self._translator.delta(event):
                 self.reply.add(frame)
             else:
+                self._trace.saw(event)
                 if isinstance(event, ModelResponseRejectedEvent):
                     self._call_ids.begin_response()
                 for frame in await self._translator.frames(self._call_ids.in_event(event)):
@@ -182,5 +184,6 @@ class _Attempt:
             self._end_with(_OUT_OF_STEPS if self._steps.ran_out else _NO_ANSWER)
 
     def _end_with(self, notice: str) -> None:
+        self._trace.cut_short(notice)
         self.reply.say(notice)
         self.reply.finish("stop", self.metadata)

@@ -1,0 +1,42 @@
+"""What the page did between two requests: the browser tools that it ran, and the approvals that it asked for."""
+
+from ..history.calls import in_order, name_of
+from ..request import Call, PageRequest
+from ..request.messages import MISSING, as_object
+from .spans import Recorder
+from .turns import Earlier
+
+# The page writes the history, and could fill it with calls that no model made.
+_MOST_ANSWERS = 64
+_USER_SAID_NO = ("User declined.", "User cancelled.")
+
+
+def record_answers(recorder: Recorder, page: PageRequest, earlier: Earlier, *, arrived_at: int) -> None:
+    """Each is a span, back-dated to the end of the reply that asked for it."""
+    duration = earlier.replied_at and round((arrived_at - earlier.replied_at) / 10**6)
+    for call in in_order(page.latest_calls)[:_MOST_ANSWERS]:
+        if call.state == "approval-responded" and call.approval:
+            source, title, output = "user", "approval", call.approval.reason
+            outcome = "approved" if call.approval.approved else "declined"
+        elif call.state in ("output-available", "output-error") and not call.is_on_server:
+            source, title, output = "browser", "browser tool", call.error or call.output
+            outcome = _outcome(call)
+        else:
+            continue
+        name = name_of(call)
+        span = recorder.start(
+            f"{title} {name}",
+            {"tool": name, "call_id": call.id, "input": None if call.input is MISSING else call.input},
+            at=earlier.replied_at or arrived_at,
+            links=[earlier.previous] if earlier.previous else [],
+        )
+        span.end("answer", {"source": source, "outcome": outcome, "output": output, "ms": duration}, at=arrived_at)
+
+
+def _outcome(call: Call) -> str:
+    result = as_object(call.output)
+    if call.state == "output-error":
+        return "failed"
+    if result.get("ok") is False or result.get("success") is False:
+        return "declined" if result.get("reason") in _USER_SAID_NO else "failed"
+    return "done"

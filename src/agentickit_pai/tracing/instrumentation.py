@@ -1,0 +1,100 @@
+"""What the app has chosen: whether it traces, where to, and whether with content."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from opentelemetry import metrics, trace
+from pydantic_ai import Agent, AgentRunResult, InstrumentationSettings, RunContext
+from pydantic_ai.capabilities import (
+    AbstractCapability,
+    CapabilityOrdering,
+    DynamicCapability,
+    Instrumentation,
+    WrapperCapability,
+    WrapRunHandler,
+)
+from pydantic_ai.models import Model
+from pydantic_ai.models.fallback import FallbackModel
+from pydantic_ai.models.instrumented import InstrumentedModel
+from pydantic_ai.models.wrapper import WrapperModel
+
+
+@dataclass(frozen=True)
+class Choice:
+    tracer: trace.Tracer | None
+    has_content: bool
+    is_final: bool
+    """Not if the agent has a capability function, which may bring other settings when the run begins."""
+    capabilities: Sequence[AbstractCapability[Any]] = ()
+
+
+class AppTracing:
+    def __init__(self, agent: Agent[Any, Any], model: Model) -> None:
+        capabilities: list[AbstractCapability[Any]] = []
+        agent.root_capability.apply(capabilities.append)
+        capabilities = [_unwrap(capability) for capability in capabilities]
+        own = [capability.settings for capability in capabilities if isinstance(capability, Instrumentation)]
+        self._agent = agent
+        self._fixed = own[-1] if own else next((each.instrumentation_settings for each in _instrumented(model)), None)
+        self._is_final = not any(isinstance(capability, DynamicCapability) for capability in capabilities)
+
+    def choice(self) -> Choice:
+        """Asked for each request, since an app may configure Logfire after it has created the handler."""
+        # pydantic-ai has no public way to ask what `Agent.instrument_all` was given.
+        if settings := self._fixed or self._agent._resolve_instrumentation_settings():  # pyright: ignore[reportPrivateUsage]
+            return Choice(settings.tracer, settings.include_content, self._is_final)
+        if isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider | trace.NoOpTracerProvider):
+            return Choice(None, has_content=True, is_final=self._is_final)
+        if self._agent.instrument is False:
+            return Choice(self._tracer, has_content=False, is_final=True)
+        return Choice(self._tracer, has_content=True, is_final=self._is_final, capabilities=[self._standby])
+
+    @cached_property
+    def _tracer(self) -> trace.Tracer:
+        return trace.get_tracer("agentickit-pai")
+
+    @cached_property
+    def _standby(self) -> Instrumentation:
+        return _Standby(InstrumentationSettings())
+
+
+@dataclass
+class _Standby(Instrumentation):
+    """Gives way to an `Instrumentation` that one of the agent's capability functions returns for this run."""
+
+    # Under the usual id, a run's capability would replace the agent's.
+    id: str | None = field(default="pilot-instrumentation", kw_only=True)
+
+    def get_ordering(self) -> CapabilityOrdering:
+        # A run takes its tracer from the innermost one.
+        return CapabilityOrdering(position="outermost", wraps=[Instrumentation])
+
+    async def wrap_run(self, ctx: RunContext[Any], *, handler: WrapRunHandler) -> AgentRunResult[Any]:
+        if ctx.tracer is self.settings.tracer:
+            return await super().wrap_run(ctx, handler=handler)
+        self.settings = InstrumentationSettings(
+            tracer_provider=trace.NoOpTracerProvider(),
+            meter_provider=metrics.NoOpMeterProvider(),
+            include_content=False,
+        )
+        return await handler()
+
+
+def _unwrap(capability: AbstractCapability[Any]) -> AbstractCapability[Any]:
+    while isinstance(capability, WrapperCapability):
+        capability = capability.wrapped
+    return capability
+
+
+def layers(model: Model) -> Iterator[Model]:
+    """A model, and every model that it wraps or falls back to."""
+    yield model
+    if isinstance(model, WrapperModel | FallbackModel):
+        for inner in [model.wrapped] if isinstance(model, WrapperModel) else model.models:
+            yield from layers(inner)
+
+
+def _instrumented(model: Model) -> Iterator[InstrumentedModel]:
+    return (layer for layer in layers(model) if isinstance(layer, InstrumentedModel))

@@ -1,0 +1,104 @@
+"""Between a request and each sink, a bounded queue and a thread. A request never waits for either."""
+
+import asyncio
+import atexit
+import logging
+import math
+import os
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+from weakref import WeakSet
+
+from .events import Event
+from .sinks import Sink
+
+logger = logging.getLogger("agentickit_pai")
+
+_MOST_WAITING = 2_000
+_IDLE_SECONDS = 10.0
+_EXIT_SECONDS = 2.0
+_WARNING_SECONDS = 60.0
+
+_queues: "WeakSet[SinkQueue]" = WeakSet()
+
+
+class SinkQueue:
+    def __init__(self, option: str, sink: Sink) -> None:
+        self._option = option
+        self._sink = sink
+        self._warned_at: dict[str, float] = {}
+        self.start_afresh()
+        _queues.add(self)
+
+    def start_afresh(self) -> None:
+        self._changed = threading.Condition()
+        self._waiting: deque[tuple[Event, asyncio.AbstractEventLoop]] = deque()
+        self._has_thread = False
+        self._dropped = 0
+
+    def put(self, event: Event) -> None:
+        with self._changed:
+            if len(self._waiting) >= _MOST_WAITING:
+                self._dropped += 1
+                return
+            self._waiting.append((event, asyncio.get_running_loop()))
+            if not self._has_thread:
+                # A daemon, so that a sink which hangs cannot keep the process alive.
+                thread = threading.Thread(target=self._work, name=f"agentickit-pai {self._option}", daemon=True)
+                with suppress(RuntimeError):  # The system is out of threads. The next event tries again.
+                    thread.start()
+                    self._has_thread = True
+            self._changed.notify_all()
+
+    def wait_until_empty(self, deadline: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._waiting, deadline - time.monotonic())
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                if not self._changed.wait_for(lambda: self._waiting, _IDLE_SECONDS):
+                    self._has_thread = False
+                    return
+                waiting = self._waiting[0]
+            self._deliver(*waiting)
+            with self._changed:
+                self._waiting.popleft()
+                self._changed.notify_all()
+
+    def _deliver(self, event: Event, loop: asyncio.AbstractEventLoop) -> None:
+        try:
+            self._sink(event, loop)
+        except BaseException:  # Even `sys.exit` in a sink must not end the thread, or the queue would never move again.
+            if self._may_warn("failure"):
+                logger.warning("`%s` failed, and its event is lost.", self._option, exc_info=True)
+        if self._dropped and self._may_warn("overflow"):
+            with self._changed:
+                dropped, self._dropped = self._dropped, 0
+            logger.warning("`%s` cannot keep up, so %d events were dropped.", self._option, dropped)
+
+    def _may_warn(self, trouble: str) -> bool:
+        if time.monotonic() - self._warned_at.get(trouble, -math.inf) < _WARNING_SECONDS:
+            return False
+        self._warned_at[trouble] = time.monotonic()
+        return True
+
+
+@atexit.register
+def drain() -> None:
+    """Give the sinks a moment for what is still waiting."""
+    deadline = time.monotonic() + _EXIT_SECONDS
+    for queue in list(_queues):
+        queue.wait_until_empty(deadline)
+
+
+def _after_fork() -> None:
+    # A child has no threads, and the events that it inherits are its parent's to write.
+    for queue in _queues:
+        queue.start_afresh()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

@@ -1,0 +1,118 @@
+"""The log as server-sent events, for a page or `curl` to follow."""
+
+import asyncio
+import inspect
+import json
+import secrets
+import threading
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import suppress
+from ipaddress import ip_address
+from typing import Any
+
+import anyio
+from sse_starlette import EventSourceResponse
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.types import Receive, Scope, Send
+
+from .. import options
+
+_KEPT_EVENTS = 500
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-real-ip")
+_LOCAL_ONLY = "The live tail is open only to the server's own machine. To let others read it, pass LiveTail(allow=...)."
+
+
+class LiveTail:
+    """An ASGI app that streams the log: pass its `publish` as `on_log_event`, and mount it.
+
+    Args:
+        allow: Says whether a request may read every user's chats. It may be async. By default, only one that comes
+            straight from this machine may.
+    """
+
+    def __init__(self, *, allow: Callable[[Request], bool | Awaitable[bool]] | None = None) -> None:
+        options.expect_function("allow", allow, "request")
+        self._allow = allow
+        self._lock = threading.Lock()
+        # Readers share these, so one that is slow costs no memory. It misses what has been pushed out.
+        self._recent: deque[tuple[int, str, str]] = deque(maxlen=_KEPT_EVENTS)
+        self._readers: dict[asyncio.Event, asyncio.AbstractEventLoop] = {}
+
+    def publish(self, event: Mapping[str, Any]) -> None:
+        """Send an event to every reader. It may be called from any thread."""
+        data = json.dumps(event)
+        with self._lock:
+            # A random id, since a reader may bring back one from before a restart, or from another worker.
+            self._recent.append((self._recent[-1][0] + 1 if self._recent else 1, secrets.token_hex(8), data))
+            readers = list(self._readers.items())
+        for news, loop in readers:
+            with suppress(RuntimeError):  # Its loop has closed.
+                loop.call_soon_threadsafe(news.set)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            response = await self._respond(Request(scope, receive))
+            await response(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close"})
+
+    async def _respond(self, request: Request) -> Response:
+        if request.method != "GET":
+            return PlainTextResponse("Read the live tail with GET.", 405, {"allow": "GET"})
+        if not await self._admits(request):
+            return PlainTextResponse("You may not read the live tail." if self._allow else _LOCAL_ONLY, 403)
+        # This response ends by itself when uvicorn is told to exit, which would otherwise wait for it for ever.
+        stopping = anyio.Event()
+        events = self._follow(request.headers.get("last-event-id"), stopping)
+        return EventSourceResponse(events, sep="\n", shutdown_event=stopping, shutdown_grace_period=1)
+
+    async def _admits(self, request: Request) -> bool:
+        if self._allow is None:
+            return _is_local(request)
+        verdict = await run_in_threadpool(self._allow, request)
+        return bool(await verdict if inspect.isawaitable(verdict) else verdict)
+
+    async def _follow(self, last_id: str | None, stopping: anyio.Event) -> AsyncIterator[dict[str, str]]:
+        news = asyncio.Event()
+        with self._lock:
+            seen = next((number for number, name, _ in self._recent if name == last_id), 0)
+            self._readers[news] = asyncio.get_running_loop()
+        ending = asyncio.create_task(stopping.wait())
+        ending.add_done_callback(lambda _: news.set())
+        try:
+            # Some proxies hold the headers back until the body begins.
+            yield {"comment": "open"}
+            while not ending.done():
+                news.clear()
+                with self._lock:
+                    fresh = [entry for entry in self._recent if entry[0] > seen]
+                for number, name, data in fresh:
+                    seen = number
+                    yield {"id": name, "data": data}
+                if not ending.done():
+                    await news.wait()
+        finally:
+            ending.cancel()
+            with self._lock:
+                del self._readers[news]
+
+
+def _is_local(request: Request) -> bool:
+    # The host's name counts too, since any site can point a name of its own at 127.0.0.1.
+    return (
+        request.client is not None
+        and _is_loopback(request.client.host)
+        and _is_loopback(request.url.hostname or "")
+        and not any(header in request.headers for header in _PROXY_HEADERS)
+    )
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback

@@ -1,0 +1,38 @@
+"""Events as lines for a person to read."""
+
+from datetime import datetime
+
+from click import style
+
+from .events import Event, printable
+
+_KIND_COLOURS = {"in": "cyan", "out": "green", "step": "yellow", "done": "magenta", "error": "red"}
+# Of the 256 colours, some that can be told apart, and read on both a light and a dark terminal.
+_REQUEST_COLOURS = (33, 35, 37, 99, 130, 133, 136, 167, 169, 64)
+_SHORT_ID = 6
+
+
+def for_a_file(event: Event) -> str:
+    request = event["request_id"]
+    return f"{event['ts']} {request} {event['kind']:<5} {event['message']}\n{_stack(event, f'    {request} | ')}"
+
+
+def for_a_console(event: Event) -> str:
+    """Each request's id has a colour of its own, which keeps overlapping requests apart."""
+    clock = datetime.fromisoformat(event["ts"]).astimezone().time().isoformat("milliseconds")
+    kind, short = event["kind"], event["request_id"][:_SHORT_ID]
+    request = style(short, fg=_REQUEST_COLOURS[int(short, 16) % len(_REQUEST_COLOURS)])
+    label = style(f"{kind:<5}", fg=_KIND_COLOURS[kind], bold=True)
+    message = style(event["message"], dim=True) if kind == "step" else event["message"]
+    gutter = f"{' ' * len(clock)} {request}     | "
+    return f"{style(clock, dim=True)} {request} {label} {message}\n{_stack(event, gutter)}"
+
+
+def indented(text: str, gutter: str) -> str:
+    """An exception may quote the user, so no line of a stack starts where an event's does."""
+    return "\n".join(gutter + printable(line) for line in text.split("\n"))
+
+
+def _stack(event: Event, gutter: str) -> str:
+    # A refusal, which has a status, is the page's mistake, and its message says all.
+    return indented(event["stack"], gutter) + "\n" if "stack" in event and "status" not in event else ""

@@ -1,0 +1,84 @@
+"""What ties a turn's requests together. It travels as message metadata, so it comes back from an untrusted page."""
+
+import json
+import re
+import time
+from dataclasses import dataclass
+from typing import Self
+
+from itsdangerous import BadData, TimestampSigner
+from opentelemetry import trace
+from opentelemetry.context import Context
+from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
+
+from ..request import PageRequest
+from ..request.messages import as_object
+
+_KEY = "pilotTurn"
+_IS_REQUEST_ID = re.compile(r"[0-9a-f]{16}").fullmatch
+_LONGEST_WAIT_SECONDS = 24 * 60 * 60
+_W3C = TraceContextTextMapPropagator()
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """What the page hands back of this turn's earlier requests. Whatever is malformed counts as absent."""
+
+    turn_id: str | None = None
+    previous: trace.SpanContext | None = None
+    replied_at: int | None = None
+    sealed_first: str | None = None
+
+    @classmethod
+    def of(cls, page: PageRequest, *, now: int) -> Self:
+        metadata = as_object(page.messages[-1].metadata) if page.turn_so_far else {}
+        ours = as_object(metadata.get(_KEY))
+        turn_id, first, at = ours.get("id"), ours.get("first"), ours.get("at")
+        is_recent = type(at) is int and 0 <= now - at * 10**6 <= _LONGEST_WAIT_SECONDS * 10**9
+        return cls(
+            turn_id if isinstance(turn_id, str) and _IS_REQUEST_ID(turn_id) else None,
+            _span_of(metadata.get("traceparent")),
+            at * 10**6 if at and is_recent else None,
+            first if isinstance(first, str) else None,
+        )
+
+
+def metadata_for(turn_id: str, span: trace.Span, sealed_first: str | None) -> dict[str, object]:
+    ours = {"id": turn_id, "at": time.time_ns() // 10**6, **({"first": sealed_first} if sealed_first else {})}
+    traceparent = _traceparent(span)
+    return {_KEY: ours, **({"traceparent": traceparent} if traceparent else {})}
+
+
+@dataclass(frozen=True)
+class Seal:
+    """A parent decides sampling, and which trace a span lands in. So only what the server signed can be one."""
+
+    key: str | bytes
+
+    def close(self, span: trace.Span, page: PageRequest) -> str | None:
+        traceparent = _traceparent(span)
+        return traceparent and self._signer(page).sign(traceparent).decode()
+
+    def open(self, sealed: str | None, page: PageRequest) -> trace.SpanContext | None:
+        try:
+            return _span_of(self._signer(page).unsign(sealed or "", max_age=_LONGEST_WAIT_SECONDS).decode())
+        except BadData:
+            return None
+
+    def _signer(self, page: PageRequest) -> TimestampSigner:
+        # Bound to the user's message, so that it cannot be carried into another turn.
+        asked = page.messages[: len(page.messages) - len(page.turn_so_far)]
+        return TimestampSigner(self.key, salt=json.dumps(["trace", page.chat_id, [each.text for each in asked[-1:]]]))
+
+
+def _traceparent(span: trace.Span) -> str | None:
+    carrier: dict[str, str] = {}
+    _W3C.inject(carrier, trace.set_span_in_context(span, Context()))
+    return carrier.get("traceparent")
+
+
+def _span_of(traceparent: object) -> trace.SpanContext | None:
+    if not isinstance(traceparent, str):
+        return None
+    context = trace.get_current_span(_W3C.extract({"traceparent": traceparent[:100]}, Context())).get_span_context()
+    return context if context.is_valid else None

@@ -1,0 +1,76 @@
+"""A handler's tracing options, turned into a trace for each request."""
+
+import asyncio
+import os
+import secrets
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pydantic_ai import Agent
+from pydantic_ai.models import Model
+
+from . import sinks
+from .events import Event, event_of
+from .instrumentation import AppTracing, layers
+from .queues import SinkQueue, drain
+from .redaction import Redactor
+from .requests import RecordedRequest, RequestTrace
+from .spans import Fields, Moment
+from .turns import Seal
+
+
+class Tracing:
+    def __init__(
+        self,
+        agent: Agent[Any, Any],
+        model: Model,
+        *,
+        debug: bool,
+        log: bool | str | os.PathLike[str],
+        on_log_event: Callable[[Event], object] | None,
+        one_trace_per_turn: bool,
+        secret: str | bytes | None,
+    ) -> None:
+        self._app = AppTracing(agent, model)
+        self._debug = debug
+        keys = [getattr(getattr(layer, "client", None), "api_key", None) for layer in layers(model)]
+        self._redactor = Redactor([secret, *keys])
+        key = secret or os.environ.get("AGENTICKIT_SECRET") or secrets.token_bytes(32)
+        self._seal = Seal(key) if one_trace_per_turn else None
+        self._queues: list[SinkQueue] = []
+        if debug:
+            self._queues.append(SinkQueue("debug", sinks.console))
+        if log:
+            self._queues.append(SinkQueue("log", sinks.daily_file(Path("debug" if log is True else log).absolute())))
+        if on_log_event is not None:
+            self._queues.append(SinkQueue("on_log_event", sinks.callback(on_log_event)))
+
+    @contextmanager
+    def request(self) -> Generator[RequestTrace]:
+        choice = self._app.choice()
+        if choice.tracer or self._queues:
+            watcher = self._log if self._queues else None
+            trace = RecordedRequest(self._redactor, choice, watcher, self._seal, prints_stacks=self._debug)
+        else:
+            trace = RequestTrace(self._redactor)
+        try:
+            yield trace
+        except asyncio.CancelledError:
+            trace.stopped()
+            raise
+        except Exception as error:
+            trace.failed(error)
+            raise
+        finally:
+            trace.close()
+
+    async def flush(self) -> None:
+        if self._queues:
+            await asyncio.to_thread(drain)
+
+    def _log(self, moment: Moment, at: int, fields: Fields) -> None:
+        event = event_of(moment, at, fields)
+        for queue in self._queues:
+            queue.put(event)
