@@ -1,0 +1,178 @@
+"""The page's loop: post, settle the reply's calls one by one, post again. It stops where the user is asked."""
+
+import base64
+import mimetypes
+import os
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from .connection import Connection, PageError
+from .messages import MessageWriter
+from .offers import Tool
+from .registry import Registry
+from .replies import Reply, calls_of, name_of
+from .values import Json, as_json
+
+_DECLINED = "User declined."
+_CANCELLED = "User cancelled."
+_UNMOUNTED = "Action unmounted."
+_INTERRUPTED = "Interrupted before its result arrived. It may have taken effect."
+# The endpoint ends a turn long before this. Another app might not, and a test should fail rather than hang.
+_MOST_POSTS = 200
+
+
+@dataclass(frozen=True)
+class _Question:
+    call: Json
+    kind: Literal["approval", "confirm", "render"]
+    """A server tool's approval, a page tool's confirmation, or the interface of a `render_and_wait` action."""
+
+
+class Chat:
+    def __init__(self, connection: Connection, registry: Registry, model: str | None) -> None:
+        self.messages: list[Json] = []
+        self._connection = connection
+        self._registry = registry
+        self._model = {"model": model} if model else {}
+        self._question: _Question | None = None
+
+    async def send(self, text: str, files: Sequence[str | os.PathLike[str]]) -> Reply:
+        parts = [*map(_file_part, files), *([{"type": "text", "text": text}] if text.strip() else [])]
+        if not parts:
+            raise ValueError("A page sends no empty message. Give some text or a file.")
+        self._close_calls()
+        self.messages.append({"id": secrets.token_hex(8), "role": "user", "parts": parts})
+        return await self._go_on()
+
+    async def approve(self) -> Reply:
+        question = self._take_question("approve", "approval", "confirm")
+        if question.kind == "approval":
+            _answer_approval(question.call, "approval-responded", approved=True)
+        else:
+            self._question = await self._run(question.call, is_confirmed=True)
+        return await self._go_on()
+
+    async def decline(self) -> Reply:
+        question = self._take_question("decline", "approval", "confirm", "render")
+        if question.kind == "approval":
+            _answer_approval(question.call, "approval-responded", approved=False, reason=_DECLINED)
+        else:
+            _refuse(question.call, _DECLINED if question.kind == "confirm" else _CANCELLED)
+        return await self._go_on()
+
+    async def respond(self, result: object) -> Reply:
+        output = as_json(result)
+        self._take_question("respond to", "render").call.update(state="output-available", output=output)
+        return await self._go_on()
+
+    def _take_question(self, verb: str, *kinds: str) -> _Question:
+        question = self._question
+        if question is None:
+            said = f" The turn ended with {self._reply()}." if self.messages else ""
+            raise AssertionError(f"There is nothing to {verb}: no call is waiting for the user.{said}")
+        if question.kind not in kinds:
+            answer = "respond(result)" if question.kind == "render" else "approve()"
+            raise AssertionError(f'"{name_of(question.call)}" is waiting for {answer} or decline().')
+        self._question = None
+        return question
+
+    async def _go_on(self) -> Reply:
+        for _ in range(_MOST_POSTS):
+            for call in self._waiting():
+                if not self._question:
+                    is_approval = call["state"] == "approval-requested"
+                    self._question = _Question(call, "approval") if is_approval else await self._run(call)
+            if self._question:
+                return self._reply()
+            await self._post()
+            if not self._waiting():
+                return self._reply()
+        raise PageError(f"The turn had not ended after {_MOST_POSTS} requests.", 200)
+
+    async def _post(self) -> None:
+        body = {"id": self.messages[0].get("id"), "trigger": "submit-message", **self._model}
+        frames = await self._connection.post({**body, **self._registry.request_fields(), "messages": self.messages})
+        if self.messages[-1]["role"] != "assistant":
+            self.messages.append({"id": secrets.token_hex(8), "role": "assistant", "parts": []})
+        writer = MessageWriter(self.messages[-1])
+        for frame in frames:
+            writer.add(frame)
+
+    async def _run(self, call: Json, *, is_confirmed: bool = False) -> _Question | None:
+        """Settles one of the page's own calls, unless the user must be asked first."""
+        tool = self._registry.tools().get(name_of(call))
+        if tool is None:
+            return _refuse(call, _UNMOUNTED)
+        try:
+            given = _arguments(tool, call)
+            if tool.mutating and not is_confirmed:
+                return _Question(call, "confirm")
+            if tool.render_and_wait:
+                return _Question(call, "render")
+            result = await tool.run(given)
+        except AssertionError:
+            # That is the test speaking, not the action.
+            raise
+        except Exception as error:
+            call.update(state="output-error", errorText=str(error) or "The action failed.")
+        else:
+            call.update(state="output-available", output={"ok": True} if result is None else as_json(result))
+        return None
+
+    def _waiting(self) -> list[Json]:
+        return [call for call in calls_of(self.messages[-1]) if _waits_for_the_page(call)]
+
+    def _reply(self) -> Reply:
+        last = self.messages[-1]
+        return Reply.of(last if last["role"] == "assistant" else {"parts": []}, self._question and self._question.call)
+
+    def _close_calls(self) -> None:
+        """A new message ends whatever the last turn left open, so that none of it can run later."""
+        self._question = None
+        for message in self.messages:
+            message["parts"] = [part for part in message["parts"] if part.get("state") != "input-streaming"]
+            for call in calls_of(message):
+                approved = call.get("approval", {}).get("approved")
+                if call["state"].startswith("approval-") and not approved:
+                    reason = _DECLINED if approved is False else _CANCELLED
+                    _answer_approval(call, "output-denied", approved=False, reason=reason)
+                elif _waits_for_the_page(call):
+                    _refuse(call, _CANCELLED)
+                elif call["state"] in ("input-available", "approval-responded"):
+                    call.update(state="output-error", errorText=_INTERRUPTED)
+
+
+def _waits_for_the_page(call: Json) -> bool:
+    is_ours = call["state"] == "input-available" and not call.get("providerExecuted")
+    return is_ours or call["state"] == "approval-requested"
+
+
+def _arguments(tool: Tool, call: Json) -> Any:
+    try:
+        return tool.takes.parse(as_json(call.get("input", {})))
+    except ValidationError as error:
+        issues = [
+            f"{'.'.join(map(str, issue['loc'])) or 'value'}: {issue['msg'].removeprefix('Value error, ')}"
+            for issue in error.errors()
+        ]
+        raise ValueError(f"Invalid arguments. {'; '.join(issues)}") from error
+
+
+def _refuse(call: Json, reason: str) -> None:
+    call.update(state="output-available", output={"ok": False, "reason": reason})
+
+
+def _answer_approval(call: Json, state: str, **answer: object) -> None:
+    call.update(state=state, approval={**call["approval"], **answer})
+
+
+def _file_part(file: str | os.PathLike[str]) -> Json:
+    path = Path(file)
+    media_type = mimetypes.guess_type(path.name)[0] or "application/octet-stream"
+    url = f"data:{media_type};base64,{base64.b64encode(path.read_bytes()).decode()}"
+    return {"type": "file", "mediaType": media_type, "filename": path.name, "url": url}

@@ -1,0 +1,99 @@
+"""The page's line to an ASGI app in the same process."""
+
+import asyncio
+import inspect
+import json
+from collections.abc import AsyncGenerator, Iterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import httpx2
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from .values import Json
+
+_LONGEST_BODY = 500
+
+
+class PageError(Exception):
+    """What the page would show in its error banner."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+        """The response's HTTP status, which is 200 for a reply that failed after it had begun."""
+
+
+class _InProcess(httpx2.ASGITransport):
+    # vcrpy patches the parent's method. A cassette is for what the endpoint sends, not for what it is sent.
+    handle_async_request = inspect.unwrap(httpx2.ASGITransport.handle_async_request)
+
+
+class Connection:
+    def __init__(self, app: ASGIApp, path: str, headers: Mapping[str, str]) -> None:
+        if not callable(app):
+            raise TypeError(f"A page needs your handler or ASGI app, not {app!r}.")
+        self._app = app
+        self._path = path
+        self._state: Json = {}
+        self._client = httpx2.AsyncClient(
+            transport=_InProcess(self._with_state), base_url="http://testserver", headers=headers, follow_redirects=True
+        )
+
+    async def post(self, body: Json) -> Iterator[Json]:
+        """The response's frames. They end in an error unless the reply was finished."""
+        response = await self._client.post(
+            self._path, content=json.dumps(body), headers={"content-type": "application/json"}
+        )
+        if not response.is_success or not response.headers.get("content-type", "").startswith("text/event-stream"):
+            raise PageError(self._explain(response), response.status_code)
+        return _frames(response)
+
+    @asynccontextmanager
+    async def lifespan(self) -> AsyncGenerator[None]:
+        inbox, outbox = asyncio.Queue[Message](), asyncio.Queue[Message | None]()
+
+        async def run() -> None:
+            try:
+                await self._app(
+                    {"type": "lifespan", "asgi": {"version": "3.0"}, "state": self._state}, inbox.get, outbox.put
+                )
+            finally:
+                outbox.put_nowait(None)
+
+        async def reach(phase: str) -> None:
+            inbox.put_nowait({"type": f"lifespan.{phase}"})
+            answer = await outbox.get()
+            if answer is None or answer["type"].endswith(".failed"):
+                await running
+                raise RuntimeError(f"The app's {phase} did not complete. {(answer or {}).get('message', '')}")
+
+        running = asyncio.create_task(run())
+        await reach("startup")
+        try:
+            yield
+        finally:
+            await reach("shutdown")
+            await running
+
+    async def _with_state(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._app({**scope, "state": dict(self._state)}, receive, send)
+
+    def _explain(self, response: httpx2.Response) -> str:
+        with suppress(ValueError, LookupError, TypeError):
+            return response.json()["error"]["message"]
+        advice = " Is the handler at another path?" if response.status_code in (200, 404, 405) else ""
+        return f"POST {self._path} answered {response.status_code}: {response.text[:_LONGEST_BODY]!r}.{advice}"
+
+
+def _frames(response: httpx2.Response) -> Iterator[Json]:
+    is_finished = False
+    for event in httpx2.EventSource(response, max_event_size=None):
+        frame: Any = None if event.data in ("", "[DONE]") else event.json()
+        if frame and frame["type"] == "error":
+            raise PageError(frame["errorText"], response.status_code)
+        if frame:
+            is_finished |= frame["type"] == "finish"
+            yield frame
+    if not is_finished:
+        raise PageError("The connection was lost before the reply was complete.", response.status_code)

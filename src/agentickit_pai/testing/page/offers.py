@@ -1,0 +1,70 @@
+"""What a page offers the model: actions and state."""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, Self, cast
+
+import pydantic_ai
+
+from .values import Json, Shape, like_zod
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    takes: Shape
+    run: Callable[[Any], Awaitable[Any]]
+    mutating: bool = False
+    render_and_wait: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        function: Callable[..., Any],
+        name: str | None,
+        description: str | None,
+        parameters: Json | None,
+        *,
+        mutating: bool,
+        render_and_wait: bool,
+    ) -> Self:
+        name = name or function.__name__
+        if parameters is not None:
+            takes, documented = Shape.of(parameters), inspect.getdoc(function)
+
+            async def run(given: Any) -> Any:
+                return await (call(function, **given) if isinstance(given, dict) else call(function, given))
+        else:
+            read = pydantic_ai.Tool[None](function, takes_ctx=False, name=name).function_schema
+            takes, documented = Shape(like_zod(read.json_schema), read.validator.validate_python), read.description
+
+            async def run(given: Any) -> Any:
+                return await read.call(given, cast(Any, None))
+
+        if not (description := description or documented):
+            raise ValueError(f'The action "{name}" has no description. Give it a docstring, or pass description="…".')
+        return cls(name, description, takes, run, mutating, render_and_wait)
+
+
+@dataclass
+class State:
+    """A piece of state. Each request shows the model `value` as it is then."""
+
+    name: str
+    value: Any
+    description: str
+
+
+def update_tool(state: State, takes: Shape) -> Tool:
+    async def update(value: Any) -> None:
+        state.value = value
+
+    description = f"Replace the whole value of {state.name}. {state.description}"
+    return Tool(f"update_{state.name}", description, takes, update, mutating=True)
+
+
+async def call(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+    result = function(*arguments, **keywords)
+    return await result if inspect.isawaitable(result) else result

@@ -1,0 +1,196 @@
+"""The page that a test holds, for plain and for async tests."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from contextlib import AsyncExitStack
+from functools import cache
+from typing import Any, Self, TypeVar, overload
+
+from starlette.types import ASGIApp
+
+from .chat import Chat
+from .connection import Connection
+from .forms import Form, FormTools
+from .offers import State, Tool, update_tool
+from .registry import Registry
+from .replies import Reply
+from .values import Json, Shape
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_Result = TypeVar("_Result")
+
+
+class _Hooks:
+    def __init__(
+        self,
+        app: ASGIApp,
+        path: str = "/api/pilot",
+        *,
+        headers: Mapping[str, str] | None = None,
+        model: str | None = None,
+    ) -> None:
+        """A page that posts to `path` of a handler, or of any ASGI app. Use it in `with` to run the app's lifespan."""
+        self._registry = Registry()
+        self._connection = Connection(app, path, headers or {})
+        self._chat = Chat(self._connection, self._registry, model)
+        self._exits = AsyncExitStack()
+
+    @property
+    def messages(self) -> list[Json]:
+        """The whole chat, as the AI SDK's UIMessages. To go on with a saved chat, extend it."""
+        return self._chat.messages
+
+    def state(self, name: str, value: Any, *, description: str, writable: bool = False, schema: Any = None) -> State:
+        """`usePilotState`. If it is `writable`, the model may propose a value of `schema`, by default `type(value)`."""
+        state = State(name, value, description)
+        hint: Any = type(value) if schema is None else schema  # pyright: ignore[reportUnknownVariableType]
+        tools = [update_tool(state, Shape.of(hint))] if writable else []
+        self._registry.add(name, state, lambda: tools)
+        return state
+
+    @overload
+    def action(
+        self,
+        function: _Function,
+        /,
+        *,
+        name: str | None = None,
+        description: str | None = None,
+        parameters: Json | None = None,
+        mutating: bool = False,
+        render_and_wait: bool = False,
+    ) -> _Function: ...
+
+    @overload
+    def action(
+        self,
+        /,
+        *,
+        name: str | None = None,
+        description: str | None = None,
+        parameters: Json | None = None,
+        mutating: bool = False,
+        render_and_wait: bool = False,
+    ) -> Callable[[_Function], _Function]: ...
+
+    def action(
+        self,
+        function: Callable[..., Any] | None = None,
+        /,
+        *,
+        name: str | None = None,
+        description: str | None = None,
+        parameters: Json | None = None,
+        mutating: bool = False,
+        render_and_wait: bool = False,
+    ) -> Callable[..., Any]:
+        """`usePilotAction`, as a decorator. The function's name, docstring and type hints describe the tool.
+
+        Args:
+            parameters: A JSON Schema, in place of the type hints.
+            mutating: Each call waits for `approve` or `decline`.
+            render_and_wait: Each call waits for `respond` or `decline`, and the function is not run.
+        """
+
+        def register(function: _Function) -> _Function:
+            tool = Tool.of(function, name, description, parameters, mutating=mutating, render_and_wait=render_and_wait)
+            self._registry.add(tool.name, tool, lambda: [tool])
+            return function
+
+        if function is not None and not callable(function):
+            raise TypeError(f"page.action takes a function. To name the action, write page.action(name={function!r}).")
+        return register(function) if function else register
+
+    def form(
+        self,
+        name: str,
+        schema: type,
+        *,
+        values: Mapping[str, Any] | None = None,
+        on_submit: Callable[[Any], object] | None = None,
+        confirm_submit: bool = True,
+        confirm_reset: bool = True,
+    ) -> Form:
+        """`usePilotForm`. The fields are those of `schema`, and start as `values`, their defaults, or empty."""
+        bound = FormTools(
+            name, schema, values or {}, on_submit, confirm_submit=confirm_submit, confirm_reset=confirm_reset
+        )
+        self._registry.add(name, bound, bound.tools)
+        return bound.form
+
+    def instructions(self, text: str) -> None:
+        """`usePilotInstructions`."""
+        self._registry.add(text, text)
+
+    def remove(self, name: str) -> None:
+        """Unmount a state, an action or a form by its name, or instructions by their text."""
+        self._registry.remove(name)
+
+
+class AsyncPage(_Hooks):
+    """`Page` for async tests. The app runs in the test's own event loop."""
+
+    async def send(self, text: str, *, files: Sequence[str | os.PathLike[str]] = ()) -> Reply:
+        return await self._chat.send(text, files)
+
+    async def approve(self) -> Reply:
+        return await self._chat.approve()
+
+    async def decline(self) -> Reply:
+        return await self._chat.decline()
+
+    async def respond(self, result: object) -> Reply:
+        return await self._chat.respond(result)
+
+    async def __aenter__(self) -> Self:
+        await self._exits.enter_async_context(self._connection.lifespan())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._exits.aclose()
+
+
+class Page(_Hooks):
+    """A page with a copilot, and its user. Each of the user's acts returns once the turn ends, or waits for them."""
+
+    def send(self, text: str, *, files: Sequence[str | os.PathLike[str]] = ()) -> Reply:
+        """Send a message, with these files attached. It cancels a call that was waiting."""
+        return _wait_for(self._chat.send(text, files))
+
+    def approve(self) -> Reply:
+        """Let the waiting call run."""
+        return _wait_for(self._chat.approve())
+
+    def decline(self) -> Reply:
+        """Turn the waiting call down."""
+        return _wait_for(self._chat.decline())
+
+    def respond(self, result: object) -> Reply:
+        """Give a `render_and_wait` action its result."""
+        return _wait_for(self._chat.respond(result))
+
+    def __enter__(self) -> Self:
+        _wait_for(self._exits.enter_async_context(self._connection.lifespan()))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _wait_for(self._exits.aclose())
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    """One for all pages: a handler outlives a test, and its connections belong to the loop that made them."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="agentickit-pai page", daemon=True).start()
+    return loop
+
+
+def _wait_for(work: Coroutine[Any, Any, _Result]) -> _Result:
+    future = asyncio.run_coroutine_threadsafe(work, _loop())
+    try:
+        return future.result()
+    finally:
+        # After Ctrl-C or a test's timeout, the turn must not go on into the next test.
+        future.cancel()

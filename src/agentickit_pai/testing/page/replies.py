@@ -1,0 +1,50 @@
+"""What a test reads: the assistant's turn, as words and calls."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from .values import Json, as_json
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    input: Any
+    output: Any = None
+    """What the model was told. A call that the user turned down has `{"ok": False, "reason": …}`."""
+    error: str | None = None
+    """Why the call failed: the model's arguments were wrong, or the tool raised."""
+
+    @classmethod
+    def of(cls, part: Json) -> Self:
+        approval = part.get("approval", {})
+        is_declined = approval.get("approved") is False
+        output = {"ok": False, "reason": approval.get("reason")} if is_declined else part.get("output")
+        return cls(name_of(part), as_json(part.get("input")), as_json(output), part.get("errorText"))
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The assistant's whole turn so far."""
+
+    text: str
+    """Its words, with a blank line between those that a call parted."""
+    calls: list[Call]
+    """The page's tools and the server's, in order."""
+    waiting: Call | None
+    """The call that the user is being asked about. The turn is over when there is none."""
+
+    @classmethod
+    def of(cls, message: Json, waiting: Json | None) -> Self:
+        texts = [part["text"] for part in message["parts"] if part["type"] == "text" and part["text"].strip()]
+        return cls(
+            "\n\n".join(texts), [Call.of(part) for part in calls_of(message)], Call.of(waiting) if waiting else None
+        )
+
+
+def calls_of(message: Json) -> list[Json]:
+    return [part for part in message["parts"] if "toolCallId" in part]
+
+
+def name_of(call: Json) -> str:
+    return call.get("toolName") or call["type"].removeprefix("tool-")
