@@ -1,0 +1,142 @@
+import { expect } from "@playwright/test";
+import { call, packingList, test } from "./fixtures.js";
+
+const DECLINED = '{"ok":false,"reason":"User declined."}';
+const remove = (item: string) => call("remove_item", { item });
+const refund = (ticket: number) => call("refund_ticket", { ticket, amount: 10 });
+
+test("one approval covers one call, even on a double click", async ({ page, chat, model }) => {
+  await model.will([remove("Socks"), remove("Passport")]);
+  await chat.open();
+  await chat.send();
+  await chat.button("Confirm").dblclick({ delay: 60 });
+  await expect(chat.confirmation).toContainText("Passport");
+  await chat.button("Cancel").click();
+  await chat.done();
+  await expect(packingList(page)).toHaveText(["Passport"]);
+  expect(await model.results()).toEqual(['{"ok":true}', DECLINED]);
+});
+
+test("by keyboard, a stray Enter does nothing and Enter on Cancel cancels", async ({
+  page,
+  chat,
+  model,
+}) => {
+  await model.will([remove("Socks"), remove("Passport")]);
+  await chat.open();
+  await chat.send();
+  await expect(chat.confirmation).toContainText("Socks");
+  for (const key of ["Enter", "Tab"]) await page.keyboard.press(key);
+  await expect(chat.button("Cancel")).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(chat.confirmation).toContainText("Passport");
+  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  await chat.done();
+  await expect(packingList(page)).toHaveText(["Socks"]);
+  await expect(chat.box).toBeFocused();
+});
+
+for (const surface of ["sidebar", "modal"]) {
+  test(`Escape cancels one call at a time, and leaves the ${surface} open`, async ({
+    page,
+    chat,
+    model,
+  }) => {
+    await model.will([remove("Socks"), remove("Passport"), remove("Hat")]);
+    await chat.open(`/?surface=${surface}`);
+    await chat.send();
+    for (const item of ["Socks", "Passport", "Hat"]) {
+      await expect(chat.confirmation).toContainText(item);
+      await page.keyboard.press("Escape");
+    }
+    await chat.done();
+    expect(await model.results()).toEqual([DECLINED, DECLINED, DECLINED]);
+  });
+}
+
+test("a held Escape does not close the chat behind the confirmation", async ({
+  page,
+  chat,
+  model,
+}) => {
+  await model.will([remove("Socks")]);
+  await chat.open();
+  await chat.send();
+  await expect(chat.confirmation).toBeVisible();
+  await page.keyboard.down("Escape");
+  await expect(chat.box).toBeFocused();
+  await page.keyboard.down("Escape");
+  await chat.done();
+});
+
+test("nobody is asked about arguments that only the page can tell are wrong", async ({
+  chat,
+  model,
+}) => {
+  await model.will([remove("Cat")]);
+  await chat.open();
+  await chat.send();
+  await chat.done();
+  expect(await model.results()).toEqual([expect.stringContaining("Cats stay at home.")]);
+});
+
+test("an action that stops being mutating runs without a question", async ({
+  page,
+  chat,
+  model,
+}) => {
+  await model.will([remove("Socks")]);
+  await chat.open();
+  await page.getByLabel("Ask before removing").uncheck();
+  await chat.send();
+  await chat.done();
+  await expect(packingList(page)).toHaveText(["Passport"]);
+});
+
+test("server tools ask in the same dialog, beside browser tools", async ({ chat, model }) => {
+  await model.will([refund(7), remove("Socks"), refund(8)]);
+  await chat.open();
+  await chat.send();
+  for (const [about, answer] of [
+    ["Socks", "Confirm"],
+    ["Ticket7", "Confirm"],
+    ["Ticket8", "Cancel"],
+  ] as const) {
+    await chat.confirmation
+      .filter({ hasText: about })
+      .getByRole("button", { name: answer })
+      .click();
+  }
+  await chat.done();
+  expect((await model.report()).refunds).toEqual([7]);
+  expect((await model.results()).sort()).toEqual([
+    "Refunded 10.0.",
+    "User declined.",
+    '{"ok":true}',
+  ]);
+  await expect(chat.log).toContainText("Declined");
+  expect(chat.posts).toBe(2);
+});
+
+test("an approved server tool runs once, though the model fails and the user retries", async ({
+  chat,
+  model,
+}) => {
+  await model.will([refund(7)], [{ fail: 503 }]);
+  await chat.open();
+  await chat.send();
+  await chat.button("Confirm").click();
+  await chat.button("Retry").click();
+  await chat.done();
+  expect((await model.report()).refunds).toEqual([7]);
+  expect(await model.results()).toEqual(["Refunded 10.0."]);
+});
+
+test("the app's own confirmation can be reached from a modal chat", async ({ chat, model }) => {
+  await model.will([refund(7)]);
+  await chat.open("/?surface=modal&ownConfirm");
+  await chat.send();
+  await chat.button("Yes").click();
+  await chat.done();
+  expect((await model.report()).refunds).toEqual([7]);
+});

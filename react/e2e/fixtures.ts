@@ -1,0 +1,112 @@
+import { type APIRequestContext, test as base, expect, type Page } from "@playwright/test";
+import { serveSite } from "./site.js";
+
+/** A piece of one model step. At `WAIT` it holds until `model.release()`. */
+type Piece = string | { think: string } | { fail: number } | typeof WAIT | ReturnType<typeof call>;
+
+export const WAIT = { wait: true };
+
+export function call(name: string, input: unknown = {}) {
+  return { call: name, input };
+}
+
+/** What the model was shown in one step. */
+type Prompt = { instructions: string } & Record<"tools" | "user" | "files" | "results", string[]>;
+
+class Model {
+  constructor(private readonly request: APIRequestContext) {}
+
+  /** Once its steps run out, it says "All done." */
+  async will(...steps: Piece[][]) {
+    await this.request.post("/script", { data: steps });
+  }
+
+  async release() {
+    await this.request.post("/release");
+  }
+
+  async report(): Promise<{ prompts: Prompt[]; refunds: number[]; abandoned: number }> {
+    return (await this.request.get("/script")).json();
+  }
+
+  async newestPrompt() {
+    return (await this.report()).prompts.at(-1) as Prompt;
+  }
+
+  /** The results that the model has, less the state that travels with them. */
+  async results() {
+    const { results } = await this.newestPrompt();
+    return results.map((result) => result.replace(/\n\nCurrent UI state.*/s, ""));
+  }
+}
+
+class Chat {
+  readonly box;
+  readonly log;
+  readonly confirmation;
+  /** How many requests the page has sent. */
+  posts = 0;
+
+  constructor(private readonly page: Page) {
+    this.box = page.getByRole("textbox", { name: "Message" });
+    this.log = page.getByRole("log");
+    this.confirmation = page.getByRole("alertdialog");
+    page.on("request", (request) => {
+      if (request.url().endsWith("/api/pilot")) this.posts++;
+    });
+  }
+
+  button(name: string) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  async open(address = "/") {
+    await this.page.goto(address);
+    if (!address.includes("surface=view")) await this.button("Open assistant").click();
+  }
+
+  async send(text = "Go") {
+    await this.box.fill(text);
+    await this.box.press("Enter");
+  }
+
+  /** Waits until the model has said "All done." this many times, and the turn is over. */
+  async done(times = 1) {
+    await expect(this.log.getByText("All done.")).toHaveCount(times);
+    await expect(this.button("Send")).toBeVisible();
+  }
+
+  /** Long enough for anything that was going to happen by itself. */
+  async pause() {
+    await this.page.waitForTimeout(400);
+  }
+}
+
+export const test = base.extend<{ model: Model; chat: Chat }, { site: string }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  site: [({}, use) => serveSite(use), { scope: "worker", timeout: 180_000 }],
+  baseURL: ({ site }, use) => use(site),
+  model: ({ request }, use) => use(new Model(request)),
+  async chat({ page, model, site }, use) {
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => {
+      const isStatus = message.text().startsWith("Failed to load resource");
+      if (message.type() === "error" && !isStatus) faults.push(message.text());
+    });
+    await page.route(
+      (url) => url.origin !== site,
+      (route) => {
+        faults.push(`The page asked for ${route.request().url()}`);
+        return route.abort();
+      },
+    );
+    await model.will();
+    await use(new Chat(page));
+    expect(faults).toEqual([]);
+  },
+});
+
+export function packingList(page: Page) {
+  return page.getByRole("list", { name: "Packing list" }).getByRole("listitem");
+}

@@ -1,0 +1,83 @@
+// Each state is checked with axe, and leaves a screenshot in test-results/ to look at.
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect } from "@playwright/test";
+import { call, test } from "./fixtures.js";
+
+const wide = { viewport: { width: 1200, height: 860 } };
+const phone = { viewport: { width: 375, height: 720 }, isMobile: true, hasTouch: true };
+
+const ANSWER = `## Trains to Bergen
+
+The **08:25** has the best views. See the [timetable](/times), or use the code \`FJORD\`.
+
+| Leaves | Arrives | Changes | Operator | Price |
+| --- | --- | --- | --- | --- |
+| 08:25 | 15:04 | None | Bergensbanen | 899 |
+| 12:03 | 19:10 | Drammen | Bergensbanen | 649 |
+
+- Sit on the left
+- [x] Bring lunch
+
+\`\`\`
+ticket --from Oslo --to Bergen --at 08:25 --seat window --class standard
+\`\`\`
+
+All done.`;
+
+for (const [surface, colorScheme, screen] of [
+  ["sidebar", "light", wide],
+  ["popup", "dark", wide],
+  ["modal", "dark", wide],
+  ["view", "light", wide],
+  ["sidebar", "light", phone],
+  ["popup", "dark", phone],
+] as const) {
+  const name = `${surface}, ${colorScheme}, ${screen === phone ? "phone" : "wide"}`;
+
+  test.describe(name, () => {
+    test.use({ ...screen, colorScheme, contextOptions: { reducedMotion: "reduce" } });
+
+    test("fits its screen and passes axe in each state", async ({ page, chat, model }, info) => {
+      async function check(state: string) {
+        await page.screenshot({ path: info.outputPath(`${state}.png`) });
+        const { violations } = await new AxeBuilder({ page }).analyze();
+        const found = violations.flatMap(({ id, nodes }) =>
+          nodes.map(({ html }) => `${id}: ${html}`),
+        );
+        expect.soft(found, state).toEqual([]);
+        for (const box of [page.locator("html"), chat.log]) {
+          expect.soft(await box.evaluate((it) => it.scrollWidth - it.clientWidth), state).toBe(0);
+        }
+      }
+
+      await model.will(
+        [{ think: "They need a train." }, call("search_trains", { destination: "Bergen" })],
+        [ANSWER],
+        [call("add_item", { thing: "Hat" })],
+        [
+          call("add_item", { item: "Cat" }),
+          call("update_items", { value: ["Passport", "Raincoat", "Boots"] }),
+          call("pick_seat", { seats: ["Window", "Aisle"] }),
+        ],
+        [{ fail: 429 }],
+      );
+      await chat.open(`/?surface=${surface}`);
+      await check("1-empty");
+      await chat.button("Find a train to Bergen").click();
+      await expect(chat.log.getByRole("progressbar")).toBeVisible();
+      await check("2-progress");
+      await model.release();
+      await chat.done();
+      await check("3-answer");
+      await chat.button("Pack for rain").click();
+      await expect(chat.confirmation).toBeVisible();
+      await check("4-confirmation");
+      await chat.button("Confirm").click();
+      await expect(chat.button("Aisle")).toBeVisible();
+      await check("5-question");
+      await chat.button("Aisle").click();
+      await expect(page.getByRole("alert")).toBeVisible();
+      await check("6-error");
+    });
+  });
+}

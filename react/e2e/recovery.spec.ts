@@ -1,0 +1,122 @@
+import { expect } from "@playwright/test";
+import { call, packingList, test, WAIT } from "./fixtures.js";
+
+const addHat = call("add_item", { item: "Hat" });
+
+test.describe("Stop", () => {
+  test("ends the model's request, keeps its words, and the chat goes on", async ({
+    chat,
+    model,
+  }) => {
+    await model.will(["So far", WAIT, " and more"]);
+    await chat.open();
+    await chat.send();
+    await expect(chat.log).toContainText("So far");
+    await chat.button("Stop").click();
+    await expect.poll(async () => (await model.report()).abandoned).toBe(1);
+    await chat.send();
+    await chat.done();
+    await expect(chat.log).toContainText("So farYou:");
+  });
+
+  test("closes an open question, and runs nothing behind it", async ({ page, chat, model }) => {
+    await model.will([call("pick_seat", { seats: ["Aisle"] }), addHat]);
+    await chat.open();
+    await chat.send();
+    await expect(chat.button("Aisle")).toBeVisible();
+    await chat.button("Stop").click();
+    await expect(chat.button("Aisle")).toBeHidden();
+    await chat.pause();
+    expect(chat.posts).toBe(1);
+    await expect(packingList(page)).toHaveText(["Passport", "Socks"]);
+  });
+
+  test("leaves a late handler no request to start", async ({ chat, model }) => {
+    await model.will([call("sync_list")]);
+    await chat.open();
+    await chat.send();
+    await expect(chat.button("Finish sync")).toBeVisible();
+    await chat.button("Stop").click();
+    await chat.button("Finish sync").click();
+    await chat.pause();
+    expect(chat.posts).toBe(1);
+    await chat.send();
+    await chat.done();
+    expect(await model.results()).toEqual(['{"ok":true}']);
+  });
+});
+
+test.describe("a failure", () => {
+  for (const [when, failing] of [
+    ["before its first word", [{ fail: 429 }]],
+    ["in mid-sentence", ["Half a", { fail: 429 }]],
+  ] as const) {
+    test(`of the follow-up ${when} is retried without running the handler again`, async ({
+      page,
+      chat,
+      model,
+    }) => {
+      await model.will([addHat], [...failing]);
+      await chat.open();
+      await chat.send();
+      await expect(page.getByRole("alert")).toHaveText(
+        /^The model's provider [^{}]+ \(request \w+\)Retry$/,
+      );
+      await chat.button("Retry").click();
+      await chat.done();
+      await expect(packingList(page)).toHaveText(["Passport", "Socks", "Hat"]);
+      expect(await model.results()).toEqual(['{"count":3}']);
+      await expect(chat.log).not.toContainText("Half a");
+      await expect(page.getByRole("alert")).toBeHidden();
+    });
+  }
+
+  test("to sign in is told in the app's words", async ({ page, chat }) => {
+    await chat.open("/?user=nobody");
+    await chat.send();
+    await expect(page.getByRole("alert")).toContainText("Sign in to use the assistant.");
+  });
+
+  test("of the network loses no message", async ({ page, context, chat, model }) => {
+    await chat.open();
+    await context.setOffline(true);
+    await chat.send("Still there?");
+    await expect(page.getByRole("alert")).toContainText("Check your connection.");
+    await context.setOffline(false);
+    await chat.button("Retry").click();
+    await chat.done();
+    expect((await model.newestPrompt()).user).toEqual([expect.stringMatching(/^Still there\?/)]);
+  });
+});
+
+test("a chat that is reloaded at an open question runs nothing, and goes on", async ({
+  page,
+  chat,
+  model,
+}) => {
+  const refund = call("refund_ticket", { ticket: 7, amount: 10 });
+  await model.will([addHat, call("remove_item", { item: "Socks" }), refund]);
+  await chat.open();
+  await chat.send("Tidy up");
+  await expect(chat.confirmation).toBeVisible();
+  await chat.open();
+  await expect(chat.log).toContainText("Tidy up");
+  await chat.pause();
+  expect(chat.posts).toBe(1);
+  await chat.send();
+  await chat.done();
+  await expect(packingList(page)).toHaveText(["Passport", "Socks"]);
+  expect((await model.report()).refunds).toEqual([]);
+  expect(await model.results()).toHaveLength(3);
+});
+
+test("a new chat forgets the old one", async ({ chat, model }) => {
+  await model.will(["So far", WAIT]);
+  await chat.open();
+  await chat.send("Old");
+  await expect(chat.log).toContainText("So far");
+  await chat.button("New chat").click();
+  await chat.button("Pack for rain").click();
+  await chat.done();
+  expect((await model.newestPrompt()).user).toEqual([expect.stringMatching(/^Pack for rain/)]);
+});

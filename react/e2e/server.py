@@ -1,0 +1,124 @@
+"""The real endpoint with a scripted model, beside the built test page: `python server.py PAGE_FOLDER`.
+
+A test posts the model's steps to /script, and reads back what the model was shown. It prints its port.
+"""
+
+import asyncio
+import json
+import socket
+import sys
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import uvicorn
+from pydantic_ai import Agent, BinaryContent, ModelHTTPError, ModelMessage, RunContext, ToolReturnPart, UserPromptPart
+from pydantic_ai.models.function import AgentInfo, DeltaThinkingPart, DeltaToolCall, FunctionModel
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from agentickit_pai import Progress, create_pilot_handler
+
+
+@dataclass
+class Script:
+    steps: list[list[Any]] = field(default_factory=list)
+    gate: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(0))
+    prompts: list[dict[str, Any]] = field(default_factory=list)
+    refunds: list[int] = field(default_factory=list)
+    abandoned: int = 0
+
+
+def describe(messages: list[ModelMessage], info: AgentInfo) -> dict[str, Any]:
+    parts = [part for message in messages for part in message.parts]
+    said = [
+        item
+        for part in parts
+        if isinstance(part, UserPromptPart)
+        for item in ([part.content] if isinstance(part.content, str) else part.content)
+    ]
+    return {
+        "instructions": info.instructions or "",
+        "tools": [tool.name for tool in info.function_tools],
+        "user": [item for item in said if isinstance(item, str)],
+        "files": [item.media_type for item in said if isinstance(item, BinaryContent)],
+        "results": [part.model_response_str() for part in parts if isinstance(part, ToolReturnPart)],
+    }
+
+
+async def play(messages: list[ModelMessage], info: AgentInfo) -> AsyncIterator[Any]:
+    script: Script = app.state.script
+    script.prompts.append(describe(messages, info))
+    for index, piece in enumerate(script.steps.pop(0) if script.steps else ["All done."]):
+        match piece:
+            case {"think": text}:
+                yield {index: DeltaThinkingPart(text)}
+            case {"call": name, "input": arguments}:
+                yield {index: DeltaToolCall(name, json.dumps(arguments))}
+            case {"fail": status}:
+                raise ModelHTTPError(status, "scripted")
+            case {"wait": _}:
+                try:
+                    await script.gate.acquire()
+                except asyncio.CancelledError:
+                    script.abandoned += 1
+                    raise
+            case _:
+                yield piece
+
+
+agent = Agent(FunctionModel(stream_function=play), deps_type=Script)
+
+
+@agent.tool
+async def search_trains(ctx: RunContext[Script], destination: str) -> list[str]:
+    await ctx.emit(Progress(message="Asking 2 of 5 operators", fraction=0.4))
+    await ctx.deps.gate.acquire()
+    return [f"08:25 to {destination}"]
+
+
+@agent.tool(requires_approval=True)
+def refund_ticket(ctx: RunContext[Script], ticket: int, amount: float) -> str:
+    ctx.deps.refunds.append(ticket)
+    return f"Refunded {amount}."
+
+
+def signed_in(request: Request) -> Script:
+    if request.headers.get("authorization") != "Bearer traveller":
+        raise HTTPException(401, "Sign in to use the assistant.")
+    return app.state.script
+
+
+async def load(request: Request) -> Response:
+    app.state.script = Script(await request.json())
+    return Response()
+
+
+async def report(_: Request) -> Response:
+    script: Script = app.state.script
+    return JSONResponse({"prompts": script.prompts, "refunds": script.refunds, "abandoned": script.abandoned})
+
+
+async def release(_: Request) -> Response:
+    app.state.script.gate.release()
+    return Response()
+
+
+app = Starlette(
+    routes=[
+        Route("/api/pilot", create_pilot_handler(agent=agent, deps=signed_in, load_pilot_protocol=False)),
+        Route("/script", load, methods=["POST"]),
+        Route("/script", report),
+        Route("/release", release, methods=["POST"]),
+        Mount("/", StaticFiles(directory=sys.argv[1], html=True)),
+    ]
+)
+
+if __name__ == "__main__":
+    listener = socket.create_server(("127.0.0.1", 0))
+    print(listener.getsockname()[1], flush=True)
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)).run([listener])
