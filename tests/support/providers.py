@@ -46,6 +46,9 @@ class Answer:
         # The number of events after which the stream falls silent, or its connection drops.
         self.stall_at, self.break_at = stall_at, break_at
 
+    def __repr__(self):
+        return f"Answer({vars(self)})"
+
 
 @dataclass
 class Received:

@@ -1,6 +1,8 @@
 """Requests written by hand, and responses as they are on the wire."""
 
 import json
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 
 import httpx2
 
@@ -39,6 +41,15 @@ def send(url, content=None, *, method="POST", headers=None):
     # With no certificates to load, a client takes a millisecond to make.
     with httpx2.Client(verify=False, timeout=60) as client:
         return client.request(method, url, content=content, headers=headers or {"content-type": "application/json"})
+
+
+@contextmanager
+def leaving(url, **body):
+    """Posts, reads nothing, and hangs up at the end of the block."""
+    address = httpx2.URL(url)
+    with closing(HTTPConnection(address.host, address.port)) as connection:
+        connection.request("POST", address.path, json.dumps(body), {"content-type": "application/json"})
+        yield
 
 
 def frames(response):

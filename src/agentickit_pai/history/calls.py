@@ -28,8 +28,12 @@ def in_order(calls: Iterable[Call]) -> list[Call]:
 
 
 def name_of(call: Call) -> str:
+    return plain_name(call.name)
+
+
+def plain_name(name: str) -> str:
     """A model can make up any name, and providers refuse a history that holds an odd one."""
-    return re.sub(r"[^A-Za-z0-9_-]", "_", call.name)[:64] or "unnamed"
+    return re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "unnamed"
 
 
 def arguments_of(call: Call, tools: Mapping[str, BrowserTool]) -> dict[str, Any]:

@@ -52,10 +52,13 @@ def load_json(body: bytes, limits: Limits) -> object:
     except ValueError:
         raise Failure.invalid(Issue("", "The body has a number that JSON cannot carry.")) from None
     if _ESCAPED_SURROGATE.search(body):
-        # JavaScript cuts text by UTF-16 units, which can leave half an emoji that no provider accepts.
-        text = json.dumps(value, ensure_ascii=False)
-        return json.loads(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+        return json.loads(whole_characters(json.dumps(value, ensure_ascii=False)))
     return value
+
+
+def whole_characters(text: str) -> str:
+    """JavaScript cuts text by UTF-16 units, which can leave half an emoji that no provider accepts."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _depth(body: bytes) -> int:

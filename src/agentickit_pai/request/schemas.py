@@ -1,6 +1,5 @@
 """A page's JSON Schema: whether it is one, what the model is shown, and whether a call matches it."""
 
-import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
@@ -83,8 +82,6 @@ def for_the_model(schema: Schema) -> Schema:
 
 
 def find_mistakes(schema: Schema, value: object, prefix: Sequence[str]) -> list[str]:
-    if not _is_finite(value):
-        return ["- A number is NaN or infinite, which JSON cannot carry."]
     try:
         validator = _compile(schema)
     except jsonschema_rs.ValidationError:
@@ -181,10 +178,3 @@ def _walk(node: Schema) -> Iterator[Schema]:
 def _without_patterns(node: Schema) -> Schema:
     dropped = {"pattern", "patternProperties", "additionalProperties"} if "patternProperties" in node else {"pattern"}
     return _map({key: value for key, value in node.items() if key not in dropped}, _without_patterns)
-
-
-def _is_finite(value: object) -> bool:
-    if isinstance(value, dict | list):
-        items: Any = as_object(cast(object, value)).values() if isinstance(value, dict) else cast(Any, value)
-        return all(map(_is_finite, items))
-    return not isinstance(value, float) or math.isfinite(value)

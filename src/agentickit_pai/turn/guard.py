@@ -55,7 +55,7 @@ class Guard(AbstractCapability[Any]):
     ) -> ValidatedToolArgs:
         # Here a ValidationError is the model's mistake. From a tool's body it is a crash, and quotes the app's data.
         with self._contained(ValidationError):
-            return await handler({} if isinstance(args, str) and args.strip() in ("", "null") else args)
+            return await handler(args)
 
     async def wrap_tool_execute(
         self,

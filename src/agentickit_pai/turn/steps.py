@@ -15,6 +15,7 @@ from pydantic_graph import End
 from ..request import PageRequest
 from ..request.messages import as_object
 from .call_ids import CallIds
+from .tidy import tidy
 
 _USAGE = ("inputTokens", "outputTokens", "cachedInputTokens", "totalTokens")
 
@@ -53,7 +54,7 @@ class Steps(AbstractCapability[Any]):
         counts = (used.input_tokens, used.output_tokens, used.cache_read_tokens, used.total_tokens)
         for name, count in zip(_USAGE, counts, strict=True):
             self.usage[name] += count
-        self.last = self.call_ids.in_response(response) if response.tool_calls else response
+        self.last = self.call_ids.in_response(tidy(response, request_context.model_request_parameters))
         return self.last
 
 
