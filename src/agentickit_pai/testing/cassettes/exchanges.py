@@ -1,0 +1,40 @@
+"""What a cassette holds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    path: str
+    """With its query. There is no host, since one may name an account, and a local server's port changes."""
+    body: Any = None
+    """Parsed, if it was JSON."""
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: Mapping[str, str]
+    body: str | bytes
+
+    @property
+    def content(self) -> bytes:
+        return self.body.encode() if isinstance(self.body, str) else self.body
+
+
+@dataclass(frozen=True)
+class Exchange:
+    request: Request
+    response: Response
+    in_teardown: bool = False
+    """A fixture made it after the test's body, so the body is not expected to play it."""
+
+
+@dataclass(frozen=True)
+class Cassette:
+    environment: Mapping[str, str]
+    """The variables that gave the provider's key and address, each with a value that can stand in for the real one."""
+    exchanges: Sequence[Exchange]

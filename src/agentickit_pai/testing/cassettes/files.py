@@ -1,0 +1,80 @@
+"""A cassette as YAML. Users keep these files, so every later release must read this format."""
+
+import re
+from dataclasses import asdict
+from pathlib import Path
+from textwrap import indent
+from typing import Any, cast
+
+import yaml
+from pydantic import TypeAdapter, ValidationError
+
+from .exchanges import Cassette, Exchange
+from .stand_ins import FORMAT_KEY
+from .summary import summarise
+
+_VERSION = 1
+_CASSETTE = TypeAdapter(Cassette)
+# YAML takes these for line breaks, unless they are escaped.
+_OTHER_BREAKS = re.compile("[\x85\u2028\u2029]")
+
+
+def read(path: Path) -> Cassette:
+    try:
+        return parse(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise ValueError("It is not UTF-8 text.") from None
+
+
+def parse(text: str) -> Cassette:
+    if conflict := re.search(r"^<{7} ", text, re.MULTILINE):
+        raise ValueError(f"It has a merge conflict at line {len(text[: conflict.end()].splitlines())}.")
+    try:
+        document = yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        raise ValueError(f"It is not valid YAML: {error}") from None
+    version = cast(dict[str, Any], document).get(FORMAT_KEY) if isinstance(document, dict) else None
+    if version is None:
+        raise ValueError(f'It has no "{FORMAT_KEY}" line, so it is empty or was written by another tool.')
+    if version != _VERSION:
+        raise ValueError(f"It is in format {version}, which needs a newer agentickit-pai.")
+    try:
+        return _CASSETTE.validate_python(document)
+    except ValidationError as error:
+        issue = error.errors()[0]
+        raise ValueError(f"{'.'.join(map(str, issue['loc']))}: {issue['msg']}.") from None
+
+
+def write(path: Path, cassette: Cassette) -> None:
+    top = as_yaml({FORMAT_KEY: _VERSION, "environment": dict(sorted(cassette.environment.items()))})
+    text = "".join([top, "exchanges:\n", *map(_exchange, cassette.exchanges)])
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # A run that is killed while it writes leaves the old cassette whole.
+    draft = path.with_suffix(".tmp")
+    draft.write_text(text, encoding="utf-8", newline="\n")
+    draft.replace(path)
+
+
+def as_yaml(value: object, *, sort_keys: bool = False) -> str:
+    """Text keeps its own lines and is never folded, so that a diff shows the line that changed."""
+    text = yaml.dump(value, Dumper=_Dumper, sort_keys=sort_keys, allow_unicode=True, width=float("inf"))
+    return text.removesuffix("...\n") if text.endswith("\n...\n") else text
+
+
+def _exchange(exchange: Exchange) -> str:
+    fields = {"request": asdict(exchange.request), "response": asdict(exchange.response)}
+    entry = as_yaml([{**({"in_teardown": True} if exchange.in_teardown else {}), **fields}])
+    return indent("".join(f"{line}\n" for line in summarise(exchange.response)), "# ") + entry
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+def _represent_text(dumper: Any, text: str) -> yaml.ScalarNode:
+    style = '"' if _OTHER_BREAKS.search(text) else "|" if "\n" in text else None
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_Dumper.add_representer(str, _represent_text)

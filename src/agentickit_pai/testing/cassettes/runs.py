@@ -1,0 +1,187 @@
+"""The hooks that put a marked test inside its cassette. They are registered only in a run that has such a test."""
+
+import hashlib
+import os
+import re
+import shlex
+from collections.abc import Generator
+from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pytest
+
+from . import MODES
+from .deck import Deck
+from .stand_ins import standing_in
+
+_LONGEST_NAME = 200
+_USAGE = 'It takes a file name, ignore=["a regular expression"] and ignore_hosts=["a host"], all optional.'
+
+
+class Runs:
+    def __init__(self, marker: str, mode: str) -> None:
+        self._marker = marker
+        self._mode = mode
+        self._run: _Run | None = None
+        if find_spec("vcr"):
+            # vcrpy keeps each client's methods as it first finds them, so it must look before a test patches one.
+            import_module("vcr.patch")
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None]:
+        marker = item.get_closest_marker(self._marker)
+        self._run = marker and _Run(item, marker, self._mode)
+        if self._run is None:
+            return (yield)
+        with self._run.phase():
+            yield
+            self._run.start()
+            return None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_fixture_setup(self, request: pytest.FixtureRequest) -> None:
+        # A wider fixture runs in whichever test comes first, so its traffic belongs in no test's cassette.
+        if self._run and self._run.deck and request.scope == "function":
+            self._run.start()
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self) -> Generator[None]:
+        if self._run is None:
+            return (yield)
+        with self._run.phase(check_the_end=True):
+            return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        # unittest's failures, and those of subtests, reach a report without being raised.
+        if self._run and not report.passed:
+            self._run.has_passed = False
+        return report
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_teardown(self) -> Generator[None]:
+        run, self._run = self._run, None
+        if run is None:
+            return (yield)
+        with run.ending():
+            return (yield)
+
+    def pytest_unconfigure(self) -> None:
+        # Ctrl-C skips the teardown.
+        if self._run:
+            self._run.stand_ins.close()
+
+
+class _Run:
+    def __init__(self, item: pytest.Item, marker: pytest.Mark, mode: str) -> None:
+        self._item = item
+        self._is_started = False
+        self._is_reported = False
+        self._fault: str | None = None
+        self.has_passed = True
+        self.deck: Deck | None = None
+        self.stand_ins = ExitStack()
+        # A fault waits until after pytest has had its chance to skip the test.
+        try:
+            if mode not in MODES:
+                raise ValueError(f"--record-mode={mode} is another plugin's. A cassette takes {', '.join(MODES)}.")
+            self._path, options = _read_marker(item, marker)
+        except ValueError as error:
+            self._fault = str(error)
+            return
+        try:
+            self.deck = Deck(self._path, mode, **options)
+        except (OSError, ValueError) as error:
+            self._fault = self._with_remedy(f"The cassette cannot be read. {error}")
+        else:
+            self.stand_ins.enter_context(standing_in(self.deck.cassette.environment))
+
+    def start(self) -> None:
+        if self.deck is None:
+            _fail(self._fault or "")
+        if not self._is_started:
+            from .interception import intercept
+
+            self._is_started = True
+            stack = ExitStack()
+            stack.enter_context(intercept(self.deck))
+            self._item.addfinalizer(stack.close)
+
+    @contextmanager
+    def phase(self, *, check_the_end: bool = False) -> Generator[None]:
+        """A request that missed is the cause of whatever follows, and fails a test that took it in its stride, too."""
+        try:
+            yield
+        except (Exception, pytest.fail.Exception):
+            if self._fault:
+                _fail(self._fault)
+            self._report()
+            raise
+        if self.deck and check_the_end and self.has_passed:
+            self.deck.check_the_end()
+        self._report()
+
+    @contextmanager
+    def ending(self) -> Generator[None]:
+        if self.deck is None:
+            yield
+            return
+        self.deck.in_teardown = True
+        # With --setup-only, the body has not run.
+        self.has_passed &= not self._item.config.getoption("setuponly", False)
+        with self.stand_ins, self.phase(check_the_end=True):
+            yield
+        if self.has_passed:
+            self.deck.save()
+
+    def _report(self) -> None:
+        if self.deck and self.deck.problem and not self._is_reported:
+            self._is_reported = True
+            _fail(self._with_remedy(self.deck.problem))
+
+    def _with_remedy(self, problem: str) -> str:
+        here = self._item.config.invocation_params.dir
+        test = "::".join([_relative(self._item.path, here), *self._item.nodeid.split("::", 1)[1:]])
+        command = shlex.join(["pytest", "--record-mode=rewrite", test])
+        return f"{problem}\n\nCassette: {_relative(self._path, here)}\nTo record it: {command}"
+
+
+def _read_marker(item: pytest.Item, marker: pytest.Mark) -> tuple[Path, dict[str, Any]]:
+    if not find_spec("vcr"):
+        raise ValueError(f'The {marker.name} marker needs vcrpy. Install the extra: "agentickit-pai[testing]".')
+    if item.get_closest_marker("vcr"):
+        raise ValueError(f"A test can have the vcr marker or the {marker.name} marker, but not both.")
+    # A test's marker adds to its module's.
+    markers = list(item.iter_markers(marker.name))
+    options: dict[str, list[Any]] = {"ignore": [], "ignore_hosts": []}
+    for name, value in (pair for each in markers for pair in each.kwargs.items()):
+        if name not in options or not isinstance(value, list | tuple):
+            raise ValueError(f"The {marker.name} marker cannot take {name}={value!r}. {_USAGE}")
+        options[name] += value
+    try:
+        options["ignore"] = [re.compile(pattern) for pattern in options["ignore"]]
+    except (re.error, TypeError) as error:
+        raise ValueError(f"The {marker.name} marker's ignore needs regular expressions: {error}.") from None
+    if len(marker.args) > 1 or not all(isinstance(name, str | os.PathLike) for name in marker.args):
+        raise ValueError(f"The {marker.name} marker cannot take {marker.args!r}. {_USAGE}")
+    name = str(marker.args[0]).removesuffix(".yaml") if marker.args else _file_name(item)
+    return item.path.parent / "cassettes" / item.path.stem / f"{name}.yaml", options
+
+
+def _file_name(item: pytest.Item) -> str:
+    name = ".".join(node.name for node in item.listchain() if node is item or isinstance(node, pytest.Class))
+    safe = re.sub(r"""[<>?%*:|"'/\\]""", "-", name).encode()[:_LONGEST_NAME].decode(errors="ignore")
+    # Two parameters that differ only in what was replaced or cut must not share a file.
+    return name if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+
+
+def _relative(path: Path, to: Path) -> str:
+    return (path.relative_to(to) if path.is_relative_to(to) else path).as_posix()
+
+
+def _fail(message: str) -> NoReturn:
+    raise pytest.fail.Exception(message, pytrace=False) from None
