@@ -189,7 +189,7 @@ class _Answer(Response):
 
     def __init__(self, app: ASGIApp) -> None:
         super().__init__()
-        self.raw_headers = []
+        self.raw_headers: list[tuple[bytes, bytes]] = []
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

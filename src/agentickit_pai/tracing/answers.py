@@ -3,7 +3,7 @@
 from ..history.calls import in_order, name_of
 from ..request import Call, PageRequest
 from ..request.messages import MISSING, as_object
-from .spans import Recorder
+from .spans import Span
 from .turns import Earlier
 
 # The page writes the history, and could fill it with calls that no model made.
@@ -11,7 +11,7 @@ _MOST_ANSWERS = 64
 _USER_SAID_NO = ("User declined.", "User cancelled.")
 
 
-def record_answers(recorder: Recorder, page: PageRequest, earlier: Earlier, *, arrived_at: int) -> None:
+def record_answers(request: Span, page: PageRequest, earlier: Earlier, *, arrived_at: int) -> None:
     """Each is a span, back-dated to the end of the reply that asked for it."""
     duration = earlier.replied_at and round((arrived_at - earlier.replied_at) / 10**6)
     for call in in_order(page.latest_calls)[:_MOST_ANSWERS]:
@@ -24,10 +24,11 @@ def record_answers(recorder: Recorder, page: PageRequest, earlier: Earlier, *, a
         else:
             continue
         name = name_of(call)
-        span = recorder.start(
+        span = request.recorder.start(
             f"{title} {name}",
             {"tool": name, "call_id": call.id, "input": None if call.input is MISSING else call.input},
             at=earlier.replied_at or arrived_at,
+            parent=request.exported.get_span_context(),
             links=[earlier.previous] if earlier.previous else [],
         )
         span.end("answer", {"source": source, "outcome": outcome, "output": output, "ms": duration}, at=arrived_at)

@@ -49,15 +49,15 @@ class AppTracing:
             return Choice(None, has_content=True, is_final=self._is_final)
         if self._agent.instrument is False:
             return Choice(self._tracer, has_content=False, is_final=True)
-        return Choice(self._tracer, has_content=True, is_final=self._is_final, capabilities=[self._standby])
+        return Choice(self._tracer, has_content=True, is_final=self._is_final, capabilities=[self._ours])
 
     @cached_property
     def _tracer(self) -> trace.Tracer:
         return trace.get_tracer("agentickit-pai")
 
     @cached_property
-    def _standby(self) -> Instrumentation:
-        return _Standby(InstrumentationSettings())
+    def _ours(self) -> Instrumentation:
+        return Instrumentation() if self._is_final else _Standby()
 
 
 @dataclass
@@ -68,8 +68,8 @@ class _Standby(Instrumentation):
     id: str | None = field(default="pilot-instrumentation", kw_only=True)
 
     def get_ordering(self) -> CapabilityOrdering:
-        # A run takes its tracer from the innermost one.
-        return CapabilityOrdering(position="outermost", wraps=[Instrumentation])
+        # A run takes its tracer from the innermost one, and a function's result comes in a wrapper.
+        return CapabilityOrdering(position="outermost", wraps=[Instrumentation, WrapperCapability])
 
     async def wrap_run(self, ctx: RunContext[Any], *, handler: WrapRunHandler) -> AgentRunResult[Any]:
         if ctx.tracer is self.settings.tracer:

@@ -124,7 +124,7 @@ class RecordedRequest(RequestTrace):
         said = {"text": newest.text, "files": files or None} if newest.role == "user" else {}
         self._untold = [
             partial(span.add_event, "received", {"role": newest.role, **said, "messages": len(page.messages)}),
-            partial(record_answers, self._recorder, page, earlier, arrived_at=self._arrived_at),
+            partial(record_answers, span, page, earlier, arrived_at=self._arrived_at),
         ]
         if self._choice.is_final:
             self._tell()

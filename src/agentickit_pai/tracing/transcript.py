@@ -1,5 +1,6 @@
 """Events as lines for a person to read."""
 
+import re
 from datetime import datetime
 
 from click import style
@@ -10,11 +11,15 @@ _KIND_COLOURS = {"in": "cyan", "out": "green", "step": "yellow", "done": "magent
 # Of the 256 colours, some that can be told apart, and read on both a light and a dark terminal.
 _REQUEST_COLOURS = (33, 35, 37, 99, 130, 133, 136, 167, 169, 64)
 _SHORT_ID = 6
+# Two or more frames of installed packages in a row. The last is kept, since it raised or called the app's code.
+_LIBRARY_FRAME = r'  File "[^"\n]*[/\\](?:site|dist)-packages[/\\].*\n(?:(?:    |  \[Previous line).*\n)*'
+_LIBRARY_FRAMES = re.compile(rf"^(?:{_LIBRARY_FRAME})+(?=^{_LIBRARY_FRAME})", re.MULTILINE)
 
 
 def for_a_file(event: Event) -> str:
     request = event["request_id"]
-    return f"{event['ts']} {request} {event['kind']:<5} {event['message']}\n{_stack(event, f'    {request} | ')}"
+    line = f"{event['ts']} {request} {event['kind']:<5} {event['message']}"
+    return _with_stack(line, _stack(event), f"    {request} | ")
 
 
 def for_a_console(event: Event) -> str:
@@ -24,8 +29,9 @@ def for_a_console(event: Event) -> str:
     request = style(short, fg=_REQUEST_COLOURS[int(short, 16) % len(_REQUEST_COLOURS)])
     label = style(f"{kind:<5}", fg=_KIND_COLOURS[kind], bold=True)
     message = style(event["message"], dim=True) if kind == "step" else event["message"]
-    gutter = f"{' ' * len(clock)} {request}     | "
-    return f"{style(clock, dim=True)} {request} {label} {message}\n{_stack(event, gutter)}"
+    line = f"{style(clock, dim=True)} {request} {label} {message}"
+    stack = _LIBRARY_FRAMES.sub("  … frames of libraries …\n", _stack(event))
+    return _with_stack(line, stack, f"{' ' * len(clock)} {request}     | ")
 
 
 def indented(text: str, gutter: str) -> str:
@@ -33,6 +39,10 @@ def indented(text: str, gutter: str) -> str:
     return "\n".join(gutter + printable(line) for line in text.split("\n"))
 
 
-def _stack(event: Event, gutter: str) -> str:
+def _with_stack(line: str, stack: str, gutter: str) -> str:
+    return f"{line}\n{indented(stack, gutter)}\n" if stack else f"{line}\n"
+
+
+def _stack(event: Event) -> str:
     # A refusal, which has a status, is the page's mistake, and its message says all.
-    return indented(event["stack"], gutter) + "\n" if "stack" in event and "status" not in event else ""
+    return "" if "status" in event else event.get("stack", "")

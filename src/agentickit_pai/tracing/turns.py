@@ -31,7 +31,7 @@ class Earlier:
 
     @classmethod
     def of(cls, page: PageRequest, *, now: int) -> Self:
-        metadata = as_object(page.messages[-1].metadata) if page.turn_so_far else {}
+        metadata = as_object(page.messages[-1].metadata if page.turn_so_far else None)
         ours = as_object(metadata.get(_KEY))
         turn_id, first, at = ours.get("id"), ours.get("first"), ours.get("at")
         is_recent = type(at) is int and 0 <= now - at * 10**6 <= _LONGEST_WAIT_SECONDS * 10**9
