@@ -15,8 +15,8 @@ settings.load_profile("seeded")
 def _only_loopback(monkeypatch):
     look_up = socket.getaddrinfo
 
-    def look_up_only_loopback(host, *arguments, **options):
-        assert host in ("127.0.0.1", b"127.0.0.1", "localhost", b"localhost", "::1", None), f"A test asked for {host}."
-        return look_up(host, *arguments, **options)
+    def look_up_only_loopback(name, *arguments, **options):
+        assert name in ("127.0.0.1", b"127.0.0.1", "localhost", b"localhost", "::1", None), f"A test asked for {name}."
+        return look_up(name, *arguments, **options)
 
     monkeypatch.setattr(socket, "getaddrinfo", look_up_only_loopback)

@@ -44,7 +44,7 @@ def main() -> None:
     """
     # A pipe on Windows takes few scripts, and a skill may be in any.
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(errors="backslashreplace")  # pyright: ignore[reportUnknownMemberType]
 
 
 @main.command()

@@ -1,11 +1,12 @@
 """What each provider's real SDK sends, over a turn that crosses the browser."""
 
 import json
+import re
 
 import pytest
 
 from tests.support.providers import KEYS, Answer, Call
-from tests.support.wire import ADD_TODO, post, text_of, user
+from tests.support.wire import ADD_TODO, assistant, post, stored_call, text_of, user
 
 MODELS = {
     "groq/openai/gpt-oss-120b": "api.groq.com/openai/v1/chat/completions",
@@ -165,6 +166,16 @@ def test_openai_gets_its_encrypted_reasoning_back_with_the_items_after_it(add_mi
     reasoning, message, asked = [item for item in second["input"] if "id" in item]
     assert (reasoning["type"], reasoning["id"], reasoning["encrypted_content"]) == ("reasoning", "rs_1", "c2lnbmVk")
     assert (message["id"], asked["id"], asked["call_id"]) == ("msg_1", f"fc_{call.id}", call.id)
+
+
+def test_mistral_gets_ids_of_nine_letters_and_digits_in_a_chat_that_another_model_began(provider, endpoint):
+    provider.will("Yes.")
+
+    post(endpoint(model="mistral/mistral-small-latest"), user("Go"), assistant(stored_call(input={}, output=1)))
+
+    _, asked, heard = provider.last["messages"]
+    assert asked["tool_calls"][0]["id"] == heard["tool_call_id"]
+    assert re.fullmatch(r"[A-Za-z0-9]{9}", heard["tool_call_id"])
 
 
 def test_google_gets_its_thought_signature_back(add_milk):

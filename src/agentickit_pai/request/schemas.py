@@ -12,8 +12,9 @@ from .messages import as_object
 
 Schema = dict[str, Any]
 
-_ONE = {"additionalItems", "additionalProperties", "contains", "else", "if", "items", "not", "propertyNames", "then"}
-_ONE |= {"unevaluatedItems", "unevaluatedProperties"}
+# Keywords by what they hold: one schema, a list of them, or schemas by name.
+_LEFT_OVER = {"additionalItems", "additionalProperties", "unevaluatedItems", "unevaluatedProperties"}
+_ONE = {*_LEFT_OVER, "contains", "else", "if", "items", "not", "propertyNames", "then"}
 _MANY = {"allOf", "anyOf", "items", "oneOf", "prefixItems"}
 _NAMED = {"$defs", "definitions", "dependencies", "dependentSchemas", "patternProperties", "properties"}
 _NOT_FOR_THE_MODEL = {"$schema", "$id", "$defs", "definitions"}
@@ -73,7 +74,7 @@ def for_the_model(schema: Schema) -> Schema:
         return node
 
     if is_object(schema):
-        shown = {"type": "object", "properties": {}, **respell(_top(schema))}
+        shown: Schema = {"type": "object", "properties": {}, **respell(_top(schema))}
     else:
         value = respell(schema)
         shown = {"type": "object", "properties": {"value": value}, "required": ["value"], "additionalProperties": False}

@@ -8,7 +8,7 @@ from pydantic_ai import AbstractToolset, InstructionPart, ModelSettings, RunCont
 from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering
 from pydantic_ai.models import ModelRequestContext
 
-from ..history import PageState
+from ..history import PageState, with_accepted_ids
 from ..models.choice import unwrap
 from ..models.defaults import with_defaults
 from ..request import PageRequest
@@ -34,16 +34,18 @@ class Prompt(AbstractCapability[Any]):
     async def before_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
     ) -> ModelRequestContext:
+        model = unwrap(request_context.model)
         settings = with_defaults(
             {**(request_context.model_settings or {}), **self.provider_options},
-            unwrap(request_context.model),
+            model,
             first_event_seconds=self.copilot.limits.first_event_seconds,
         )
         parameters = request_context.model_request_parameters
         instructions = self._instructions(parameters.instruction_parts or [])
         request_context.model_request_parameters = replace(parameters, instruction_parts=instructions)
         request_context.model_settings = cast(ModelSettings, settings)
-        request_context.messages = self.state.place(request_context.messages, mark_cache=settings.get("cache") is True)
+        messages = self.state.place(request_context.messages, mark_cache=settings.get("cache") is True)
+        request_context.messages = with_accepted_ids(messages, model.system)
         return request_context
 
     def _instructions(self, agents: Sequence[InstructionPart]) -> list[InstructionPart]:

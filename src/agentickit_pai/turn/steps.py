@@ -59,5 +59,5 @@ class Steps(AbstractCapability[Any]):
 
 
 def usage_so_far(page: PageRequest) -> dict[str, int]:
-    earlier = as_object(as_object(page.messages[-1].metadata).get("usage")) if page.turn_so_far else {}
+    earlier = as_object(as_object(page.messages[-1].metadata).get("usage") if page.turn_so_far else None)
     return {name: count if type(count := earlier.get(name)) is int else 0 for name in _USAGE}

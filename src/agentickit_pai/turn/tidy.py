@@ -26,7 +26,7 @@ def _tidy(part: ModelResponsePart, offered: ModelRequestParameters) -> ModelResp
     return replace(part, tool_name=name, args=_arguments(part.args))
 
 
-def _arguments(written: str | dict[str, Any] | None) -> str | dict[str, Any] | None:
+def _arguments(written: object) -> Any:
     """JSON has no NaN or Infinity. As strings, they fail a schema that wants a number."""
     if not isinstance(written, str):
         return written and from_json(to_json(written, inf_nan_mode="strings"))
