@@ -1,4 +1,5 @@
 // The main thread's work for one long streamed reply in Chromium, beside useChat in the same run.
+import assert from "node:assert";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -48,3 +49,6 @@ console.table(
     ...(chat === "ours" && { "renders of hook users": most(chat, "hookUsers") }),
   })),
 );
+
+assert.equal(most("ours", "earlierMessages"), 0, "A reply must render no earlier message.");
+assert.equal(most("ours", "hookUsers"), 0, "A reply must render no user of the hooks.");

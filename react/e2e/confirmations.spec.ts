@@ -98,8 +98,8 @@ test("server tools ask in the same dialog, beside browser tools", async ({ chat,
   await chat.open();
   await chat.send();
   for (const [about, answer] of [
-    ["Socks", "Confirm"],
     ["Ticket7", "Confirm"],
+    ["Socks", "Confirm"],
     ["Ticket8", "Cancel"],
   ] as const) {
     await chat.confirmation

@@ -45,6 +45,7 @@ for (const [surface, colorScheme, screen] of [
           nodes.map(({ html }) => `${id}: ${html}`),
         );
         expect.soft(found, state).toEqual([]);
+        await expect.soft(chat.button("Go to the newest message"), state).toBeHidden();
         for (const box of [page.locator("html"), chat.log]) {
           expect.soft(await box.evaluate((it) => it.scrollWidth - it.clientWidth), state).toBe(0);
         }
@@ -71,6 +72,7 @@ for (const [surface, colorScheme, screen] of [
       await check("3-answer");
       await chat.button("Pack for rain").click();
       await expect(chat.confirmation).toBeVisible();
+      await expect(chat.log).toContainText(/Update itemsWaiting for you.*Pick seatQueued/);
       await check("4-confirmation");
       await chat.button("Confirm").click();
       await expect(chat.button("Aisle")).toBeVisible();

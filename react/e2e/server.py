@@ -56,7 +56,7 @@ async def play(messages: list[ModelMessage], info: AgentInfo) -> AsyncIterator[A
     for index, piece in enumerate(script.steps.pop(0) if script.steps else ["All done."]):
         match piece:
             case {"think": text}:
-                yield {index: DeltaThinkingPart(text)}
+                yield {index: DeltaThinkingPart(content=text)}
             case {"call": name, "input": arguments}:
                 yield {index: DeltaToolCall(name, json.dumps(arguments))}
             case {"fail": status}:

@@ -142,6 +142,16 @@ describe("the conversation", () => {
     expect(log()).not.toContain("Done.");
   });
 
+  test("takes no suggestion while a turn is under way", async () => {
+    const endpoint = serve([say("So far"), gate()]);
+    open(<PilotChatView suggestions={["Plan"]} keepSuggestions />);
+    await click("Plan");
+    await screen.findByText("So far");
+    await click("Plan");
+    await pause();
+    expect(endpoint.bodies).toHaveLength(1);
+  });
+
   test("streams without rendering a component that only uses the hooks", async () => {
     const rendered = vi.fn(Action);
     const Counted = () => rendered({});
@@ -151,6 +161,25 @@ describe("the conversation", () => {
     await page.send();
     await screen.findByText("Done.");
     expect(rendered).not.toHaveBeenCalled();
+  });
+
+  test("streams without rendering an earlier message", async () => {
+    const rest = gate();
+    // Drawing a message reads its text.
+    const read = vi.fn(() => "Earlier");
+    const part = Object.defineProperty({ type: "text" as const, text: "" }, "text", { get: read });
+    serve([say("One"), rest, serverCall("s", "search", {}), say("Two")]);
+    const page = open(<PilotChatView />, {
+      initialMessages: [{ id: "1", role: "assistant", parts: [part] }],
+    });
+    expect(read).toHaveBeenCalled();
+    void page.send();
+    await screen.findByText("One");
+    read.mockClear();
+    rest.open();
+    await screen.findByText("Two");
+    await page.reach("ready");
+    expect(read).not.toHaveBeenCalled();
   });
 });
 

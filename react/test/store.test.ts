@@ -203,7 +203,7 @@ describe("a confirmation", () => {
     await turn;
     expect(endpoint.calls().map((part) => part.approval)).toEqual([
       { id: "signed-a", approved: true },
-      { id: "signed-b", approved: false, reason: "User declined." },
+      { id: "signed-b", approved: false },
     ]);
   });
 });
@@ -288,7 +288,7 @@ describe("a failure", () => {
 
   test.each([
     [down(), "The provider is unreachable. (request r1)"],
-    [envelope(400, { kind: "validation", issues }), "tools.a b: Not a valid name. (request r1)"],
+    [envelope(400, { kind: "validation", message: "Bad name.", issues }), "Bad name. (request r1)"],
     [Response.json({ detail: "Sign in." }, { status: 401 }), "Sign in."],
     [new Response("<h1>Bad</h1>", { status: 502 }), "The assistant is not available (HTTP 502)."],
     [new Response("<html>", html), "apiUrl answered with a web page."],

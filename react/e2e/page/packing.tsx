@@ -71,7 +71,7 @@ export function Packing() {
         <Shop />
       </Mounted>
       {finishSync && (
-        <button type="button" onClick={finishSync}>
+        <button type="button" onClick={() => finishSync()}>
           Finish sync
         </button>
       )}

@@ -3,7 +3,15 @@ import { isRecord } from "../core/json.js";
 import type { Note } from "../core/notes.js";
 
 export type CallStatus =
-  "Running" | "Waiting" | "Done" | "Failed" | "Declined" | "Cancelled" | "Stopped" | "Mistyped";
+  | "Running"
+  | "Queued"
+  | "Waiting"
+  | "Done"
+  | "Failed"
+  | "Declined"
+  | "Cancelled"
+  | "Stopped"
+  | "Mistyped";
 
 export interface Standing {
   status: CallStatus;
@@ -11,11 +19,11 @@ export interface Standing {
   reason?: string;
 }
 
-/** How a call stands, in the user's terms. `live` is whether its turn is still under way. */
-export function standing(call: Call, note: Note | undefined, live: boolean): Standing {
+/** How a call stands, in the user's terms. `unfinished` is its status if it has no result yet. */
+export function standing(call: Call, note: Note | undefined, unfinished: CallStatus): Standing {
   switch (call.state) {
     case "output-available":
-      return call.preliminary ? { status: live ? "Running" : "Stopped" } : ofResult(call.output);
+      return call.preliminary ? { status: unfinished } : ofResult(call.output);
     case "output-error":
       if (call.errorText === INTERRUPTED) return { status: "Stopped" };
       // A restored chat has no notes, but the endpoint ends a browser call for no other reason.
@@ -29,7 +37,7 @@ export function standing(call: Call, note: Note | undefined, live: boolean): Sta
     case "approval-responded":
       if (!call.approval.approved) return { status: "Declined" };
   }
-  return { status: live ? "Running" : "Stopped" };
+  return { status: unfinished };
 }
 
 function ofResult(output: unknown): Standing {

@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo, useRef } from "react";
+import { isBusy } from "../core/chat.js";
 import { useCell, usePilot } from "../provider/context.js";
 import { Styles } from "../provider/styles.js";
 import chatCss from "./chat.css?inline";
@@ -55,14 +56,15 @@ export function ChatBody(props: ChatBodyProps): ReactNode {
     if (!window.matchMedia?.("(pointer: coarse)").matches) input.current?.focus();
   };
 
+  const busy = isBusy(status);
   const offered = suggestions.length > 0 && (
     <div className="pilot-suggestions">
       {[...new Set(suggestions)].map((text) => (
         <button
           key={text}
           type="button"
-          disabled={status !== "ready" && status !== "error"}
-          onClick={thenFocus(() => chat.sendMessage(text))}
+          aria-disabled={busy}
+          onClick={busy ? undefined : thenFocus(() => chat.sendMessage(text))}
         >
           {text}
         </button>

@@ -8,7 +8,7 @@ import {
   useRef,
   useState,
 } from "react";
-import type { ChatStatus } from "../core/chat.js";
+import { type ChatStatus, isBusy } from "../core/chat.js";
 import { usePilot } from "../provider/context.js";
 import { Attachment } from "./attachment.js";
 import { IconButton } from "./icon.js";
@@ -34,7 +34,7 @@ export const Composer = memo(function Composer({ status, input }: Props): ReactN
   const attachments = useAttachments();
   const { files } = attachments;
 
-  const idle = status === "ready" || status === "error";
+  const idle = !isBusy(status);
   const drafted = (text.trim() !== "" || files.length > 0) && !attachments.reading;
   // The user may answer an action's question in words instead.
   const canSend = drafted && (idle || status === "waiting");

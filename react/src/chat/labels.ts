@@ -24,6 +24,7 @@ export const defaultLabels = {
   attachmentTooLarge: "does not fit. A chat holds 10 MB of attachments.",
   attachmentUnreadable: "could not be read.",
   toolRunning: "Working…",
+  toolQueued: "Queued",
   toolWaiting: "Waiting for you",
   toolDone: "Done",
   toolFailed: "Failed",

@@ -24,13 +24,21 @@ export const Message = memo(function Message(props: Props): ReactNode {
   const { message, notes, live, prompt, drawsPrompt } = props;
   const labels = useLabels();
   const mine = message.role === "user";
+  // Calls run one by one, so none runs while a question is open.
+  const running = prompt ? "Queued" : "Running";
+  const others = live ? running : "Stopped";
 
   function draw(part: Part, at: number): ReactNode {
     if (isToolUIPart(part)) {
       const asking = prompt?.callId === part.toolCallId;
       const note = notes.get(part.toolCallId);
       return (
-        <ToolCard key={part.toolCallId} call={part} note={note} live={live} asking={asking}>
+        <ToolCard
+          key={part.toolCallId}
+          call={part}
+          note={note}
+          unfinished={asking ? "Waiting" : others}
+        >
           {asking && drawsPrompt && prompt.kind === "render" ? (
             <ActionPrompt prompt={prompt} />
           ) : undefined}

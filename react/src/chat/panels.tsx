@@ -98,7 +98,8 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
         onKeyDown={(event) => {
           if (event.key !== "Escape" || event.defaultPrevented || isComposing(event)) return;
           event.preventDefault();
-          setOpen(false);
+          // A key that is still down was meant for the confirmation that it has just closed.
+          if (!event.repeat) setOpen(false);
         }}
         onCancel={(event) => {
           // A dismissed file picker sends "cancel" too.

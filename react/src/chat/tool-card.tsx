@@ -21,18 +21,17 @@ const ICONS: Partial<Record<CallStatus, IconName>> = {
 interface Props {
   call: Call;
   note: Note | undefined;
-  live: boolean;
-  /** Whether the open question is about this call. */
-  asking: boolean;
+  /** Its status for as long as it has no result. */
+  unfinished: CallStatus;
   /** The action's own prompt, while it is open. */
   children?: ReactNode;
 }
 
 export const ToolCard = memo(function ToolCard(props: Props): ReactNode {
-  const { call, note, live, asking, children } = props;
+  const { call, note, unfinished, children } = props;
   const labels = useLabels();
   const [open, setOpen] = useState(false);
-  const { status, reason } = asking ? { status: "Waiting" as const } : standing(call, note, live);
+  const { status, reason } = standing(call, note, unfinished);
   const progress = status === "Running" ? note?.progress : undefined;
   const { input, output, errorText } = call;
 

@@ -1,6 +1,6 @@
 import { isToolUIPart, type UIMessage } from "ai";
 import { type ReactNode, useEffect, useId } from "react";
-import type { ChatSnapshot } from "../core/chat.js";
+import { type ChatSnapshot, isBusy } from "../core/chat.js";
 import { useCell, usePilot } from "../provider/context.js";
 import { IconButton } from "./icon.js";
 import { useLabels } from "./labels.js";
@@ -22,7 +22,7 @@ export function Transcript({ snapshot, showing, children }: Props): ReactNode {
   const drawsPrompt = useNewestView(showing);
   const { scroller, following, follow } = useFollow();
   const last = messages.at(-1);
-  const busy = status !== "ready" && status !== "error";
+  const busy = isBusy(status);
   const thinking = status === "submitted" || (status === "streaming" && !showsActivity(last));
 
   const asked = messages.findLast(({ role }) => role === "user")?.id;

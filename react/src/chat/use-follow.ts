@@ -13,24 +13,28 @@ interface Follow {
 export function useFollow(): Follow {
   const scroller = useRef<HTMLDivElement>(null);
   const pinned = useRef(true);
+  const lastTop = useRef(0);
   const [following, setFollowing] = useState(true);
 
   const follow = useCallback(() => {
     pinned.current = true;
     setFollowing(true);
-    if (scroller.current) scroller.current.scrollTop = scroller.current.scrollHeight;
+    const element = scroller.current;
+    if (!element) return;
+    element.scrollTop = element.scrollHeight;
+    // When the list shrinks this is a move upwards, which must not pass for the user's.
+    lastTop.current = element.scrollTop;
   }, []);
 
   useEffect(() => {
     const element = scroller.current;
     if (!element) return;
-    let lastTop = element.scrollTop;
     const onScroll = (): void => {
       const { scrollTop, scrollHeight, clientHeight } = element;
       // Growth also moves the end away, so only a move upwards counts as leaving it.
       if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) pinned.current = true;
-      else if (scrollTop < lastTop) pinned.current = false;
-      lastTop = scrollTop;
+      else if (scrollTop < lastTop.current) pinned.current = false;
+      lastTop.current = scrollTop;
       setFollowing(pinned.current);
     };
     // Apps test their pages in jsdom, which has no layout to observe.

@@ -40,25 +40,27 @@ export interface Turn {
 /** Takes one waiting call to its outcome, asking the user where that is needed. */
 export class CallRunner {
   readonly prompt = new Cell<Prompt | undefined>(undefined);
+  readonly #registry: Registry;
 
-  constructor(private readonly registry: Registry) {}
+  constructor(registry: Registry) {
+    this.#registry = registry;
+  }
 
   async settle(call: Call, turn: Turn): Promise<Outcome> {
     if (call.state === "approval-requested") {
-      const declined = await this.confirm(call, turn, { description: call.title ?? "" });
-      const answer = declined ? { approved: false, reason: DECLINED } : { approved: true };
-      return { state: "approval-responded", approval: { ...call.approval, ...answer } };
+      const declined = await this.#confirm(call, turn, { description: call.title ?? "" });
+      return { state: "approval-responded", approval: { ...call.approval, approved: !declined } };
     }
     try {
-      return await this.run(call, turn);
+      return await this.#run(call, turn);
     } catch (error) {
       return failure(error);
     }
   }
 
-  private async run(call: Call, turn: Turn): Promise<Outcome> {
+  async #run(call: Call, turn: Turn): Promise<Outcome> {
     const name = nameOf(call);
-    const found = this.registry.tools().get(name);
+    const found = this.#registry.tools().get(name);
     if (!found) return refusal(UNMOUNTED);
     const { registration } = found;
     // The user approves this registration's tool, so a namesake that mounts later cannot step in.
@@ -71,7 +73,7 @@ export class CallRunner {
     const input = await validate(found.tool, call.input);
     const asked = current();
     if (asked?.mutating) {
-      const declined = await this.confirm(call, turn, { ...asked, input }, registration);
+      const declined = await this.#confirm(call, turn, { ...asked, input }, registration);
       if (declined) return declined;
       await turn.rendered();
     }
@@ -80,7 +82,7 @@ export class CallRunner {
     if (turn.signal.aborted) return refusal(CANCELLED);
     if (!tool) return refusal(UNMOUNTED);
     if (tool.renderAndWait) {
-      return this.ask<Outcome>(turn, registration, (answer) => ({
+      return this.#ask<Outcome>(turn, registration, (answer) => ({
         kind: "render",
         callId: call.toolCallId,
         registration,
@@ -103,19 +105,19 @@ export class CallRunner {
   }
 
   /** Resolves with the outcome of a call that may not run, and with nothing if it may. */
-  private confirm(
+  #confirm(
     call: Call,
     turn: Turn,
-    about: Pick<Tool, "description" | "replaces"> & { input?: unknown },
+    about: Pick<Tool, "description" | "summary" | "replaces"> & { input?: unknown },
     registration?: Registration,
   ): Promise<Outcome | undefined> {
-    return this.ask<undefined>(turn, registration, (answer) => ({
+    return this.#ask<undefined>(turn, registration, (answer) => ({
       kind: "confirm",
       callId: call.toolCallId,
       replaces: about.replaces,
       props: {
         name: nameOf(call),
-        description: about.description,
+        description: about.summary ?? about.description,
         input: "input" in about ? about.input : call.input,
         approve: () => answer(undefined),
         cancel: () => answer(refusal(DECLINED)),
@@ -123,7 +125,7 @@ export class CallRunner {
     }));
   }
 
-  private ask<Answer>(
+  #ask<Answer>(
     { signal }: Turn,
     registration: Registration | undefined,
     build: (answer: (value: Answer | Outcome) => void) => Prompt,

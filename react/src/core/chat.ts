@@ -15,6 +15,11 @@ const FRAME_MS = 40;
 
 export type ChatStatus = "ready" | "submitted" | "streaming" | "running" | "waiting" | "error";
 
+/** Whether a turn is under way. */
+export function isBusy(status: ChatStatus): boolean {
+  return status !== "ready" && status !== "error";
+}
+
 export interface ChatOptions {
   /** Where the endpoint is. The default is `/api/pilot`. */
   apiUrl?: string;
@@ -44,113 +49,115 @@ export class Chat {
   readonly calls = new CallRunner(this.registry);
   readonly snapshot: Cell<ChatSnapshot>;
 
-  private now: ChatSnapshot;
-  private turn: AbortController | undefined;
-  private frame: ReturnType<typeof setTimeout> | undefined;
-  private saved: UIMessage[];
+  #now: ChatSnapshot;
+  #turn: AbortController | undefined;
+  #frame: ReturnType<typeof setTimeout> | undefined;
+  #saved: UIMessage[];
   /** Calls whose handler began, or whose approval was posted. */
-  private readonly started = new Set<string>();
+  readonly #started = new Set<string>();
+  readonly #rendered: () => Promise<void>;
 
   constructor(
     public options: ChatOptions,
-    private readonly rendered: () => Promise<void>,
+    rendered: () => Promise<void>,
   ) {
-    this.saved = restore(options.initialMessages);
-    this.now = { messages: this.saved, status: "ready", error: undefined, notes: new Map() };
-    this.snapshot = new Cell(this.now);
+    this.#rendered = rendered;
+    this.#saved = restore(options.initialMessages);
+    this.#now = { messages: this.#saved, status: "ready", error: undefined, notes: new Map() };
+    this.snapshot = new Cell(this.#now);
     this.registry.add(inspectOffer(this.registry));
     this.calls.prompt.subscribe(() => {
-      if (this.turn) this.update({ status: this.calls.prompt.get() ? "waiting" : "running" });
+      if (this.#turn) this.#update({ status: this.calls.prompt.get() ? "waiting" : "running" });
     });
   }
 
   sendMessage = async (text: string, files: FileUIPart[] = []): Promise<void> => {
     const parts = text.trim() === "" ? files : [...files, { type: "text" as const, text }];
     if (parts.length === 0) return;
-    const { error, messages } = this.now;
+    const { error, messages } = this.#now;
     // A message that was too large would have every later request refused as well.
     if (error instanceof RequestError && error.status === 413 && messages.at(-1)?.role === "user") {
-      this.now = { ...this.now, messages: messages.slice(0, -1) };
+      this.#now = { ...this.#now, messages: messages.slice(0, -1) };
     }
-    await this.runTurn([...this.endTurn(), { id: generateId(), role: "user", parts }]);
+    await this.#runTurn([...this.#endTurn(), { id: generateId(), role: "user", parts }]);
   };
 
   retry = async (): Promise<void> => {
-    if (this.now.status === "error") await this.runTurn(resumePoint(this.now.messages));
+    if (this.#now.status === "error") await this.#runTurn(resumePoint(this.#now.messages));
   };
 
   stop = (): void => {
-    if (this.turn) this.update({ messages: this.endTurn(), status: "ready" });
+    if (this.#turn) this.#update({ messages: this.#endTurn(), status: "ready" });
   };
 
   newChat = (): void => {
-    this.endTurn();
-    this.started.clear();
-    this.update({ messages: [], status: "ready", error: undefined, notes: new Map() });
+    this.#endTurn();
+    this.#started.clear();
+    this.#update({ messages: [], status: "ready", error: undefined, notes: new Map() });
   };
 
-  private endTurn(): UIMessage[] {
-    const { turn } = this;
-    this.turn = undefined;
+  #endTurn(): UIMessage[] {
+    const turn = this.#turn;
+    this.#turn = undefined;
     turn?.abort();
-    return closeCalls(this.now.messages, (id) => this.started.has(id));
+    return closeCalls(this.#now.messages, (id) => this.#started.has(id));
   }
 
-  private async runTurn(messages: UIMessage[]): Promise<void> {
+  async #runTurn(messages: UIMessage[]): Promise<void> {
     const turn = new AbortController();
-    this.turn = turn;
-    this.update({ messages, status: "submitted", error: undefined });
+    this.#turn = turn;
+    this.#update({ messages, status: "submitted", error: undefined });
     let error: Error | undefined;
     try {
       // A handler may never finish, and a stopped turn does not wait for it.
       await new Promise((resolve, reject) => {
         turn.signal.addEventListener("abort", resolve);
-        this.loop(turn.signal).then(resolve, reject);
+        this.#loop(turn.signal).then(resolve, reject);
       });
     } catch (cause) {
       error = cause instanceof Error ? cause : new Error(messageOf(cause), { cause });
     }
     if (turn.signal.aborted) return;
-    this.turn = undefined;
-    this.update({ status: error ? "error" : "ready", error });
+    this.#turn = undefined;
+    this.#update({ status: error ? "error" : "ready", error });
   }
 
-  private async loop(signal: AbortSignal): Promise<void> {
+  async #loop(signal: AbortSignal): Promise<void> {
     do {
-      await this.settleCalls(signal);
-      await this.post(signal);
-    } while (waitingCalls(this.now.messages).length > 0);
+      await this.#settleCalls(signal);
+      await this.#post(signal);
+    } while (waitingCalls(this.#now.messages).length > 0);
   }
 
-  private async settleCalls(signal: AbortSignal): Promise<void> {
-    const messageId = this.now.messages.at(-1)?.id;
-    for (const call of waitingCalls(this.now.messages)) {
+  async #settleCalls(signal: AbortSignal): Promise<void> {
+    const messageId = this.#now.messages.at(-1)?.id;
+    for (const call of waitingCalls(this.#now.messages)) {
       signal.throwIfAborted();
-      this.update({ status: "running" });
-      await this.rendered();
+      this.#update({ status: "running" });
+      await this.#rendered();
       signal.throwIfAborted();
       let ran = false;
       const outcome = await this.calls.settle(call, {
         signal,
-        rendered: this.rendered,
+        rendered: this.#rendered,
         onStart: (id, replaces) => {
           ran = true;
-          this.started.add(id);
-          if (replaces) this.note(id, { replaces });
+          this.#started.add(id);
+          if (replaces) this.#note(id, { replaces });
         },
       });
       // A handler that outlives Stop still had its effect, so its own chat gets the true result.
-      const inThisChat = this.now.messages.some(({ id }) => id === messageId);
+      const inThisChat = this.#now.messages.some(({ id }) => id === messageId);
       if (!signal.aborted || (ran && inThisChat)) {
-        this.update({ messages: withOutcome(this.now.messages, call.toolCallId, outcome) });
+        this.#update({ messages: withOutcome(this.#now.messages, call.toolCallId, outcome) });
       }
     }
   }
 
-  private async post(signal: AbortSignal): Promise<void> {
+  async #post(signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
-    this.update({ status: "submitted" });
-    await this.rendered();
+    this.#update({ status: "submitted" });
+    await this.#rendered();
     const { apiUrl = "/api/pilot", model, headers } = this.options;
     const request = {
       url: apiUrl,
@@ -158,49 +165,49 @@ export class Chat {
       fields: { model: model || undefined, ...(await pageFields(this.registry)) },
     };
     signal.throwIfAborted();
-    const { messages } = this.now;
-    for (const call of callsOf(messages.at(-1))) this.started.add(call.toolCallId);
+    const { messages } = this.#now;
+    for (const call of callsOf(messages.at(-1))) this.#started.add(call.toolCallId);
     const at = messages.length - (messages.at(-1)?.role === "assistant" ? 1 : 0);
     await streamReply({
       ...request,
       messages,
       signal,
-      onMessage: (message) => this.stream([...this.now.messages.slice(0, at), message]),
+      onMessage: (message) => this.#stream([...this.#now.messages.slice(0, at), message]),
       onChunk: (chunk) => {
         const noted = noteFrom(chunk);
-        if (noted && !signal.aborted) this.note(...noted);
+        if (noted && !signal.aborted) this.#note(...noted);
       },
     });
     signal.throwIfAborted();
   }
 
-  private note(callId: string, note: Note): void {
-    const notes = new Map(this.now.notes).set(callId, { ...this.now.notes.get(callId), ...note });
-    this.now = { ...this.now, notes };
-    this.frame ??= setTimeout(() => this.publish(), FRAME_MS);
+  #note(callId: string, note: Note): void {
+    const notes = new Map(this.#now.notes).set(callId, { ...this.#now.notes.get(callId), ...note });
+    this.#now = { ...this.#now, notes };
+    this.#frame ??= setTimeout(() => this.#publish(), FRAME_MS);
   }
 
-  private stream(messages: UIMessage[]): void {
-    this.now = { ...this.now, messages, status: "streaming" };
-    this.frame ??= setTimeout(() => this.publish(), FRAME_MS);
+  #stream(messages: UIMessage[]): void {
+    this.#now = { ...this.#now, messages, status: "streaming" };
+    this.#frame ??= setTimeout(() => this.#publish(), FRAME_MS);
   }
 
-  private update(change: Partial<ChatSnapshot>): void {
-    this.now = { ...this.now, ...change };
-    this.publish();
-    if (this.saved === this.now.messages) return;
-    this.saved = this.now.messages;
+  #update(change: Partial<ChatSnapshot>): void {
+    this.#now = { ...this.#now, ...change };
+    this.#publish();
+    if (this.#saved === this.#now.messages) return;
+    this.#saved = this.#now.messages;
     try {
-      this.options.onMessagesChange?.(this.saved);
+      this.options.onMessagesChange?.(this.#saved);
     } catch (error) {
       // Full storage is no reason to lose the turn.
       console.error("[agentickit-pai] onMessagesChange failed.", error);
     }
   }
 
-  private publish(): void {
-    clearTimeout(this.frame);
-    this.frame = undefined;
-    this.snapshot.set(this.now);
+  #publish(): void {
+    clearTimeout(this.#frame);
+    this.#frame = undefined;
+    this.snapshot.set(this.#now);
   }
 }

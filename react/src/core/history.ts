@@ -51,7 +51,7 @@ export function closeCalls(
     if (call.state === "approval-requested" || call.state === "approval-responded") {
       const { id, approved } = call.approval;
       if (approved && mayHaveRun(call.toolCallId)) return interrupt(call);
-      const reason = approved === false ? DECLINED : CANCELLED;
+      const reason = approved === false ? undefined : CANCELLED;
       return end(call, { state: "output-denied", approval: { id, approved: false, reason } });
     }
     if (waitsForPage(call) && !mayHaveRun(call.toolCallId)) return end(call, refusal(CANCELLED));

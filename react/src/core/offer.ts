@@ -13,6 +13,8 @@ export interface RenderAndWaitProps<Input, Result = unknown> {
 export interface Tool {
   name: string;
   description: string;
+  /** What the user reads in place of `description`, when that is written for the model. */
+  summary?: string;
   parameters: FlexibleSchema<unknown>;
   mutating?: boolean;
   handler?(input: unknown): unknown;

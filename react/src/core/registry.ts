@@ -7,25 +7,24 @@ export type Registration = Cell<Offer | undefined>;
 
 /** Everything that the page offers now. Requests read it; nothing renders from it. */
 export class Registry {
-  private readonly registrations = new Set<Registration>();
+  readonly #registrations = new Set<Registration>();
 
   add(offer: Offer): Registration {
-    for (const name of this.clashes(offer)) {
-      warn(`"${name}" is registered twice. The newer one is used until it unmounts.`);
-    }
+    // Mounting stays linear in production, where nobody reads the warning.
+    if (process.env.NODE_ENV !== "production") warnOfClashes(this, offer);
     const registration: Registration = new Cell<Offer | undefined>(offer);
-    this.registrations.add(registration);
+    this.#registrations.add(registration);
     return registration;
   }
 
   remove(registration: Registration): void {
-    this.registrations.delete(registration);
+    this.#registrations.delete(registration);
     registration.set(undefined);
   }
 
   /** The offers of one kind that count, oldest first. */
   offers<Kind extends Offer["kind"]>(kind: Kind): Extract<Offer, { kind: Kind }>[] {
-    return this.winners()
+    return this.#winners()
       .map(({ offer }) => offer)
       .filter((offer): offer is Extract<Offer, { kind: Kind }> => offer.kind === kind);
   }
@@ -38,15 +37,15 @@ export class Registry {
 
   tools(): Map<string, { tool: Tool; registration: Registration }> {
     return new Map(
-      this.winners().flatMap(({ offer, registration }) =>
+      this.#winners().flatMap(({ offer, registration }) =>
         offer.tools().map((tool) => [tool.name, { tool, registration }] as const),
       ),
     );
   }
 
-  private winners(): { offer: Offer; registration: Registration }[] {
+  #winners(): { offer: Offer; registration: Registration }[] {
     const byName = new Map<string, { offer: Offer; registration: Registration }>();
-    for (const registration of this.registrations) {
+    for (const registration of this.#registrations) {
       const offer = registration.get();
       if (!offer) continue;
       const key = `${offer.kind} ${offer.name}`;
@@ -55,12 +54,14 @@ export class Registry {
     }
     return [...byName.values()];
   }
+}
 
-  private clashes(offer: Offer): string[] {
-    // Mounting stays linear in production, where nobody reads the warning.
-    if (process.env.NODE_ENV === "production") return [];
-    if (this.offers(offer.kind).some(({ name }) => name === offer.name)) return [offer.name];
-    const taken = this.tools();
-    return offer.tools().flatMap(({ name }) => (taken.has(name) ? [name] : []));
+function warnOfClashes(registry: Registry, offer: Offer): void {
+  const taken = registry.tools();
+  const clashes = registry.offers(offer.kind).some(({ name }) => name === offer.name)
+    ? [offer]
+    : offer.tools().filter(({ name }) => taken.has(name));
+  for (const { name } of clashes) {
+    warn(`"${name}" is registered twice. The newer one is used until it unmounts.`);
   }
 }

@@ -9,7 +9,7 @@ export class RequestError extends Error {
 }
 
 interface Envelope {
-  error?: { message?: unknown; issues?: unknown };
+  error?: { message?: unknown };
   request_id?: unknown;
   /** What FastAPI sends when a route's own dependency refuses. */
   detail?: unknown;
@@ -19,21 +19,11 @@ interface Envelope {
 export async function readRequestError(response: Response): Promise<RequestError> {
   const { status } = response;
   const body: Envelope | null = await response.json().catch(() => null);
-  const said = body?.error?.message ?? describeIssues(body?.error?.issues) ?? body?.detail;
+  const said = body?.error?.message ?? body?.detail;
   const sentence = typeof said === "string" && said !== "" ? said : describeStatus(status);
   const id = body?.request_id;
-  const suffix = typeof id === "string" && !sentence.includes(id) ? ` (request ${id})` : "";
+  const suffix = typeof id === "string" ? ` (request ${id})` : "";
   return new RequestError(sentence + suffix, status);
-}
-
-function describeIssues(issues: unknown): string | undefined {
-  if (!Array.isArray(issues)) return undefined;
-  return issues
-    .slice(0, 3)
-    .map((issue: { path?: string | unknown[]; message?: string } | null) =>
-      [[issue?.path].flat().join("."), issue?.message].filter(Boolean).join(": "),
-    )
-    .join(" ");
 }
 
 function describeStatus(status: number): string {

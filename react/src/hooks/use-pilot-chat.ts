@@ -1,6 +1,6 @@
 import type { FileUIPart, UIMessage } from "ai";
 import { useMemo } from "react";
-import type { ChatStatus } from "../core/chat.js";
+import { type ChatStatus, isBusy } from "../core/chat.js";
 import type { ToolProgress } from "../core/notes.js";
 import { useCell, usePilot } from "../provider/context.js";
 
@@ -33,6 +33,6 @@ export function usePilotChat(): PilotChat {
     [notes],
   );
   const { sendMessage, stop, retry, newChat } = chat;
-  const isLoading = status !== "ready" && status !== "error";
+  const isLoading = isBusy(status);
   return { messages, status, isLoading, error, progress, sendMessage, stop, retry, newChat };
 }

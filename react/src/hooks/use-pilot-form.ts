@@ -21,9 +21,6 @@ export function usePilotForm<F extends Form>(form: F, options: PilotFormOptions 
         "not usePilotForm({ form }).",
     );
   }
-  if (typeof form.subscribe !== "function") {
-    throw new TypeError("usePilotForm needs react-hook-form 7.55 or newer.");
-  }
   const { name = "form", confirm = {} } = options;
   const bound = form as unknown as UseFormReturn;
   useOffer({

@@ -4,7 +4,7 @@ import { useOffer } from "./use-offer.js";
 
 export interface PilotStateOptions<Value> {
   name: string;
-  /** Tells the model what the value is. */
+  /** Tells the model, and the user who confirms a change, what the value is. */
   description: string;
   value: NoInfer<Value | Readonly<Value>>;
   /** Checks the values that the model proposes. */
@@ -19,6 +19,7 @@ export function usePilotState<Value>(options: PilotStateOptions<Value>): void {
   const update: Tool = {
     name: `update_${name}`,
     description: `Replace the whole value of ${name}. ${description}`,
+    summary: description,
     parameters: schema,
     mutating: true,
     replaces: { value },

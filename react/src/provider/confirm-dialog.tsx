@@ -38,7 +38,13 @@ export function ConfirmDialog({ prompt: { props, replaces }, labels }: Props): R
       role="alertdialog"
       aria-labelledby={`${id}title`}
       aria-describedby={`${id}body`}
-      // Escape, or the back gesture. StrictMode's rehearsal closes it too, but has reopened it by now.
+      onKeyDown={(event) => {
+        if (event.key !== "Escape") return;
+        // Browsers group dialogs that open without a click, and would close a modal chat as well.
+        event.preventDefault();
+        props.cancel();
+      }}
+      // The back gesture. StrictMode's rehearsal closes it too, but has reopened it by now.
       onClose={(event) => event.currentTarget.open || props.cancel()}
     >
       <h2 id={`${id}title`}>{toWords(props.name)}</h2>
