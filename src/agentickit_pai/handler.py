@@ -131,7 +131,8 @@ class PilotHandler:
         elif scope["type"] == "lifespan":
             for phase in ("startup", "shutdown"):
                 await receive()
-                await self._tracing.flush()
+                if phase == "shutdown":
+                    await self._tracing.flush()
                 await send({"type": f"lifespan.{phase}.complete"})
         else:
             await send({"type": "websocket.close"})

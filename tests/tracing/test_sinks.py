@@ -60,7 +60,8 @@ def test_debug_prints_a_stack_once_and_folds_the_libraries_that_the_file_keeps(c
     printed = capsys.readouterr().out
     assert printed.count("| RuntimeError: disk on fire") == 1
     assert "in stream" in printed
-    assert printed.count("site-packages") < 5 < log_of(tmp_path).count("site-packages")
+    assert "site-packages" not in printed
+    assert "site-packages" in log_of(tmp_path)
     assert caplog.text == ""
 
 

@@ -14,7 +14,7 @@ _CUT = "…"
 
 _LONGEST_TEXT = 2_000
 _LONGEST_STACK = 30_000
-_VALUE_CHARACTERS = 8_000
+_VALUE_CHARACTERS = 6_000
 _DEEPEST = 8
 # Read past a cut, so that a key which straddles it is still recognised.
 _OVERLAP = 500
@@ -28,11 +28,13 @@ _IS_SECRET_NAME = re.compile(rf"{_SECRET_NAME}$", re.IGNORECASE).search
 _IS_SECRET_VARIABLE = re.compile(r"(?:^|_)(?:KEY|APIKEY|SECRET|TOKEN|PASSWORD)$", re.IGNORECASE).search
 _KEY_SHAPES = re.compile(
     r"\b(?:sk-|gsk_|vck_|AIza|pylf_|gh[pousr]_|[sr]k_live_|xox[abp]-)[\w*-]{8,}"
-    r"|\beyJ[\w-]{8,}\.[\w.-]{8,}"
+    r"|(?<![\w-])eyJ[\w-]{8,}\.[\w.-]{8,}"
     r"|(?<=\b[Bb]earer )[\w.~+/=-]{12,}"
     r"|(?<=://)[^\s/:@]*:[^\s/@]+(?=@)",
     re.ASCII,
 )
+# Most text has none, and this is much the quicker search.
+_MAY_NAME_A_VALUE = re.compile(r"""=|: ?["']""").search
 _NAMED_SECRET = re.compile(
     rf"""({_SECRET_NAME}(?:["']?: ?| ?= ?)(?=["'])|{_SECRET_NAME}=)(?:"[^"\n]*"?|'[^'\n]*'?|[^\s&,;)]+)""",
     re.IGNORECASE,
@@ -51,7 +53,9 @@ class Redactor:
         clean = text[: longest + _OVERLAP]
         for key in self._keys:
             clean = clean.replace(key, _REDACTED)
-        clean = _NAMED_SECRET.sub(rf"\1{_REDACTED}", _KEY_SHAPES.sub(_REDACTED, clean))
+        clean = _KEY_SHAPES.sub(_REDACTED, clean)
+        if _MAY_NAME_A_VALUE(clean):
+            clean = _NAMED_SECRET.sub(rf"\1{_REDACTED}", clean)
         if len(text) > longest + _OVERLAP:
             clean = clean[:-_OVERLAP][:longest] + _CUT
         elif len(clean) > longest:
@@ -68,7 +72,7 @@ class Redactor:
     def stack(self, error: BaseException, *, with_messages: bool = True) -> str:
         """Without its messages, which may quote the chat, a stack still shows what was raised and where."""
         pieces = traceback.format_exception(error) if with_messages else _frames_only(error)
-        stack = "".join(self.text(piece).rstrip("\n") + "\n" for piece in pieces).rstrip()
+        stack = "".join(self.text(piece).removesuffix("\n") + "\n" for piece in pieces).rstrip()
         half = _LONGEST_STACK // 2
         return stack if len(stack) <= _LONGEST_STACK else f"{stack[:half]}\n{_CUT}\n{stack[-half:]}"
 

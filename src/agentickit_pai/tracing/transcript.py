@@ -1,7 +1,9 @@
 """Events as lines for a person to read."""
 
 import re
+import sysconfig
 from datetime import datetime
+from pathlib import Path
 
 from click import style
 
@@ -11,9 +13,10 @@ _KIND_COLOURS = {"in": "cyan", "out": "green", "step": "yellow", "done": "magent
 # Of the 256 colours, some that can be told apart, and read on both a light and a dark terminal.
 _REQUEST_COLOURS = (33, 35, 37, 99, 130, 133, 136, 167, 169, 64)
 _SHORT_ID = 6
-# Two or more frames of installed packages in a row. The last is kept, since it raised or called the app's code.
-_LIBRARY_FRAME = r'  File "[^"\n]*[/\\](?:site|dist)-packages[/\\].*\n(?:(?:    |  \[Previous line).*\n)*'
-_LIBRARY_FRAMES = re.compile(rf"^(?:{_LIBRARY_FRAME})+(?=^{_LIBRARY_FRAME})", re.MULTILINE)
+_LIBRARIES = "|".join(re.escape(str(folder)) for folder in (Path(__file__).parents[1], sysconfig.get_path("stdlib")))
+_LIBRARY_FRAME = rf'  File "(?:{_LIBRARIES}|[^"\n]*(?:site|dist)-packages).*\n(?:(?:    |  \[Previous line).*\n)*'
+# The frame that raised stays, whoever's it is.
+_LIBRARY_FRAMES = re.compile(rf'^(?:{_LIBRARY_FRAME})+(?=  File ")', re.MULTILINE)
 
 
 def for_a_file(event: Event) -> str:
