@@ -10,6 +10,7 @@ test.describe("usePilotState", () => {
     await model.will([call("update_items", { value: ["Passport", "Boots", "Map"] })]);
     await chat.open();
     await chat.send();
+    await expect(chat.confirmation.getByRole("paragraph")).toHaveText("The packing list.");
     await expect(chat.confirmation.getByRole("deletion")).toHaveText(["Socks"]);
     await expect(chat.confirmation.getByRole("insertion")).toHaveText(["Boots", "Map"]);
     await chat.button("Confirm").click();

@@ -5,6 +5,7 @@ A test posts the model's steps to /script, and reads back what the model was sho
 
 import asyncio
 import json
+import logging
 import socket
 import sys
 from collections.abc import AsyncIterator
@@ -119,6 +120,8 @@ app = Starlette(
 )
 
 if __name__ == "__main__":
+    # The stacks of failures that a test asked for would bury the one that it did not.
+    logging.getLogger("agentickit_pai").addFilter(lambda record: "scripted" not in logging.Formatter().format(record))
     listener = socket.create_server(("127.0.0.1", 0))
     print(listener.getsockname()[1], flush=True)
     uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)).run([listener])

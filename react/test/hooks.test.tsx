@@ -145,6 +145,17 @@ describe("the confirmation", () => {
     expect(endpoint.results()).toEqual([DECLINED]);
   });
 
+  test("takes the app's words, and its nonce for the styles", async () => {
+    const endpoint = serve([call("act")]);
+    const page = open(<Action mutating />, { confirmLabels: { approve: "Ja" }, nonce: "abc" });
+    const turn = page.send();
+    await screen.findByRole("button", { name: "Cancel" });
+    expect(document.querySelector("style")?.nonce).toBe("abc");
+    await click("Ja");
+    await turn;
+    expect(endpoint.results()).toEqual(["done"]);
+  });
+
   test("follows a change of mutating, both ways", async () => {
     const endpoint = serve([call("act")], [say("Fine")], [call("act")]);
     const page = open(<Action />);
