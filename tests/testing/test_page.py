@@ -1,5 +1,6 @@
 import asyncio
 import base64
+import sys
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import date
@@ -111,6 +112,38 @@ def test_a_state_update_waits_for_the_user(page, provider):
 
     reply = page.approve()
     assert (reply.waiting, reply.text, theme.value) == (None, "It is dark.", "dark")
+
+
+def test_a_form_is_filled_in_and_only_a_valid_one_is_submitted(page, provider):
+    class Booking(BaseModel):
+        day: date
+        seats: int = 2
+        name: str
+
+    sent = []
+    form = page.form("booking", Booking, values={"name": "Ada"}, on_submit=sent.append, confirm_submit=False)
+    fill = Call("set_booking_field", {"field": "day", "value": "2030-01-02"})
+    provider.will(Call("submit_booking"), fill, Call("submit_booking"), Call("reset_booking"), "Booked.")
+    reply = page.send("Book")
+
+    assert [call.output for call in reply.calls[:3]] == [
+        {"success": False, "message": "day: Input should be a valid date or datetime, input is too short"},
+        {"ok": True, "field": "day"},
+        {"success": True},
+    ]
+    assert sent == form.submitted == [Booking(day=date(2030, 1, 2), seats=2, name="Ada")]
+    assert form.values["day"] == "2030-01-02"
+    page.approve()
+    assert form.values == {"day": "", "seats": 2, "name": "Ada"}
+
+
+def test_a_submit_handler_that_raises_is_no_success(page, provider):
+    form = page.form("call", Call, values={"name": "a"}, on_submit=lambda call: 1 / 0)
+    provider.will(Call("submit_call"), "Sorry.")
+    page.send("Submit")
+
+    assert page.approve().calls[0].output == {"success": False, "message": "The form's submit handler failed."}
+    assert form.submitted == []
 
 
 def test_calls_of_one_step_are_asked_about_one_by_one(page, provider):
@@ -227,6 +260,15 @@ def test_an_assertion_inside_an_action_fails_the_test(page, provider):
     provider.will(Call("add_todo", {"text": "Beer"}))
     with pytest.raises(AssertionError, match="Beer"):
         page.send("Add milk")
+
+
+def test_an_action_that_exits_does_not_hang_the_test(page, provider):
+    page.action(lambda: sys.exit(3), name="quit", description="Quit.")
+    provider.will(Call("quit"), "Still here.")
+    with pytest.raises(SystemExit):
+        page.send("Quit")
+
+    assert page.send("Hello?").text == "Still here."
 
 
 def test_a_file_is_attached(page, provider, tmp_path):

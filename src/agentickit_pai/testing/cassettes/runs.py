@@ -1,6 +1,7 @@
 """The hooks that put a marked test inside its cassette. They are registered only in a run that has such a test."""
 
 import hashlib
+import logging
 import os
 import re
 import shlex
@@ -109,7 +110,14 @@ class _Run:
             self._is_started = True
             stack = ExitStack()
             stack.enter_context(intercept(self.deck))
+            # After a miss the endpoint logs a provider's failure, with a stack that would bury the difference.
+            log = logging.getLogger("agentickit_pai")
+            log.addFilter(self._is_before_a_miss)
+            stack.callback(log.removeFilter, self._is_before_a_miss)
             self._item.addfinalizer(stack.close)
+
+    def _is_before_a_miss(self, _: logging.LogRecord) -> bool:
+        return not (self.deck and self.deck.problem)
 
     @contextmanager
     def phase(self, *, check_the_end: bool = False) -> Generator[None]:

@@ -15,10 +15,12 @@ from .connection import Connection, PageError
 from .messages import MessageWriter
 from .offers import Tool
 from .registry import Registry
-from .replies import Reply, calls_of, name_of
+from .replies import DECLINED, Reply, calls_of, name_of
 from .values import Json, as_json
 
-_DECLINED = "User declined."
+# A failure points at the line of the test, not into this file.
+__tracebackhide__ = True
+
 _CANCELLED = "User cancelled."
 _UNMOUNTED = "Action unmounted."
 _INTERRUPTED = "Interrupted before its result arrived. It may have taken effect."
@@ -60,9 +62,9 @@ class Chat:
     async def decline(self) -> Reply:
         question = self._take_question("decline", "approval", "confirm", "render")
         if question.kind == "approval":
-            _answer_approval(question.call, "approval-responded", approved=False, reason=_DECLINED)
+            _answer_approval(question.call, "approval-responded", approved=False)
         else:
-            _refuse(question.call, _DECLINED if question.kind == "confirm" else _CANCELLED)
+            _refuse(question.call, DECLINED if question.kind == "confirm" else _CANCELLED)
         return await self._go_on()
 
     async def respond(self, result: object) -> Reply:
@@ -139,8 +141,8 @@ class Chat:
             for call in calls_of(message):
                 approved = call.get("approval", {}).get("approved")
                 if call["state"].startswith("approval-") and not approved:
-                    reason = _DECLINED if approved is False else _CANCELLED
-                    _answer_approval(call, "output-denied", approved=False, reason=reason)
+                    why = {} if approved is False else {"reason": _CANCELLED}
+                    _answer_approval(call, "output-denied", approved=False, **why)
                 elif _waits_for_the_page(call):
                     _refuse(call, _CANCELLED)
                 elif call["state"] in ("input-available", "approval-responded"):

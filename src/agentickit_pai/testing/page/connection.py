@@ -12,6 +12,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .values import Json
 
+# A failure points at the line of the test, not into this file.
+__tracebackhide__ = True
+
 _LONGEST_BODY = 500
 
 

@@ -4,7 +4,7 @@ import asyncio
 import os
 import threading
 from collections.abc import Callable, Coroutine, Mapping, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from functools import cache
 from typing import Any, Self, TypeVar, overload
 
@@ -17,6 +17,9 @@ from .offers import State, Tool, update_tool
 from .registry import Registry
 from .replies import Reply
 from .values import Json, Shape
+
+# A failure points at the line of the test, not into this file.
+__tracebackhide__ = True
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Result = TypeVar("_Result")
@@ -183,14 +186,24 @@ class Page(_Hooks):
 def _loop() -> asyncio.AbstractEventLoop:
     """One for all pages: a handler outlives a test, and its connections belong to the loop that made them."""
     loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="agentickit-pai page", daemon=True).start()
+
+    def run() -> None:
+        while True:
+            # These stop a loop as well as failing their task, and the test would wait for its result for ever.
+            with suppress(SystemExit, KeyboardInterrupt):
+                loop.run_forever()
+
+    threading.Thread(target=run, name="agentickit-pai page", daemon=True).start()
     return loop
 
 
 def _wait_for(work: Coroutine[Any, Any, _Result]) -> _Result:
     future = asyncio.run_coroutine_threadsafe(work, _loop())
     try:
-        return future.result()
+        error = future.exception()
     finally:
         # After Ctrl-C or a test's timeout, the turn must not go on into the next test.
         future.cancel()
+    if error:
+        raise error
+    return future.result()

@@ -5,6 +5,8 @@ from typing import Any, Self
 
 from .values import Json, as_json
 
+DECLINED = "User declined."
+
 
 @dataclass(frozen=True)
 class Call:
@@ -19,7 +21,7 @@ class Call:
     def of(cls, part: Json) -> Self:
         approval = part.get("approval", {})
         is_declined = approval.get("approved") is False
-        output = {"ok": False, "reason": approval.get("reason")} if is_declined else part.get("output")
+        output = {"ok": False, "reason": approval.get("reason", DECLINED)} if is_declined else part.get("output")
         return cls(name_of(part), as_json(part.get("input")), as_json(output), part.get("errorText"))
 
 

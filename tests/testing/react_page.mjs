@@ -1,0 +1,109 @@
+// A page on the React package's own hooks, in jsdom. It does what its arguments say, as `test_same_page.py` does.
+import { JSDOM } from "jsdom";
+
+const { window } = new JSDOM("<main></main>", { url: "http://localhost" });
+const { document, Element, HTMLElement, HTMLFormElement, navigator } = window;
+for (const [name, value] of Object.entries({
+  window,
+  document,
+  Element,
+  HTMLElement,
+  HTMLFormElement,
+  navigator,
+})) {
+  Object.defineProperty(globalThis, name, { value, configurable: true });
+}
+
+const { createElement: h, useState } = await import("react");
+const { createRoot } = await import("react-dom/client");
+const { useForm } = await import("react-hook-form");
+const { zodResolver } = await import("@hookform/resolvers/zod");
+const { z } = await import("zod");
+const pilot = await import("../../react/src/index.ts");
+
+const [apiUrl, ...acts] = process.argv.slice(2);
+const contact = z.object({
+  name: z.string().refine((name) => name !== "", "Give a name."),
+  urgent: z.boolean(),
+  address: z.object({ city: z.string() }),
+  guests: z.array(z.object({ name: z.string().refine((name) => name !== "", "Give a name.") })),
+});
+const defaultValues = { name: "", urgent: false, address: { city: "" }, guests: [] };
+let chat;
+let question;
+
+function App() {
+  const [todos, setTodos] = useState([]);
+  const [theme, setTheme] = useState("light");
+  chat = pilot.usePilotChat();
+  pilot.usePilotState({
+    name: "todos",
+    description: "The list.",
+    value: todos,
+    schema: z.array(z.string()),
+  });
+  pilot.usePilotState({
+    name: "notes",
+    description: "Long.",
+    value: "é😀x".repeat(300),
+    schema: z.string(),
+  });
+  pilot.usePilotState({
+    name: "theme",
+    description: "Colours.",
+    value: theme,
+    schema: z.enum(["light", "dark"]),
+    setValue: setTheme,
+  });
+  pilot.usePilotAction({
+    name: "add_todo",
+    description: "Add a todo.",
+    parameters: z.object({
+      text: z.string().min(1).describe("What to do."),
+      hours: z.number().default(1),
+      tags: z.array(z.object({ label: z.string() })).default([]),
+    }),
+    handler({ text }) {
+      if (text === "Nothing") throw new Error("That is no todo.");
+      setTodos((before) => [...before, text]);
+    },
+  });
+  pilot.usePilotAction({
+    name: "pick",
+    description: "Ask the user.",
+    parameters: z.object({}),
+    renderAndWait(props) {
+      question = { respond: () => props.respond("red"), decline: () => props.cancel() };
+      return null;
+    },
+  });
+  const form = pilot.usePilotForm(useForm({ defaultValues, resolver: zodResolver(contact) }), {
+    name: "contact",
+  });
+  pilot.usePilotInstructions("You are on the list page.");
+  return h("form", { onSubmit: form.handleSubmit(() => {}) }, h("input", form.register("name")));
+}
+
+function renderConfirm({ approve, cancel }) {
+  question = { approve, decline: cancel };
+  return null;
+}
+
+async function comeToRest() {
+  do await new Promise((resolve) => setTimeout(resolve, 60));
+  while (!(chat && (chat.status === "waiting" ? question : !chat.isLoading)));
+  if (chat.error) throw chat.error;
+}
+
+createRoot(document.querySelector("main")).render(
+  h(pilot.Pilot, { apiUrl, renderConfirm }, h(App)),
+);
+await comeToRest();
+for (const act of acts) {
+  const answer = question?.[act];
+  question = undefined;
+  if (answer) answer();
+  else chat.sendMessage(act);
+  await comeToRest();
+}
+process.exit(0);

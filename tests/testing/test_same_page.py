@@ -1,0 +1,232 @@
+"""The page in Python is worth having only while it sends what a browser would."""
+
+import json
+import subprocess
+from pathlib import Path
+from typing import Annotated, Literal
+
+import pytest
+from pydantic import AfterValidator, BaseModel, Field
+from pydantic_ai import Agent, RunContext
+
+from agentickit_pai import Progress
+from agentickit_pai.testing import Page
+from tests.support.client import SDKS, Chat
+from tests.support.providers import Answer, Call
+
+ROOT = Path(__file__).parents[2]
+
+
+class Overheard:
+    """The endpoint, keeping each body that it is posted."""
+
+    def __init__(self, app):
+        self.app, self.bodies = app, []
+
+    async def __call__(self, scope, receive, send):
+        chunks = []
+
+        async def listen():
+            message = await receive()
+            chunks.append(message.get("body", b""))
+            if message["type"] == "http.request" and not message.get("more_body"):
+                self.bodies.append(json.loads(b"".join(chunks)))
+            return message
+
+        await self.app(scope, listen, send)
+
+    def take(self):
+        """Without what is random in each run."""
+        bodies, self.bodies = self.bodies, []
+        return [steady(body) for body in bodies]
+
+
+def steady(value):
+    if isinstance(value, dict):
+        return {key: key if key in ("id", "traceparent") else steady(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [steady(item) for item in value]
+    return value
+
+
+@pytest.fixture
+def agent():
+    agent = Agent()
+
+    @agent.tool
+    async def look_up(ctx: RunContext[None], order: int):
+        await ctx.emit(Progress(message="Looking."))
+        return {"order": order, "paid": None}
+
+    agent.tool_plain(lambda: "Refunded.", name="refund", requires_approval=True)
+    return agent
+
+
+@pytest.mark.parametrize("sdk", SDKS)
+@pytest.mark.parametrize("model", ["openai/gpt-6-luna", "anthropic/claude-haiku-4-5"])
+def test_it_sends_the_same_requests_as_the_ai_sdks_client(
+    handler, host, node, provider, agent, monkeypatch, sdk, model
+):
+    for key in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
+        monkeypatch.setenv(key, "key")
+    endpoint = Overheard(handler(model=model, agent=agent))
+    answers = [
+        Answer("Let me ", "look.", Call("look_up", {"order": 7}), Call("add_todo", {"text": "Milk"}), thinks="Hm."),
+        Answer(Call("add_todo", {"text": 5}), Call("look_up", {"order": "seven"}), Call("no_such_tool")),
+        Call("refund"),
+        "Refunded.",
+        Call("refund"),
+        "As you wish.",
+        "Welcome.",
+    ]
+
+    provider.will(*answers)
+    page = Page(endpoint)
+    todos = page.state("todos", [], description="The list.")
+
+    @page.action
+    def add_todo(text: str):
+        """Add a todo."""
+        todos.value.append(text)
+
+    page.send("Go")
+    page.approve()
+    page.send("Again")
+    page.decline()
+    page.send("Thanks")
+    ours = endpoint.take()
+
+    provider.will(*answers)
+    endpoint = Overheard(handler(model=model, agent=agent))
+    chat = Chat(
+        node,
+        host(endpoint),
+        sdk=sdk,
+        results={"add_todo": {"ok": True}},
+        effects={"add_todo": {"todos": {"description": "The list.", "value": ["Milk"]}}},
+        **{name: ours[0][name] for name in ("tools", "context", "instructions")},
+    )
+    chat.say("Go").decide(True).say("Again").decide(False).say("Thanks")
+    theirs = endpoint.take()
+
+    assert len(ours) == len(theirs) == 6
+    prompts = [lines(asked.body) for asked in provider.received]
+    assert prompts[: len(answers)] == prompts[len(answers) :]
+    # Version 6 spells two things otherwise: a refused call's input is `rawInput`, and early on reasoning had no id.
+    if sdk == "7":
+        assert list(map(lines, ours)) == list(map(lines, theirs))
+
+
+def named(name):
+    if not name:
+        raise ValueError("Give a name.")
+    return name
+
+
+class Guest(BaseModel):
+    name: Annotated[str, AfterValidator(named)]
+
+
+class Address(BaseModel):
+    city: str
+
+
+class Contact(BaseModel):
+    name: Annotated[str, AfterValidator(named)]
+    urgent: bool
+    address: Address
+    guests: list[Guest]
+
+
+class Tag(BaseModel):
+    label: str
+
+
+def the_page_in_python(endpoint):
+    page = Page(endpoint)
+    todos = page.state("todos", [], description="The list.")
+    page.state("notes", "é😀x" * 300, description="Long.")
+    page.state("theme", "light", description="Colours.", writable=True, schema=Literal["light", "dark"])
+
+    @page.action
+    def add_todo(
+        text: Annotated[str, Field(min_length=1, description="What to do.")],
+        hours: float = 1,
+        tags: list[Tag] = [],  # noqa: B006
+    ):
+        """Add a todo."""
+        if text == "Nothing":
+            raise ValueError("That is no todo.")
+        todos.value.append(text)
+
+    page.action(lambda: None, name="pick", description="Ask the user.", render_and_wait=True)
+    page.form("contact", Contact)
+    page.instructions("You are on the list page.")
+    return page
+
+
+def test_the_same_registration_sends_the_same_requests_as_the_react_hooks(handler, host, provider, agent, tmp_path):
+    endpoint = Overheard(handler(agent=agent))
+    messy = {"name": {"first": "Ada"}, "urgent": "yes", "guests": "Bob", "address": {"city": "Oslo", "zip": 1}}
+    answers = [
+        Answer(Call("add_todo", {"text": "Milk"}), Call("add_todo", {"text": "Nothing"}), Call("inspect_context")),
+        Answer(Call("update_theme", {"value": "dark"}), Call("update_theme", {"value": "light"})),
+        Answer(Call("pick"), Call("pick"), Call("refund"), Call("refund")),
+        Answer(Call("set_contact_fields", {"values": messy}), Call("submit_contact")),
+        Call("set_contact_fields", {"values": {"name": "Ada", "guests": [{"name": ""}]}}),
+        Call("set_contact_field", {"field": "guests", "value": [{"name": "Bob"}, {"name": ""}]}),
+        Call("set_contact_field", {"field": "guests.1.name", "value": ""}),
+        Answer(Call("set_contact_field", {"field": "guests.1.name", "value": "Cy"}), Call("submit_contact")),
+        Answer(Call("reset_contact"), Call("inspect_context", {"filter": "forms"})),
+        Answer(Call("submit_contact"), Call("refund")),
+        "Left as it is.",
+    ]
+    acts = [
+        "Go",
+        "approve",
+        "decline",
+        "respond",
+        "decline",
+        "approve",
+        "decline",
+        "approve",
+        "approve",
+        "approve",
+        "Stop",
+    ]
+
+    provider.will(*answers)
+    page = the_page_in_python(endpoint)
+    do = {"approve": page.approve, "decline": page.decline, "respond": lambda: page.respond("red")}
+    for act in acts:
+        do[act]() if act in do else page.send(act)
+    ours = endpoint.take()
+
+    provider.will(*answers)
+    endpoint = Overheard(handler(agent=agent))
+    bundle = tmp_path / "page.mjs"
+    (tmp_path / "node_modules").symlink_to(ROOT / "node_modules")
+    script = Path(__file__).with_name("react_page.mjs")
+    subprocess.run(["node", "--input-type=module", "-e", BUNDLE, script, tmp_path], cwd=ROOT, check=True, timeout=120)
+    subprocess.run(["node", bundle, host(endpoint), *acts], check=True, timeout=120)
+    theirs = endpoint.take()
+
+    for body in theirs:
+        for tool in body["tools"].values():
+            # The endpoint shows no model this key.
+            tool["inputSchema"].pop("$schema", None)
+    assert len(ours) == len(answers)
+    assert [list(body["tools"]) for body in ours] == [list(body["tools"]) for body in theirs]
+    assert list(map(lines, ours)) == list(map(lines, theirs))
+
+
+BUNDLE = """
+import { build } from "vite";
+const [ssr, outDir] = process.argv.slice(1);
+const rolldownOptions = { output: { entryFileNames: "page.mjs", chunkFileNames: "[name].mjs" } };
+await build({ configFile: false, logLevel: "error", build: { ssr, outDir, emptyOutDir: false, rolldownOptions } });
+"""
+
+
+def lines(body):
+    return json.dumps(body, indent=1, sort_keys=True)
