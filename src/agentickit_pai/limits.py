@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass, fields
 
+# A page sends the same tools with every request. Together, these two bound the memory that remembering them takes.
+REMEMBERED_TOOLS = 1_024
+REMEMBERED_TOOL_BYTES = 8_192
+
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:

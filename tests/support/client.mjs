@@ -23,12 +23,20 @@ class State {
 // When pages built with agentickit's published hooks post again.
 function newestPartIsSettled({ messages }) {
   const { role, parts } = messages.at(-1);
-  return role === "assistant" && SETTLED.has(parts.filter(({ type }) => type !== "step-start").at(-1)?.state);
+  return (
+    role === "assistant" &&
+    SETTLED.has(parts.filter(({ type }) => type !== "step-start").at(-1)?.state)
+  );
 }
 
 async function open({ url, sdk, style, headers, messages }) {
   const ai = await import(`ai-${sdk}`);
-  const page = { seen: { posts: [], ran: [], errors: [], data: [] }, body: {}, results: {}, effects: {} };
+  const page = {
+    seen: { posts: [], ran: [], errors: [], data: [] },
+    body: {},
+    results: {},
+    effects: {},
+  };
   const shouldPost = (now) =>
     style === "agentickit"
       ? newestPartIsSettled(now)
@@ -52,7 +60,8 @@ async function open({ url, sdk, style, headers, messages }) {
     onToolCall({ toolCall: { toolCallId, toolName: tool, input } }) {
       page.seen.ran.push([tool, input]);
       if (page.effects[tool]) page.body.context = { ...page.body.context, ...page.effects[tool] };
-      if (tool in page.results) page.chat.addToolOutput({ tool, toolCallId, output: page.results[tool] });
+      if (tool in page.results)
+        page.chat.addToolOutput({ tool, toolCallId, output: page.results[tool] });
     },
   });
   return page;
@@ -67,7 +76,10 @@ const commands = {
 };
 
 async function comeToRest({ chat, seen }) {
-  for (let posts = -1; posts !== seen.posts.length || ["submitted", "streaming"].includes(chat.status); ) {
+  for (
+    let posts = -1;
+    posts !== seen.posts.length || ["submitted", "streaming"].includes(chat.status);
+  ) {
     posts = seen.posts.length;
     await new Promise((resolve) => setTimeout(resolve, 4));
   }
@@ -79,5 +91,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   const page = Object.assign(chats.get(id), registered);
   await commands[command](page.chat, rest);
   await comeToRest(page);
-  console.log(JSON.stringify({ ...page.seen, messages: page.chat.messages, context: page.body.context }));
+  console.log(
+    JSON.stringify({ ...page.seen, messages: page.chat.messages, context: page.body.context }),
+  );
 }

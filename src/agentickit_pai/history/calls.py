@@ -58,7 +58,7 @@ def result_of(call: Call) -> tuple[Outcome, Any]:
         return "failed", _OVERTAKEN
     if call.state in ("output-denied", "approval-responded"):
         reason = call.approval and call.approval.reason
-        return "denied", f"User declined. Their reason: {reason}" if reason else "User declined."
+        return "denied", f"User declined. Reason: {reason}" if reason else "User declined."
     return "failed", _NEVER_APPROVED if call.state == "approval-requested" else _UNANSWERED
 
 

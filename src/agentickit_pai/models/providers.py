@@ -10,6 +10,8 @@ from pydantic_ai.exceptions import UserError
 from pydantic_ai.models import Model, infer_model
 from pydantic_ai.providers import infer_provider_class
 
+from .lean import lean
+
 _GATEWAY_KEY = "AI_GATEWAY_API_KEY"
 _GATEWAY_DEFAULT = "anthropic/claude-haiku-5-5"
 _OLLAMA_URL = "http://localhost:11434/v1"
@@ -95,7 +97,8 @@ def _from_pydantic_ai(prefix: str, name: str) -> Model:
 
 def _build(provider: str, name: str, **arguments: Any) -> Model:
     provider_class: Callable[..., Any] = infer_provider_class(provider)
-    return infer_model(f"{provider}:{name}", lambda _: provider_class(**arguments))
+    account = provider_class(**arguments)
+    return lean(type(infer_model(f"{provider}:{name}", lambda _: account)))(name, provider=account)
 
 
 def _compatible(name: str) -> Model:
@@ -104,7 +107,7 @@ def _compatible(name: str) -> Model:
     from pydantic_ai.profiles.openai import OpenAIModelProfile
 
     profile = OpenAIModelProfile(openai_chat_supports_multiple_system_messages=False, supports_cache=False)
-    return OpenAIChatModel(name, profile=profile)
+    return lean(OpenAIChatModel)(name, profile=profile)
 
 
 def _ollama_url() -> str:

@@ -9,14 +9,11 @@ from typing import Any, NoReturn
 from pydantic_ai import CallDeferred, ModelRetry, RunContext, Tool, ToolDefinition
 from pydantic_core import to_json
 
+from ..limits import REMEMBERED_TOOL_BYTES, REMEMBERED_TOOLS
 from .schemas import SchemaError, check_schema, find_mistakes, for_the_model, is_object
 
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _NO_ARGUMENTS: dict[str, Any] = {"type": "object", "properties": {}}
-
-# A page sends the same tools with every request. Together, these two bound the memory that remembering them takes.
-_REMEMBERED_TOOLS = 1_024
-_REMEMBERED_BYTES = 8_192
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,7 @@ def browser_tool(name: str, description: str | None, schema: object) -> BrowserT
     if not _NAME.fullmatch(name):
         raise SchemaError("", "A tool's name must be 1 to 64 letters, digits, underscores or hyphens.")
     text = to_json(_NO_ARGUMENTS if schema is None else schema, inf_nan_mode="null")
-    is_small = len(text) + len(description or "") <= _REMEMBERED_BYTES
+    is_small = len(text) + len(description or "") <= REMEMBERED_TOOL_BYTES
     return (_remembered if is_small else _build)(name, description, text)
 
 
@@ -54,7 +51,7 @@ def _build(name: str, description: str | None, text: bytes) -> BrowserTool:
     return BrowserTool(tool, tool.tool_def, is_wrapped)
 
 
-_remembered = lru_cache(_REMEMBERED_TOOLS)(_build)
+_remembered = lru_cache(REMEMBERED_TOOLS)(_build)
 
 
 async def _defer(**_: Any) -> NoReturn:

@@ -1,6 +1,7 @@
 """The page's tools, beside the agent's own."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,7 +27,8 @@ class WithBrowserTools(WrapperToolset[Any]):
         return tools | {
             name: ToolsetTool(
                 toolset=self,
-                tool_def=browser.definition,
+                # A copy, since an agent's `prepare_tools` may edit it for one user.
+                tool_def=copy(browser.definition),
                 max_retries=self.retries,
                 args_validator=_ANY_OBJECT,
                 args_validator_func=browser.tool.args_validator,

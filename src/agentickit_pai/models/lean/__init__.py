@@ -1,0 +1,22 @@
+"""pydantic-ai's model classes, less the work that they would repeat for every request and every word.
+
+The provider gets the same request and the run gets the same response. A `Model` that an app passes is left as it is.
+"""
+
+from collections.abc import Callable
+from functools import cache
+
+from pydantic_ai.models import Model
+
+from .client import TakesShortcuts
+from .schemas import RemembersSchemas
+
+# These have a client with OpenAI's methods.
+_OPENAI_SHAPED = {"OpenAIChatModel", "OpenAIResponsesModel", "GroqModel"}
+
+
+@cache
+def lean(model_class: type[Model]) -> Callable[..., Model]:
+    is_openai_shaped = any(base.__name__ in _OPENAI_SHAPED for base in model_class.__mro__)
+    mixins = (RemembersSchemas, TakesShortcuts) if is_openai_shaped else (RemembersSchemas,)
+    return type(model_class.__name__, (*mixins, model_class), {"__module__": __name__})
