@@ -1,10 +1,10 @@
-"""What the model is sent: the system prompt in its order, page state in its places, the page's tools, and settings."""
+"""What the model is sent: the system prompt in its order, page state in its places, and settings."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
-from pydantic_ai import AbstractToolset, InstructionPart, ModelSettings, RunContext
+from pydantic_ai import InstructionPart, ModelSettings, RunContext
 from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering
 from pydantic_ai.models import ModelRequestContext
 
@@ -13,7 +13,6 @@ from ..models.choice import unwrap
 from ..models.defaults import with_defaults
 from ..request import PageRequest
 from .copilot import Copilot
-from .toolset import WithBrowserTools
 
 
 @dataclass
@@ -27,9 +26,6 @@ class Prompt(AbstractCapability[Any]):
     def get_ordering(self) -> CapabilityOrdering:
         # The agent's own capabilities have had their say by then, a history processor for one.
         return CapabilityOrdering(position="innermost")
-
-    def get_wrapper_toolset(self, toolset: AbstractToolset[Any]) -> AbstractToolset[Any]:
-        return WithBrowserTools(toolset, self.page.tools, self.copilot.max_steps)
 
     async def before_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext

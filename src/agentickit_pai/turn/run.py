@@ -21,6 +21,7 @@ from .guard import Guard
 from .plan import Plan
 from .prompt import Prompt
 from .steps import Steps, usage_so_far
+from .toolset import BrowserToolset
 
 # A larger body is read on a thread, so that other pages' streams keep flowing.
 _INLINE_BYTES = 256 * 1024
@@ -95,6 +96,7 @@ class _Attempt:
         resumed = [call for call in plan.answered if call.id in plan.review.approved]
         calls = Calls(page.tools, resumed, hold=page.watches_the_newest_part, has_skills=plan.skills is not None)
         self.reply = Reply(self._opening(), calls)
+        self._browser_tools = BrowserToolset(page.tools, copilot.max_steps)
         self._translator = Translator()
         self._call_ids = CallIds(plan.history.call_ids)
         allowed = min(copilot.max_steps, plan.steps_left_in_turn)
@@ -114,6 +116,8 @@ class _Attempt:
             if error.last_cause != "no_output":
                 return error
             self._end_with(_NO_ANSWER)
+        except exceptions.UserError as error:
+            return self._browser_tools.as_clash(error) or error
         except Exception as error:
             return error
         return None
@@ -122,6 +126,7 @@ class _Attempt:
         copilot, plan, hosted = self._copilot, self._plan, self._copilot.hosted
         approved = plan.review.approved
         guard = Guard(copilot.desk, approved, self._trace.tool_crashed)
+        skill_tools = [copilot.skill_tools] if plan.skills and plan.skills.offers_more else []
         result = await hosted.agent.run(
             message_history=plan.history.messages,
             deferred_tool_results=DeferredToolResults(approvals=dict.fromkeys(approved, True)) if approved else None,
@@ -130,7 +135,7 @@ class _Attempt:
             output_type=hosted.output_type,
             deps=deps,
             conversation_id=plan.page.chat_id or None,
-            toolsets=[copilot.skill_tools] if plan.skills and plan.skills.offers_more else None,
+            toolsets=[*skill_tools, self._browser_tools],
             capabilities=[*self._trace.capabilities, guard, *hosted.capabilities, self._prompt, self._steps],
             retries={"tools": copilot.max_steps},
             usage_limits=_NO_LIMITS,
