@@ -9,6 +9,7 @@ import threading
 import time
 from collections import deque
 from contextlib import suppress
+from itertools import islice
 from weakref import WeakSet
 
 from .events import Event
@@ -25,9 +26,11 @@ _queues: "WeakSet[SinkQueue]" = WeakSet()
 
 
 class SinkQueue:
-    def __init__(self, option: str, sink: Sink) -> None:
+    def __init__(self, option: str, sink: Sink, *, in_bulk: bool = False) -> None:
         self._option = option
         self._sink = sink
+        # After each system call the thread waits for the interpreter, so one write an event would lag a busy server.
+        self._at_once = _MOST_WAITING if in_bulk else 1
         self._warned_at: dict[str, float] = {}
         self.start_afresh()
         _queues.add(self)
@@ -62,15 +65,16 @@ class SinkQueue:
                 if not self._changed.wait_for(lambda: self._waiting, _IDLE_SECONDS):
                     self._has_thread = False
                     return
-                waiting = self._waiting[0]
-            self._deliver(*waiting)
+                taken = list(islice(self._waiting, self._at_once))
+            self._deliver([event for event, _ in taken], taken[0][1])
             with self._changed:
-                self._waiting.popleft()
+                for _ in taken:
+                    self._waiting.popleft()
                 self._changed.notify_all()
 
-    def _deliver(self, event: Event, loop: asyncio.AbstractEventLoop) -> None:
+    def _deliver(self, events: list[Event], loop: asyncio.AbstractEventLoop) -> None:
         try:
-            self._sink(event, loop)
+            self._sink(events, loop)
         except BaseException:  # Even `sys.exit` in a sink must not end the thread, or the queue would never move again.
             if self._may_warn("failure"):
                 logger.warning("`%s` failed, and its event is lost.", self._option, exc_info=True)

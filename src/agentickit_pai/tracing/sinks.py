@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Awaitable, Callable
 from concurrent.futures import wait
+from itertools import groupby
 from pathlib import Path
 
 import click
@@ -14,15 +15,15 @@ import click
 from .events import Event
 from .transcript import for_a_console, for_a_file
 
-Sink = Callable[[Event, asyncio.AbstractEventLoop], None]
-"""It gets the loop of the request that the event is from."""
+Sink = Callable[[list[Event], asyncio.AbstractEventLoop], None]
+"""It gets the loop of the request that the first event is from."""
 
 _POLL_SECONDS = 0.05
 
 
-def console(event: Event, _: asyncio.AbstractEventLoop) -> None:
+def console(events: list[Event], _: asyncio.AbstractEventLoop) -> None:
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    lines = for_a_console(event).encode(encoding, "backslashreplace").decode(encoding)
+    lines = "".join(map(for_a_console, events)).encode(encoding, "backslashreplace").decode(encoding)
     # Left to itself, click keeps colours only on a terminal.
     click.echo(lines, nl=False, color=False if os.environ.get("NO_COLOR") else None)
 
@@ -33,22 +34,23 @@ def daily_file(folder: Path) -> Sink:
     except OSError as error:
         raise ValueError(f"`log` cannot use the folder {folder}: {error.strerror}. Give it another path.") from None
 
-    def append(event: Event, _: asyncio.AbstractEventLoop) -> None:
-        # Nothing is renamed or held open, and an event is one appending write, so workers need no lock.
+    def append(events: list[Event], _: asyncio.AbstractEventLoop) -> None:
+        # Nothing is renamed or held open, and events go in one appending write, so workers need no lock.
         folder.mkdir(parents=True, exist_ok=True)
-        path = folder / f"agentickit-{event['ts'][:10]}.log"
-        with open(path, "ab", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(for_a_file(event).encode())
+        for day, of_the_day in groupby(events, lambda event: event["ts"][:10]):
+            path = folder / f"agentickit-{day}.log"
+            with open(path, "ab", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                file.write("".join(map(for_a_file, of_the_day)).encode())
 
     return append
 
 
 def callback(function: Callable[[Event], object]) -> Sink:
-    def call(event: Event, loop: asyncio.AbstractEventLoop) -> None:
-        # The other sinks are reading the same event.
-        result = function(copy.deepcopy(event))
-        if inspect.isawaitable(result):
-            _await_on(loop, result)
+    def call(events: list[Event], loop: asyncio.AbstractEventLoop) -> None:
+        # The other sinks are reading the same events.
+        for event in copy.deepcopy(events):
+            if inspect.isawaitable(result := function(event)):
+                _await_on(loop, result)
 
     return call
 

@@ -41,9 +41,10 @@ class Tracing:
         self._seal = Seal(key) if one_trace_per_turn else None
         self._queues: list[SinkQueue] = []
         if debug:
-            self._queues.append(SinkQueue("debug", sinks.console))
+            self._queues.append(SinkQueue("debug", sinks.console, in_bulk=True))
         if log:
-            self._queues.append(SinkQueue("log", sinks.daily_file(Path("debug" if log is True else log).absolute())))
+            folder = Path("debug" if log is True else log).absolute()
+            self._queues.append(SinkQueue("log", sinks.daily_file(folder), in_bulk=True))
         if on_log_event is not None:
             self._queues.append(SinkQueue("on_log_event", sinks.callback(on_log_event)))
 
