@@ -35,9 +35,8 @@ exchanges:
     status: 200
     headers:
       content-type: text/event-stream
-    body: |+
+    body: |
       data: {"choices": [{"delta": {"content": "Café"}}]}
-
 - in_teardown: true
   request:
     method: GET

@@ -21,8 +21,14 @@ class Response:
     body: str | bytes
 
     @property
+    def is_stream(self) -> bool:
+        return self.headers.get("content-type", "").startswith("text/event-stream")
+
+    @property
     def content(self) -> bytes:
-        return self.body.encode() if isinstance(self.body, str) else self.body
+        body = self.body.encode() if isinstance(self.body, str) else self.body
+        # A stream's closing blank line is not stored, since editors and commit hooks trim one from a file's end.
+        return body.rstrip(b"\n") + b"\n\n" if self.is_stream else body
 
 
 @dataclass(frozen=True)

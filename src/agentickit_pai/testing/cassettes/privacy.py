@@ -127,9 +127,9 @@ def _clean_response(received: Received, secrets: Collection[str]) -> Response:
         text = _hide(received.body.decode(), secrets)
     except UnicodeDecodeError:
         return Response(received.status, headers, received.body)
-    if headers.get("content-type", "").startswith("text/event-stream"):
+    if Response(received.status, headers, text).is_stream:
         # Google ends its lines in CRLF, which means the same in a stream, and which YAML cannot keep as lines.
-        return Response(received.status, headers, text.replace("\r\n", "\n"))
+        return Response(received.status, headers, text.replace("\r\n", "\n").rstrip("\n") + "\n")
     text = _ACCOUNT_IN_ERROR.sub(SECRET, text) if received.status >= 400 else text
     return Response(received.status, headers, _hide_fields(text))
 
