@@ -1,0 +1,46 @@
+import { usePilotForm } from "@agentickit-pai/react";
+import { useForm } from "react-hook-form";
+import { Card } from "./card.js";
+
+const EMPTY = { name: "", email: "", message: "" };
+const required = "Required";
+const pattern = { value: /^[^@\s]+@[^@\s]+$/, message: "Not an address" };
+
+export function Contact() {
+  const form = useForm({ defaultValues: EMPTY });
+  const { errors, isSubmitSuccessful, isDirty } = form.formState;
+  usePilotForm(form, { name: "contact" });
+
+  async function send(values: typeof EMPTY) {
+    const response = await fetch("/api/contact", {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(values),
+    }).catch(() => undefined);
+    if (response?.ok) form.reset();
+    else form.setError("root", { message: "The server did not take it." });
+  }
+
+  return (
+    <Card title="Contact" uses="usePilotForm">
+      <form className="contact" noValidate onSubmit={form.handleSubmit(send)}>
+        <label>
+          Name <em>{errors.name?.message}</em>
+          <input {...form.register("name", { required })} />
+        </label>
+        <label>
+          Email <em>{errors.email?.message}</em>
+          <input type="email" {...form.register("email", { required, pattern })} />
+        </label>
+        <label className="wide">
+          Message <em>{errors.message?.message}</em>
+          <input {...form.register("message", { required })} />
+        </label>
+        <div className="row wide">
+          <output>{errors.root?.message ?? (isSubmitSuccessful && !isDirty && "Sent.")}</output>
+          <button type="submit">Submit</button>
+        </div>
+      </form>
+    </Card>
+  );
+}
