@@ -1,0 +1,31 @@
+"""Runs the benchmarks that are named, or all of them."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from functools import partial
+
+import click
+
+from . import cost, endurance, limits, workers
+from .processes import Server, serving
+
+_BENCHMARKS: dict[str, Callable[[Server], Coroutine[None, None, None]]] = {
+    **{name: partial(cost.compare, name) for name in cost.LOADS},
+    "cache": cost.cache,
+    "sink": cost.sink,
+    "limits": limits.limits,
+    "soak": endurance.soak,
+    "stall": endurance.stall,
+    "workers": workers.workers,
+}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(_BENCHMARKS)))
+def main(names: tuple[str, ...]) -> None:
+    for name in names or _BENCHMARKS:
+        with serving("provider") as provider:
+            asyncio.run(_BENCHMARKS[name](provider))
+
+
+main(prog_name="scripts/bench")

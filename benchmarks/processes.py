@@ -1,0 +1,73 @@
+"""Starting the servers under measurement, and reading what they use."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+SERVERS = Path(__file__).with_name("servers")
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    process: psutil.Process
+
+    @property
+    def cpu_ms(self) -> float:
+        times = self.process.cpu_times()
+        return (times.user + times.system) * 1000
+
+    @property
+    def memory_mb(self) -> float:
+        return self._status("VmRSS") / 1024
+
+    @property
+    def peak_mb(self) -> float:
+        return self._status("VmHWM") / 1024
+
+    def _status(self, name: str) -> int:
+        return int(Path(f"/proc/{self.process.pid}/status").read_text().partition(f"{name}:")[2].split()[0])
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
+
+
+@contextmanager
+def running(command: Sequence[str], port: int, **environment: str) -> Generator[Server]:
+    with subprocess.Popen(command, cwd=SERVERS, env={**os.environ, **environment}, stdout=subprocess.DEVNULL) as child:
+        try:
+            while not _is_listening(port):
+                if child.poll() is not None:
+                    raise SystemExit(f"{' '.join(command)} did not start.")
+                time.sleep(0.1)
+            yield Server(port, psutil.Process(child.pid))
+        finally:
+            child.kill()
+
+
+@contextmanager
+def serving(name: str, provider: Server | None = None, **environment: str) -> Generator[Server]:
+    """One of `servers/`, in a process of its own."""
+    port = free_port()
+    uvicorn = [sys.executable, "-m", "uvicorn", f"{name}:app", "--log-level", "error", "--port"]
+    if provider:
+        environment |= {"OPENAI_BASE_URL": f"http://127.0.0.1:{provider.port}/v1", "OPENAI_API_KEY": "none"}
+    quiet = {"PYDANTIC_AI_NO_BANNER": "1", "PYDANTIC_AI_NO_VERSION_CHECK": "1"}
+    command = ["node", "node.mjs"] if name == "node" else uvicorn
+    with running([*command, str(port)], port, **quiet, **environment) as server:
+        yield server
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

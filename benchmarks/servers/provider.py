@@ -1,0 +1,65 @@
+"""A synthetic Chat Completions provider. The user's newest message tells it what to do.
+
+`say WORDS MILLISECONDS` streams that many words, that far apart. `call A B…` calls each tool in turn, then answers.
+"""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from os.path import commonprefix
+from secrets import token_hex
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+_prompts: list[str] = []
+
+
+async def complete(request: Request) -> Response:
+    body = await request.json()
+    messages: list[dict[str, Any]] = body["messages"]
+    asked = max(index for index, message in enumerate(messages) if message["role"] == "user")
+    verb, *rest = messages[asked]["content"].partition("\n")[0].split()
+    if verb == "say":
+        return StreamingResponse(_say(int(rest[0]), int(rest[1]) / 1000), media_type="text/event-stream")
+    _prompts.append(json.dumps([body["tools"], messages]))
+    waiting = rest[sum(message["role"] == "tool" for message in messages[asked:]) :]
+    stream = _call(waiting[0], messages[asked]["content"]) if waiting else _say(36, 0.005)
+    return StreamingResponse(stream, media_type="text/event-stream")
+
+
+async def uncached(_: Request) -> Response:
+    """The bytes of each `call` prompt since the last asking, past what it shares with the one before."""
+    pairs = zip(["", *_prompts], _prompts, strict=False)
+    fresh = sum(len(prompt) - len(commonprefix([before, prompt])) for before, prompt in pairs)
+    _prompts.clear()
+    return JSONResponse(fresh)
+
+
+async def _say(words: int, gap: float) -> AsyncIterator[str]:
+    yield _chunk({"role": "assistant", "content": ""})
+    word = _chunk({"content": " word"})
+    for _ in range(words):
+        yield word
+        if gap:
+            await asyncio.sleep(gap)
+    yield _chunk({}, "stop") + "data: [DONE]\n\n"
+
+
+async def _call(tool: str, question: str) -> AsyncIterator[str]:
+    function = {"name": tool, "arguments": json.dumps({"title": question.split("\n")[0], "rank": 1})}
+    yield _chunk({"tool_calls": [{"index": 0, "id": token_hex(6), "type": "function", "function": function}]})
+    yield _chunk({}, "tool_calls") + "data: [DONE]\n\n"
+
+
+def _chunk(delta: dict[str, object], finish: str | None = None) -> str:
+    usage = {"usage": {"prompt_tokens": 900, "completion_tokens": 20, "total_tokens": 920}} if finish else {}
+    choices = [{"index": 0, "delta": delta, "finish_reason": finish}]
+    chunk = {"id": "c", "object": "chat.completion.chunk", "created": 1, "model": "synthetic", "choices": choices}
+    return f"data: {json.dumps(chunk | usage)}\n\n"
+
+
+app = Starlette(routes=[Route("/v1/chat/completions", complete, methods=["POST"]), Route("/uncached", uncached)])
