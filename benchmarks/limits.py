@@ -1,4 +1,4 @@
-"""A body at a quarter of each limit, at the limit and one past it, with 1 GB of memory and a stream running beside it."""
+"""A body at a quarter of each limit, at it and one past it, with 1 GB of memory and a stream running beside it."""
 
 import asyncio
 import json
@@ -8,6 +8,7 @@ from functools import partial
 from itertools import pairwise
 
 from agentickit_pai import Limits
+from agentickit_pai.request.schemas import MOST_SCHEMAS
 
 from .bodies import body, exchange, question, tools
 from .client import post
@@ -29,17 +30,22 @@ def _picture(count: int) -> bytes:
     return _small(messages=[asked, question("say 1 0")])
 
 
-def _state(count: int) -> bytes:
-    return _small(context={"rows": {"value": [{"id": 1, "tags": []}] * count}})
+def _text(count: int) -> bytes:
+    return _small(context={"notes": {"value": "a" * count}})
+
+
+def _objects(count: int) -> bytes:
+    around = sum(map(_small(context={"rows": {"value": []}}).count, b"[{"))
+    return _small(context={"rows": {"value": [{"id": 1}] * (count - around)}})
 
 
 def _parts(count: int) -> bytes:
-    parts = [{"type": "step-start"}, {"type": "text", "text": "a"}] * count
+    parts = [exchange(number // 2)[1]["parts"][number % 2] for number in range(count - 2)]
     return _small(messages=[question("Go"), {"role": "assistant", "parts": parts}, question("say 1 0")])
 
 
-def _schema(count: int) -> bytes:
-    properties = {f"p{n:07}": {"type": "string"} for n in range(count)}
+def _schemas(count: int) -> bytes:
+    properties = {f"p{n}": {"type": "string"} for n in range(count - 1)}
     return _small(tools={"wide": {"inputSchema": {"type": "object", "properties": properties}}})
 
 
@@ -53,9 +59,10 @@ def _nested(depth: int) -> bytes:
 
 _CASES: dict[str, tuple[int, Callable[[int], bytes]]] = {
     "bytes, as a picture": (_LIMITS.body_bytes, partial(_sized, _picture)),
-    "bytes, as small state values": (_LIMITS.body_bytes, partial(_sized, _state)),
-    "bytes, as small parts": (_LIMITS.body_bytes, partial(_sized, _parts)),
-    "bytes, as one schema": (_LIMITS.body_bytes, partial(_sized, _schema)),
+    "bytes, as state": (_LIMITS.body_bytes, partial(_sized, _text)),
+    "JSON objects": (_LIMITS.json_objects, _objects),
+    "parts": (_LIMITS.parts, _parts),
+    "schemas": (MOST_SCHEMAS, _schemas),
     "messages": (_LIMITS.messages, _messages),
     "tools": (_LIMITS.tools, lambda count: _small(tools=tools(count, str(count)))),
     "instructions": (_LIMITS.instructions, lambda count: _small(instructions=["a" * 4096] * count)),

@@ -69,6 +69,17 @@ def test_respond_takes_deps_from_a_route_that_has_already_read_the_body(provider
     assert provider.last["messages"][0]["content"] == "The user is user-7."
 
 
+def test_the_handler_is_also_the_function_of_a_request_that_add_route_is_annotated_for(provider, handler, host):
+    provider.will("Hello.")
+    pilot, app = handler(), FastAPI()
+
+    @app.post("/api/pilot")
+    async def chat(request: Request):
+        return await pilot(request)
+
+    assert text_of(post(host(app))) == "Hello."
+
+
 async def _async_user(request):
     return request.headers["x-user"]
 

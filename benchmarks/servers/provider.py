@@ -34,7 +34,7 @@ async def complete(request: Request) -> Response:
 async def uncached(_: Request) -> Response:
     """The bytes of each `call` prompt since the last asking, past what it shares with the one before."""
     pairs = zip(["", *_prompts], _prompts, strict=False)
-    fresh = sum(len(prompt) - len(commonprefix([before, prompt])) for before, prompt in pairs)
+    fresh = sum(len(prompt) - len(commonprefix([before, prompt])) for before, prompt in pairs)  # noqa: RUF071
     _prompts.clear()
     return JSONResponse(fresh)
 

@@ -23,6 +23,7 @@ from .limits import Limits
 from .models import choose_models
 from .outlet import Outlet
 from .request import check_headers, read_body
+from .routable import Routable
 from .skills import open_skills
 from .tracing import Tracing
 from .turn import Copilot, Turn
@@ -114,7 +115,7 @@ def create_pilot_handler(
     return PilotHandler(copilot, deps, tracing, origins)
 
 
-class PilotHandler:
+class PilotHandler(Routable):
     """The ASGI app that `create_pilot_handler` returns. It answers on whatever path it is given."""
 
     def __init__(
@@ -125,7 +126,7 @@ class PilotHandler:
         self._tracing = tracing
         self._origins = origins
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
             await self._app_for(Request(scope, receive), _NOT_GIVEN)(scope, receive, send)
         elif scope["type"] == "lifespan":
@@ -140,6 +141,9 @@ class PilotHandler:
     async def respond(self, request: Request, *, deps: Any = _NOT_GIVEN) -> Response:
         """Answer from a route of your own. `deps` is the value itself, and takes the place of the `deps` function."""
         return _Answer(self._app_for(request, deps))
+
+    async def _respond(self, request: Request) -> Response:
+        return await self.respond(request)
 
     def _app_for(self, request: Request, deps: Any) -> ASGIApp:
         app = partial(self._answer, request, deps)

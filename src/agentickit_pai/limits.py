@@ -13,7 +13,11 @@ class Limits:
 
     body_bytes: int = 16 * 1024 * 1024
     json_depth: int = 128
+    json_objects: int = 250_000
+    """Objects and arrays. A few bytes of body make one, and it takes some twenty times that in memory."""
     messages: int = 2_000
+    parts: int = 20_000
+    """In all messages together."""
     tools: int = 256
     instructions: int = 64
     instruction_characters: int = 4_096

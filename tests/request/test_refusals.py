@@ -24,6 +24,10 @@ def tool(schema):
     return {"tools": {"t": {"inputSchema": schema}}}
 
 
+def wide(fields):
+    return {"type": "object", "properties": {f"p{n}": {} for n in range(fields)}}
+
+
 def nested(depth):
     return json.loads("[" * depth + "]" * depth)
 
@@ -64,7 +68,10 @@ def test_a_body_that_cannot_be_read_is_explained(content, cause, endpoint, issue
         ({"messages": [{"role": "user", "content": "Hi"}]}, "messages.0.parts"),
         ({"messages": [{"role": "user", "parts": [{"type": "text", "text": 5}]}]}, "messages.0.parts.0.text"),
         ({"messages": [user("Hi")] * 2001}, "messages"),
+        ({"messages": [{"role": "user", "parts": [{"type": "step-start"}] * 10_001}] * 2}, "messages"),
         ({"tools": []}, "tools"),
+        ({"tools": {f"t{n}": {"inputSchema": wide(10_000)} for n in range(3)}}, "tools"),
+        (tool(wide(30_000)), "tools.t.inputSchema"),
         ({"tools": {f"t{n}": {} for n in range(257)}}, "tools"),
         ({"tools": {"add todo": {}}}, "tools.add todo"),
         ({"tools": {"add\n": {}}}, "tools.add\n"),
@@ -75,6 +82,8 @@ def test_a_body_that_cannot_be_read_is_explained(content, cause, endpoint, issue
         (tool({"$ref": "#/definitions/d0", "definitions": DOUBLING}), "tools.t.inputSchema"),
         ({"context": {"todos": []}}, "context.todos"),
         ({"context": {"todos": {"value": nested(126)}}}, ""),
+        ({"context": {"todos": {"value": [[]] * 250_000}}}, ""),
+        ({"context": {f"k{n}": {} for n in range(10_001)}}, "context"),
         ({"instructions": ["a"] * 65}, "instructions"),
         ({"instructions": ["a" * 4097]}, "instructions.0"),
         ({"system": "a" * 16_001}, "system"),
@@ -89,7 +98,7 @@ def test_a_body_at_every_limit_is_taken(provider, endpoint):
 
     response = post(
         endpoint(),
-        *[user('[{"\\' * 50)] * 2000,
+        *[{"role": "user", "parts": user('[{"\\' * 50)["parts"] * 10}] * 2000,
         tools={f"{n:064}": {} for n in range(256)},
         context={"todos": {"value": nested(125)}},
         instructions=["a" * 4096] * 64,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from pydantic_ai import (
     ModelMessage,
@@ -67,6 +68,7 @@ class _Repair:
         self._attachments = Attachments(reader.model.profile if reader.takes_files else None)
         self._history = History()
         self._newest: UserPromptPart | ToolReturnPart | None = None
+        self._last_parts: list[Any] = []
         self._has_tool_kinds = False
 
     def run(self, messages: Sequence[Message]) -> History:
@@ -96,7 +98,14 @@ class _Repair:
 
     def _add_prompt(self, content: str | list[UserContent]) -> None:
         self._newest = UserPromptPart(content)
-        self._history.messages.append(ModelRequest([self._newest]))
+        self._append(ModelRequest, [self._newest])
+
+    def _append(self, kind: type[ModelMessage], parts: list[Any]) -> None:
+        # pydantic-ai would join two messages of a kind as well, but it copies all their parts for each that it adds.
+        if not self._history.messages or type(self._history.messages[-1]) is not kind:
+            self._last_parts = []
+            self._history.messages.append(kind(self._last_parts))
+        self._last_parts += parts
 
     def _add_step(self, step: Step) -> None:
         said, results = self._read_step(step)
@@ -104,9 +113,9 @@ class _Repair:
         if not all(isinstance(part, ThinkingPart) for part in said):
             if not self._history.messages:
                 self._add_prompt("(the user opened the chat)")
-            self._history.messages.append(ModelResponse(said))
+            self._append(ModelResponse, said)
             if results:
-                self._history.messages.append(ModelRequest(results))
+                self._append(ModelRequest, results)
                 self._newest = next((part for part in results[::-1] if isinstance(part, ToolReturnPart)), self._newest)
         for part in step:
             if isinstance(part, Data) and part.type == STATE_PART:

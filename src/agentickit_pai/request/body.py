@@ -39,8 +39,7 @@ async def read_body(request: Request, limits: Limits) -> bytes:
 
 
 def load_json(body: bytes, limits: Limits) -> object:
-    if _depth(body) > limits.json_depth:
-        raise Failure.invalid(Issue("", f"The JSON is nested more than {limits.json_depth} levels deep."))
+    _check_shape(body, limits)
     try:
         value = json.loads(body.decode("utf-8-sig"), parse_constant=_refuse_constant)
     except json.JSONDecodeError as error:
@@ -61,11 +60,16 @@ def whole_characters(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _depth(body: bytes) -> int:
-    """The deepest nesting, found before a parser recurses into it."""
+def _check_shape(body: bytes, limits: Limits) -> None:
+    """From the brackets alone, before a parser recurses into them or builds what they hold."""
     structure = body.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_STEPS_IN_AND_OUT, _NOT_STRUCTURE)
-    outside_strings = b"".join(structure.replace(b'""', b"").split(b'"')[::2])
-    return max(accumulate(array("b", outside_strings)), default=0)
+    brackets = b"".join(structure.replace(b'""', b"").split(b'"')[::2])
+    most = 2 * limits.json_objects
+    if max(accumulate(array("b", brackets[:most])), default=0) > limits.json_depth:
+        raise Failure.invalid(Issue("", f"The JSON is nested more than {limits.json_depth} levels deep."))
+    if len(brackets) > most:
+        message = f"The JSON has over {limits.json_objects:,} objects and arrays. Send less state, or start a new chat."
+        raise Failure.invalid(Issue("", message))
 
 
 def _refuse_constant(name: str) -> NoReturn:

@@ -20,6 +20,7 @@ _NO_ARGUMENTS: dict[str, Any] = {"type": "object", "properties": {}}
 class BrowserTool:
     tool: Tool[Any]
     definition: ToolDefinition
+    schema_count: int
     is_wrapped: bool
     """Providers take only objects, so the model sees any other schema as `{"value": …}`."""
 
@@ -37,7 +38,7 @@ def browser_tool(name: str, description: str | None, schema: object) -> BrowserT
 
 def _build(name: str, description: str | None, text: bytes) -> BrowserTool:
     schema = json.loads(text)
-    check_schema(schema)
+    schema_count = check_schema(schema)
     is_wrapped = not is_object(schema)
 
     def check(_: RunContext[Any], /, **arguments: Any) -> None:
@@ -48,7 +49,7 @@ def _build(name: str, description: str | None, text: bytes) -> BrowserTool:
             raise ModelRetry("The arguments do not match the tool's schema:\n" + "\n".join(mistakes))
 
     tool = Tool[Any].from_schema(_defer, name, description, for_the_model(schema), args_validator=check)
-    return BrowserTool(tool, tool.tool_def, is_wrapped)
+    return BrowserTool(tool, tool.tool_def, schema_count, is_wrapped)
 
 
 _remembered = lru_cache(REMEMBERED_TOOLS)(_build)

@@ -12,9 +12,10 @@ from ..limits import Limits
 from .body import load_json
 from .browser_tools import BrowserTool, browser_tool
 from .messages import Call, Data, Message, as_object
-from .schemas import SchemaError
+from .schemas import MOST_SCHEMAS, SchemaError
 
 _SYSTEM_CHARACTERS = 16_000
+_STATE_ENTRIES = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,13 +90,8 @@ def parse_request(raw: bytes, limits: Limits) -> PageRequest:
     messages = tuple(message for message in body.messages if message.role != "system")
     if not messages:
         issues.append(Issue("messages", "Send at least one message from the user."))
-    tools: dict[str, BrowserTool] = {}
-    for name, registration in (body.tools or {}).items():
-        try:
-            tools[name] = browser_tool(name, registration.description, registration.schema)
-        except SchemaError as error:
-            issues.append(Issue(f"tools.{name}{error.path}", error.message))
     _refuse(*issues)
+    tools = _browser_tools(body.tools or {})
 
     instructions = tuple(text for text in (body.system, *(body.instructions or ())) if text and not text.isspace())
     page = PageRequest(messages, tools, body.context or {}, instructions, body.model, body.id, body.trigger is None)
@@ -105,11 +101,37 @@ def parse_request(raw: bytes, limits: Limits) -> PageRequest:
     return page
 
 
+def _browser_tools(registrations: Mapping[str, _Registration]) -> dict[str, BrowserTool]:
+    tools: dict[str, BrowserTool] = {}
+    schemas = 0
+    for name, registration in registrations.items():
+        try:
+            tools[name] = browser_tool(name, registration.description, registration.schema)
+        except SchemaError as error:
+            raise Failure.invalid(Issue(f"tools.{name}{error.path}", error.message)) from None
+        schemas += tools[name].schema_count
+        if schemas > MOST_SCHEMAS:
+            raise Failure.invalid(Issue("tools", f"Together, the tools have over {MOST_SCHEMAS:,} fields and choices."))
+    return tools
+
+
 def _over_count(body: Mapping[str, Any], limits: Limits) -> Iterator[Issue]:
-    for name, most in (("messages", limits.messages), ("tools", limits.tools), ("instructions", limits.instructions)):
-        if type(items := body.get(name, ())) in (list, dict) and len(items) > most:
-            advice = " Start a new chat." if name == "messages" else ""
-            yield Issue(name, f"There are {len(items):,} {name}, and the limit is {most:,}.{advice}")
+    messages: Any = body.get("messages") if _count(body.get("messages")) else ()
+    parts = sum(_count(as_object(message).get("parts")) for message in messages)
+    for path, things, count, most in (
+        ("messages", "messages", len(messages), limits.messages),
+        ("messages", "parts", parts, limits.parts),
+        ("tools", "tools", _count(body.get("tools")), limits.tools),
+        ("context", "state entries", _count(body.get("context")), _STATE_ENTRIES),
+        ("instructions", "instructions", _count(body.get("instructions")), limits.instructions),
+    ):
+        if count > most:
+            advice = " Start a new chat." if path == "messages" else ""
+            yield Issue(path, f"There are {count:,} {things}, and the limit is {most:,}.{advice}")
+
+
+def _count(items: Any) -> int:
+    return len(items) if type(items) in (list, dict) else 0
 
 
 _SHAPES = {"dataclass_type": "an object", "dict_type": "an object", "tuple_type": "an array"}

@@ -21,7 +21,7 @@ _NOT_FOR_THE_MODEL = {"$schema", "$id", "$defs", "definitions"}
 _DRAFT_7 = "http://json-schema.org/draft-07/schema#"
 
 # References that each name the next one twice would unfold, in a few hundred bytes, into billions of schemas.
-_MOST_UNFOLDED = 20_000
+MOST_SCHEMAS = 30_000
 _DEEPEST_UNFOLDED = 100
 _MOST_MISTAKES = 8
 _LONGEST_MISTAKE = 300
@@ -35,16 +35,18 @@ class SchemaError(ValueError):
         self.message = message
 
 
-def check_schema(schema: object) -> None:
+def check_schema(schema: object) -> int:
+    """How many schemas it holds, itself included."""
     if not isinstance(schema, dict):
         raise SchemaError(".inputSchema", "Must be a JSON Schema object.")
     schema = cast(Schema, schema)
+    count = _count(schema)
     try:
         jsonschema_rs.meta.validate(_with_draft(schema))
     except jsonschema_rs.ValidationError as error:
         path = "".join(f".{key}" for key in error.instance_path)
         raise SchemaError(f".inputSchema{path}", "This is not valid JSON Schema.") from None
-    _check_references(schema)
+    return count
 
 
 def is_object(schema: Schema) -> bool:
@@ -109,13 +111,15 @@ def _with_draft(schema: Schema) -> Schema:
     return {**schema, "$schema": "https://json-schema.org/draft/2020-12/schema" if is_newer else _DRAFT_7}
 
 
-def _check_references(schema: Schema) -> None:
-    budget = _MOST_UNFOLDED + sum(1 for _ in _walk(schema))
+def _count(schema: Schema) -> int:
+    """As written or with its references unfolded, whichever is more."""
+    written = sum(1 for _ in islice(_walk(schema), MOST_SCHEMAS + 1))
+    unfolded = 0
 
     def unfold(node: Schema, open_references: tuple[str, ...], depth: int) -> None:
-        nonlocal budget
-        budget -= 1
-        if budget < 0 or depth > _DEEPEST_UNFOLDED:
+        nonlocal unfolded
+        unfolded += 1
+        if max(written, unfolded) > MOST_SCHEMAS or depth > _DEEPEST_UNFOLDED:
             raise SchemaError(".inputSchema", "The schema is too large or deep once its $refs are unfolded.")
         reference = node.get("$ref")
         if isinstance(reference, str) and reference not in open_references:
@@ -124,6 +128,7 @@ def _check_references(schema: Schema) -> None:
             unfold(child, open_references, depth + 1)
 
     unfold(schema, ("#",), 0)
+    return max(written, unfolded)
 
 
 def _top(schema: Schema) -> Schema:

@@ -19,13 +19,14 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from .. import options
+from ..routable import Routable
 
 _KEPT_EVENTS = 500
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-real-ip")
 _LOCAL_ONLY = "The live tail is open only to the server's own machine. To let others read it, pass LiveTail(allow=...)."
 
 
-class LiveTail:
+class LiveTail(Routable):
     """An ASGI app that streams the log: pass its `publish` as `on_log_event`, and mount it.
 
     Args:
@@ -52,7 +53,7 @@ class LiveTail:
             with suppress(RuntimeError):  # Its loop has closed.
                 loop.call_soon_threadsafe(news.set)
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
             response = await self._respond(Request(scope, receive))
             await response(scope, receive, send)
