@@ -11,7 +11,7 @@ from secrets import token_hex
 from typing import Any
 
 from starlette.applications import Starlette
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
@@ -42,9 +42,10 @@ async def uncached(_: Request) -> Response:
 async def _say(words: int, gap: float) -> AsyncIterator[str]:
     yield _chunk({"role": "assistant", "content": ""})
     word = _chunk({"content": " word"})
-    for _ in range(words):
+    for number in range(1, words + 1):
         yield word
-        if gap:
+        # With no pause at all, this server would never notice that its client has left.
+        if gap or number % 1000 == 0:
             await asyncio.sleep(gap)
     yield _chunk({}, "stop") + "data: [DONE]\n\n"
 
@@ -62,4 +63,8 @@ def _chunk(delta: dict[str, object], finish: str | None = None) -> str:
     return f"data: {json.dumps(chunk | usage)}\n\n"
 
 
-app = Starlette(routes=[Route("/v1/chat/completions", complete, methods=["POST"]), Route("/uncached", uncached)])
+app = Starlette(
+    routes=[Route("/v1/chat/completions", complete, methods=["POST"]), Route("/uncached", uncached)],
+    # A worker that is killed may be halfway through a request.
+    exception_handlers={ClientDisconnect: lambda _request, _error: Response(status_code=400)},
+)
