@@ -81,7 +81,7 @@ def test_a_form_is_filled_in_and_submitted(page):
 
     page.send("Set the contact field email to ada@example.com")
     assert form.values == {"email": "ada@example.com"}
-    assert page.send("Submit the contact form").waiting.name == "submit_contact"
+    assert page.send("Call the submit_contact function.").waiting.name == "submit_contact"
     page.approve()
     assert form.submitted == [Contact(email="ada@example.com")]
 
