@@ -8,8 +8,10 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.base import BaseHTTPMiddleware
 from starlette.middleware.gzip import GZipMiddleware
 
-from agentickit_pai import Limits
-from tests.support.wire import post, send, text_of
+from agentickit_pai import Limits, create_pilot_handler
+from tests.support.providers import Answer
+from tests.support.serving import until
+from tests.support.wire import leaving, post, send, text_of, user
 
 
 @pytest.fixture
@@ -47,6 +49,24 @@ def test_it_streams_through_an_apps_middleware(provider, handler, host):
     response = post(host(app))
 
     assert (text_of(response), response.headers["x-app"]) == ("Hello.", "yes")
+
+
+def test_middleware_gets_a_response_when_the_page_leaves_before_the_first_word(provider, handler, host):
+    provider.will(Answer("Never", stall_at=0))
+    app, statuses = FastAPI(), []
+    app.add_route("/api/pilot", handler())
+
+    @app.middleware("http")
+    async def count(request, call_next):
+        response = await call_next(request)
+        statuses.append(response.status_code)
+        return response
+
+    with leaving(host(app), messages=[user("Hi")]):
+        until(lambda: provider.open_streams == 1)
+
+    until(lambda: statuses)
+    assert statuses == [499]
 
 
 def test_respond_takes_deps_from_a_route_that_has_already_read_the_body(provider, handler, host, greeter):
@@ -128,6 +148,9 @@ def test_only_an_allowed_origin_gets_cors_headers(provider, endpoint):
     [
         ({"model": 5}, "must be a string such as"),
         ({"model": "gpt-6"}, "provider/name"),
+        ({"model": "qwen3:8b"}, 'Write "ollama/qwen3:8b"'),
+        ({"maxSteps": 3}, "Did you mean `max_steps`"),
+        ({"temperature": 0}, "The options are model, agent"),
         ({"agent": "mine"}, "a pydantic-ai Agent"),
         ({"system": ["Be brief."]}, "must be a string"),
         ({"max_steps": 0}, "1 or more"),
@@ -139,6 +162,8 @@ def test_only_an_allowed_origin_gets_cors_headers(provider, endpoint):
         ({"allowed_models": "openai/other"}, r"Write allowed_models=\['openai/other'\]"),
         ({"allowed_models": ["groq/other"]}, "Set GROQ_API_KEY"),
         ({"allowed_origins": ["https://app.example/"]}, "Write 'https://app.example'"),
+        ({"allowed_origins": ["https://app.example:443"]}, "Write 'https://app.example'"),
+        ({"allowed_origins": ["localhost:5173"]}, "Write 'http://localhost:5173'"),
         ({"allowed_origins": ["https://*.example"]}, "List each origin"),
         ({"pilot": "no/such/folder"}, "no/such/folder"),
         ({"limits": {"messages": 5}}, r"Limits\(messages=500\)"),
@@ -157,3 +182,8 @@ def test_a_wrong_option_fails_at_creation_with_the_fix(options, fix, handler):
 def test_a_wrong_limit_is_named(value):
     with pytest.raises(ValueError, match=r"Limits\(messages="):
         Limits(messages=value)
+
+
+def test_an_option_with_no_name_is_shown_its_name():
+    with pytest.raises(TypeError, match=r"create_pilot_handler\(model="):
+        create_pilot_handler("ollama/qwen3")

@@ -61,7 +61,7 @@ _PROVIDER_FAILURES: dict[type[Exception], str] = {
     upstream.ModelQuotaExceededError: "The server's account with the model's provider is out of credit or quota.",
     upstream.ModelRateLimitError: "The model's provider is over its rate limit. Try again in a moment.",
     upstream.ModelContextWindowExceededError: "This chat is too long for the model. Start a new one.",
-    upstream.ModelNotFoundError: "The model's provider has no model of that name.",
+    upstream.ModelNotFoundError: "The model's provider has no model of that name, or its address is wrong.",
     upstream.ModelSchemaTooComplexError: "The page's tools are too complex for the model.",
     upstream.ModelRequestTimeout: "The model's provider timed out. Try again.",
     upstream.ModelTimeoutError: "The model's provider timed out. Try again.",

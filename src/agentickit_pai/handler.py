@@ -36,6 +36,7 @@ _NOT_GIVEN: Any = object()
 _ProviderOptions = Mapping[str, Mapping[str, Any]] | None
 
 
+@options.suggests_names
 def create_pilot_handler(
     *,
     model: str | Model | Callable[[], str | Model] | None = None,
@@ -168,6 +169,7 @@ class PilotHandler(Routable):
                 turn = await Turn.prepare(self._copilot, await read_body(request, self._copilot.limits), trace)
             except ClientDisconnect:
                 trace.stopped()
+                await outlet.hang_up()
             except Exception as error:
                 trace.failed(error)
                 await outlet.refuse(explain(error))
@@ -175,6 +177,7 @@ class PilotHandler(Routable):
                 await outlet.serve(turn.run(deps, outlet))
                 if outlet.page_left:
                     trace.stopped()
+                    await outlet.hang_up()
 
     async def _deps_of(self, request: Request) -> Any:
         if self._deps is None:

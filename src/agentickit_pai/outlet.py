@@ -16,6 +16,8 @@ from .errors import Failure
 # Until this long has passed, the status line waits for the first output, so that a failure can still be a 502.
 _HOLD_SECONDS = 10.0
 _KEEP_ALIVE_SECONDS = 5.0
+# nginx's status for it, which access logs and dashboards know.
+_PAGE_LEFT = 499
 
 _STREAM_HEADERS = {
     "content-type": "text/event-stream; charset=utf-8",
@@ -91,6 +93,13 @@ class Outlet:
                 {"type": "http.response.start", "status": failure.status, "headers": response.raw_headers}
             )
             await self._pass_on({"type": "http.response.body", "body": body}, last=True)
+
+    async def hang_up(self) -> None:
+        """Nobody will read this, but an app's `BaseHTTPMiddleware` raises if a request gets no response at all."""
+        if not self.is_streaming:
+            with suppress(OSError):
+                await self._send({"type": "http.response.start", "status": _PAGE_LEFT, "headers": []})
+                await self._send({"type": "http.response.body"})
 
     async def _write(self, data: bytes, *, last: bool = False) -> None:
         async with self._turn_to_write:

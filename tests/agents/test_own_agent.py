@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from pydantic import BaseModel
-from pydantic_ai import Agent, DeferredToolRequests, FunctionToolset, ModelRetry, RunContext, ToolReturn
+from pydantic_ai import Agent, BinaryContent, DeferredToolRequests, FunctionToolset, ModelRetry, RunContext, ToolReturn
 from pydantic_ai.capabilities import ProcessHistory
 from pydantic_ai.mcp import MCPToolset, StdioTransport
 from pydantic_ai.models.test import TestModel
@@ -16,7 +16,7 @@ from pydantic_ai.ui.vercel_ai.response_types import SourceUrlChunk
 
 from agentickit_pai import Progress, outlet
 from tests.support.providers import Answer, Call
-from tests.support.wire import ADD_TODO, assistant, frames, post, text_of, user
+from tests.support.wire import ADD_TODO, assistant, frames, post, stored_call, text_of, user
 
 TODOS = {"tools": {"add_todo": ADD_TODO}, "results": {"add_todo": "added"}}
 
@@ -158,6 +158,32 @@ def test_a_source_from_a_server_tool_does_not_stall_a_waiting_page(provider, end
 
     assert (chat.errors, chat.text) == ([], "Done.")
     assert "source-url" in [part["type"] for part in chat.parts]
+
+
+@pytest.mark.parametrize("beside", [[], [Call("add_todo", {"text": "look"})]], ids=["alone", "beside-a-browser-tool"])
+def test_what_a_tool_encloses_stays_in_the_chat(beside, provider, endpoint, any_page):
+    def chart():
+        return ToolReturn("Drawn.", content=["The chart:", BinaryContent(b"dots", media_type="image/png")])
+
+    provider.will(Answer(*beside, Call("chart")), "Rising.", "Blue.")
+
+    chat = any_page(endpoint(agent=Agent(tools=[chart])), **TODOS).say("Go").say("Its colour?")
+
+    assert (chat.errors, chat.text) == ([], "Blue.")
+    enclosed = [
+        {"type": "text", "text": "The chart:"},
+        {"type": "image_url", "image_url": {"url": "data:image/png;base64,ZG90cw=="}},
+    ]
+    assert [asked.body["messages"][3 + len(beside)]["content"] for asked in provider.received[1:]] == [enclosed] * 2
+
+
+@pytest.mark.parametrize("data", [5, [{"type": "file", "url": "http://127.0.0.1:1/a.png", "mediaType": "image/png"}]])
+def test_an_enclosure_that_the_page_edited_is_trusted_no_more_than_a_message(data, provider, endpoint):
+    provider.will("Hello.")
+    edited = assistant(stored_call(input={}, output="Drawn."), {"type": "data-pilot-enclosure", "data": data})
+
+    assert text_of(post(endpoint(), user("Go"), edited)) == "Hello."
+    assert "a.png" not in json.dumps(provider.last)
 
 
 @pytest.fixture

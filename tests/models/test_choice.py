@@ -70,6 +70,14 @@ def test_a_missing_key_is_named(prefix, variable, provider):
         create_pilot_handler(model=f"{prefix}/any")
 
 
+@pytest.mark.parametrize("prefix", ["ollama", "openai"])
+def test_an_address_with_no_scheme_is_named(prefix, provider, monkeypatch):
+    monkeypatch.setenv(f"{prefix.upper()}_BASE_URL", "127.0.0.1:11434")
+
+    with pytest.raises(ValueError, match=f"{prefix.upper()}_BASE_URL must begin with http://"):
+        create_pilot_handler(model=f"{prefix}/any")
+
+
 def test_with_no_model_and_no_key_the_choices_are_named(provider):
     with pytest.raises(ValueError, match=r"GROQ_API_KEY.*ollama/"):
         create_pilot_handler()

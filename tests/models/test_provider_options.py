@@ -62,6 +62,9 @@ def test_it_is_called_for_each_request(provider, endpoint):
     [
         ({"openai": {"reasoningEfort": "low"}}, 'Did you mean "openai_reasoning_effort"?'),
         ({"openai": {"zzz": 1}}, "extra_body"),
+        ({"openai": {"topK": 5}}, "would ignore"),
+        ({"opnai": {"seed": 1}}, 'Did you mean "openai"?'),
+        ({"temperature": 0}, "{provider: {option: value}}"),
         ({"openai": ["store"]}, "{provider: {option: value}}"),
     ],
 )

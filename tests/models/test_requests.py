@@ -182,3 +182,21 @@ def test_google_gets_its_thought_signature_back(add_milk):
     _, second = add_milk("google/gemini-3.8-flash", Answer(Call("add_todo", {"text": "milk"}), thinks="Milk."))
 
     assert second["contents"][1]["parts"][-1]["thoughtSignature"] == "c2lnbmVk"
+
+
+@pytest.mark.parametrize(
+    ("model", "end_at"),
+    [
+        ("anthropic/claude-haiku-4-5", 3),
+        ("openai/gpt-6-luna", 3),
+        ("google/gemini-3.8-flash", 1),
+        ("mistral/mistral-small-latest", 1),
+    ],
+)
+def test_a_stream_that_ends_before_its_last_event_is_a_failure(model, end_at, provider, endpoint, page):
+    provider.will(Answer("So far", " and no further.", end_at=end_at))
+
+    chat = page(endpoint(model=model)).say("Hi")
+
+    assert chat.text == "So far"
+    assert "dropped the connection" in chat.errors[0]

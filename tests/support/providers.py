@@ -38,13 +38,15 @@ class Call:
 class Answer:
     """`Answer("On it.", Call("add_todo", {...}))`: each string is a delta. `then` is text after the calls."""
 
-    def __init__(self, *parts, thinks="", then="", finish=None, status=200, error="", stall_at=None, break_at=None):
+    def __init__(
+        self, *parts, thinks="", then="", finish=None, status=200, error="", stall_at=None, break_at=None, end_at=None
+    ):
         self.words = [part for part in parts if isinstance(part, str)]
         self.calls = [part for part in parts if isinstance(part, Call)]
         self.thinks, self.then, self.finish, self.signature = thinks, then, finish, "c2lnbmVk"
         self.status, self.error = status, error
-        # The number of events after which the stream falls silent, or its connection drops.
-        self.stall_at, self.break_at = stall_at, break_at
+        # The number of events after which the stream falls silent, loses its connection, or ends as if it were whole.
+        self.stall_at, self.break_at, self.end_at = stall_at, break_at, end_at
 
     def __repr__(self):
         return f"Answer({vars(self)})"
@@ -122,6 +124,8 @@ class Provider:
             for sent, event in enumerate(_events(answer, asked)):
                 if sent == answer.stall_at:
                     await asyncio.Event().wait()
+                if sent == answer.end_at:
+                    return
                 if sent == answer.break_at:
                     raise ConnectionAbortedError("The script drops the connection here.")
                 name = f"event: {event['type']}\n" if isinstance(event, dict) and "type" in event else ""

@@ -89,14 +89,16 @@ def test_a_providers_refusal_is_a_502_in_our_words(status, error, named, provide
     assert "acct-42" not in response.text
 
 
-def test_a_provider_that_is_down_is_called_unreachable(endpoint, monkeypatch):
+def test_a_provider_that_is_down_is_called_unreachable_and_the_log_says_where(endpoint, monkeypatch, caplog):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        monkeypatch.setenv("OLLAMA_BASE_URL", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        monkeypatch.setenv("OLLAMA_BASE_URL", f"http://me:hunter2@{address}")
         response = post(endpoint(model="ollama/qwen3"))
 
     assert response.status_code == 502
     assert "unreachable" in response.json()["error"]["message"]
+    assert (address in caplog.text, address in response.text, "hunter2" in caplog.text) == (True, False, False)
 
 
 def test_a_provider_that_never_starts_times_out(provider, endpoint):

@@ -28,6 +28,7 @@ from ..request import BrowserTool, Call, Data, File, Message, Reasoning, Step, T
 from ..request.messages import as_object
 from . import calls
 from .attachments import Attachments
+from .enclosures import ENCLOSURE_PART, enclosed_in
 from .origins import origin_of, thinking_from
 from .page_state import STATE_PART, Mark
 
@@ -141,6 +142,9 @@ class _Repair:
             elif isinstance(part, Call) and (call := next(remaining, None)):
                 said.append(asked := self._asked(call, keeps_ids))
                 results += self._heard(call, asked)
+            elif isinstance(part, Data) and part.type == ENCLOSURE_PART:
+                if content := self._content_of(enclosed_in(part.data)):
+                    notes.append(UserPromptPart(content))
             elif isinstance(part, Data) and part.type in _UPSTREAM_PARTS:
                 for message in _load_upstream(part):
                     (said if isinstance(message, ModelResponse) else notes).extend(message.parts)  # pyright: ignore[reportArgumentType]

@@ -17,7 +17,7 @@ _WITH_CAMEL_CASE_KEYS = {"anthropic_thinking", "google_thinking_config"}
 
 
 def settings_from(options: object, model: NamedModel) -> dict[str, Any]:
-    entry = _as_mapping(_as_mapping(options).get(model.provider))
+    entry = _entry_for(model.provider, _as_mapping(options))
     known = _known_settings(type(model.first))
     settings: dict[str, Any] = {}
     for name, value in entry.items():
@@ -26,10 +26,21 @@ def settings_from(options: object, model: NamedModel) -> dict[str, Any]:
             raise _wrong(
                 f'has the option "{name}", which this {model.provider} model does not know. {_advice(name, known)}'
             )
+        if setting in model.first.unsupported_settings:
+            raise _wrong(f'has the option "{name}", which this {model.provider} model would ignore. Leave it out.')
         if setting in _WITH_CAMEL_CASE_KEYS:
             value = {to_snake(key): item for key, item in _as_mapping(value).items()}
         settings[setting] = value
     return settings
+
+
+def _entry_for(provider: str, options: Mapping[str, Any]) -> Mapping[str, Any]:
+    entries = {name: _as_mapping(entry) for name, entry in options.items()}
+    if provider not in entries:
+        for name in entries:
+            if get_close_matches(name.lower(), [provider], cutoff=0.8):
+                raise _wrong(f'has an entry "{name}". Did you mean "{provider}"?')
+    return entries.get(provider, {})
 
 
 def _setting_for(name: str, value: object, known: Mapping[str, str]) -> str | None:

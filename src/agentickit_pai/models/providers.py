@@ -73,7 +73,7 @@ def _from_prefix(prefix: str, name: str) -> Model:
     provider = _PROVIDERS.get(prefix)
     if prefix == "ollama":
         return _build(prefix, name, base_url=_ollama_url())
-    if prefix == "openai" and _env("OPENAI_BASE_URL") and (_env("OPENAI_API_KEY") or not _env(_GATEWAY_KEY)):
+    if prefix == "openai" and _address("OPENAI_BASE_URL") and (_env("OPENAI_API_KEY") or not _env(_GATEWAY_KEY)):
         return _compatible(name)
     if provider and provider.key:
         return _build(prefix, name, api_key=provider.key)
@@ -88,10 +88,12 @@ def _from_prefix(prefix: str, name: str) -> Model:
 
 
 def _from_pydantic_ai(prefix: str, name: str) -> Model:
-    if prefix == "openai-chat" and _env("OPENAI_BASE_URL"):
+    if prefix == "openai-chat" and _address("OPENAI_BASE_URL"):
         return _compatible(name)
     if prefix == "ollama" or (prefix == "google" and _PROVIDERS[prefix].key):
         return _from_prefix(prefix, name)
+    if prefix not in _PROVIDERS and re.fullmatch(r"latest|[\d.]+b(-\S+)?", name):
+        raise ValueError(f'"{prefix}:{name}" looks like one of Ollama\'s models. Write "ollama/{prefix}:{name}".')
     return infer_model(f"{prefix}:{name}")
 
 
@@ -112,8 +114,15 @@ def _compatible(name: str) -> Model:
 
 def _ollama_url() -> str:
     """Ollama's own tools give its address without the `/v1` that this API is under."""
-    url = (_env("OLLAMA_BASE_URL") or _OLLAMA_URL).rstrip("/")
+    url = (_address("OLLAMA_BASE_URL") or _OLLAMA_URL).rstrip("/")
     return url if url.count("/") > 2 else f"{url}/v1"
+
+
+def _address(name: str) -> str | None:
+    url = _env(name)
+    if url and not url.lower().startswith(("http://", "https://")):
+        raise ValueError(f"{name} must begin with http:// or https://.")
+    return url
 
 
 def _env(name: str) -> str | None:

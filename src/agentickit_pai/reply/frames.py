@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from pydantic_ai import AgentStreamEvent, PartDeltaEvent, TextPartDelta, ThinkingPartDelta
+from pydantic_ai import AgentStreamEvent, FunctionToolResultEvent, PartDeltaEvent, TextPartDelta, ThinkingPartDelta
 from pydantic_ai.messages import CustomEvent, ModelResponseRejectedEvent
 from pydantic_ai.ui.vercel_ai import VercelAIEventStream
 from pydantic_ai.ui.vercel_ai.request_types import SubmitMessage
+
+from ..history import ENCLOSURE_PART, enclose
 
 Frame = dict[str, Any]
 
@@ -33,6 +35,8 @@ class Translator:
         async for chunk in self._adapter.handle_event(event):
             dumped = chunk.model_dump(mode="json", by_alias=True)
             frames.append({key: value for key, value in dumped.items() if value is not None or key in _NULLABLE})
+        if isinstance(event, FunctionToolResultEvent) and event.content:
+            frames.append({"type": ENCLOSURE_PART, "data": enclose(event.content)})
         if isinstance(event, CustomEvent) and event.tool_call_id:
             # A running tool's event is progress: shown, and not kept. One that is a ready frame has said for itself.
             return [

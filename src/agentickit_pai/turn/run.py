@@ -60,6 +60,9 @@ class Turn:
             attempt = _Attempt(self._copilot, self._plan.without_files(), self._provider_options, self._trace, outlet)
             error = await attempt.run(deps)
         if error:
+            if isinstance(error, exceptions.ModelAPIError) and (address := self._plan.model.model.base_url):
+                # For the log. An SDK says only "Connection error", or "404".
+                error.add_note(f"The provider's address is {address}")
             self._trace.failed(error)
             failure = self._explain(error)
             if not outlet.is_streaming:

@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic_ai import ModelRequestNode, ModelResponse, RunContext
 from pydantic_ai.capabilities import AbstractCapability, AgentNode, CapabilityOrdering, NodeResult
+from pydantic_ai.exceptions import ModelConnectionError
 from pydantic_ai.models import ModelRequestContext
 from pydantic_ai.result import FinalResult
 from pydantic_graph import End
@@ -50,6 +51,10 @@ class Steps(AbstractCapability[Any]):
     async def after_model_request(
         self, ctx: RunContext[Any], *, request_context: ModelRequestContext, response: ModelResponse
     ) -> ModelResponse:
+        if response.state == "incomplete":
+            # pydantic-ai would act on it, although half a sentence, or half of a step's calls, is no answer.
+            name = request_context.model.model_name
+            raise ModelConnectionError(name, "The stream ended before the provider's last event.", phase="read")
         used = response.usage
         counts = (used.input_tokens, used.output_tokens, used.cache_read_tokens, used.total_tokens)
         for name, count in zip(_USAGE, counts, strict=True):
