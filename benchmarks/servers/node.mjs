@@ -8,7 +8,10 @@ createServer(async (request, response) => {
   const page = await json(request);
   const tools = {};
   for (const [name, tool] of Object.entries(page.tools)) {
-    tools[name] = dynamicTool({ description: tool.description, inputSchema: jsonSchema(tool.inputSchema) });
+    tools[name] = dynamicTool({
+      description: tool.description,
+      inputSchema: jsonSchema(tool.inputSchema),
+    });
   }
   const result = streamText({
     model: openai.chat("synthetic"),

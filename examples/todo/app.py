@@ -7,7 +7,6 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 from pydantic_ai import Agent
 from pydantic_ai.models import Model
-from starlette.routing import Route
 
 from agentickit_pai import LiveTail, create_pilot_handler
 
@@ -39,7 +38,8 @@ def create_app(model: str | Model | None = None) -> FastAPI:
     pilot = create_pilot_handler(model=model, agent=agent, pilot=HERE / "../../skills", on_log_event=tail.publish)
 
     app = FastAPI()
-    app.routes.extend([Route("/api/pilot", pilot), Route("/api/pilot/log", tail)])
+    app.add_route("/api/pilot", pilot)
+    app.add_route("/api/pilot/log", tail)  # It shows every user's chat: guard it or drop it before you deploy.
 
     @app.get("/api/members")
     def list_members() -> list[str]:

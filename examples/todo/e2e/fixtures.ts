@@ -3,6 +3,9 @@ import { launch } from "./launch.js";
 
 export const NOTE = "A note from the demo, not a model:";
 
+// A real model on a CPU can take minutes over one step.
+const STEP = { timeout: process.env.RECORD ? 300_000 : 20_000 };
+
 export class Demo {
   readonly chat;
   readonly todos;
@@ -33,10 +36,12 @@ export class Demo {
   async ask(suggestion: string, answer?: () => Promise<unknown>) {
     const cards = this.chat.locator(".pilot-tool");
     const before = await cards.count();
+    const response = this.page.waitForResponse("**/api/pilot", STEP);
     await this.button(suggestion).click();
+    await (await response).finished();
     await expect(cards).toHaveCount(before + 1);
     await answer?.();
-    await expect(this.button("Send")).toBeVisible();
+    await expect(this.button("Send")).toBeVisible(STEP);
     await expect(this.page.getByRole("alert")).toHaveCount(0);
     return this.chat.getByRole("paragraph").last();
   }

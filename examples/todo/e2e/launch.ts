@@ -26,9 +26,10 @@ export async function launch(args: string[], env: NodeJS.ProcessEnv = KEYLESS) {
   });
   return {
     url,
+    /** Presses Ctrl+C, and gives the exit code. */
     async stop() {
       demo.kill("SIGINT");
-      await closed;
+      return (await closed)[0];
     },
   };
 }

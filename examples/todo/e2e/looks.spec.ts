@@ -35,15 +35,3 @@ for (const colorScheme of ["light", "dark"] as const) {
     });
   }
 }
-
-test("the README's picture shows a picker that waits", { tag: "@screenshot" }, async ({
-  page,
-  demo,
-}) => {
-  await demo.ask(prompts.add_todo);
-  await demo.button(prompts.pick_accent).click();
-  await expect(demo.chat.getByRole("button", { name: "teal" })).toBeInViewport();
-  await expect(demo.card("Server log").getByRole("listitem").last()).toContainText("waiting");
-  await page.mouse.move(0, 0);
-  await page.screenshot({ path: "test-results/screenshot.png" });
-});

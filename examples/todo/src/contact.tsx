@@ -1,4 +1,5 @@
 import { usePilotForm } from "@agentickit-pai/react";
+import { useState } from "react";
 import { useForm } from "react-hook-form";
 import { Card } from "./card.js";
 
@@ -8,7 +9,8 @@ const pattern = { value: /^[^@\s]+@[^@\s]+$/, message: "Not an address" };
 
 export function Contact() {
   const form = useForm({ defaultValues: EMPTY });
-  const { errors, isSubmitSuccessful, isDirty } = form.formState;
+  const { errors, isDirty, isSubmitted } = form.formState;
+  const [sent, setSent] = useState(false);
   usePilotForm(form, { name: "contact" });
 
   async function send(values: typeof EMPTY) {
@@ -17,6 +19,7 @@ export function Contact() {
       headers: { "content-type": "application/json" },
       body: JSON.stringify(values),
     }).catch(() => undefined);
+    setSent(Boolean(response?.ok));
     if (response?.ok) form.reset();
     else form.setError("root", { message: "The server did not take it." });
   }
@@ -34,10 +37,10 @@ export function Contact() {
         </label>
         <label className="wide">
           Message <em>{errors.message?.message}</em>
-          <input {...form.register("message", { required })} />
+          <textarea {...form.register("message", { required })} />
         </label>
         <div className="row wide">
-          <output>{errors.root?.message ?? (isSubmitSuccessful && !isDirty && "Sent.")}</output>
+          <output>{errors.root?.message ?? (sent && !isDirty && !isSubmitted && "Sent.")}</output>
           <button type="submit">Submit</button>
         </div>
       </form>

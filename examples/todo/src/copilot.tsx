@@ -11,10 +11,11 @@ export function Copilot() {
   ) : (
     demo && `Live, with ${demo.model}.`
   );
+  const inputPlaceholder = demo?.replay ? "Choose a suggestion above" : "Ask anything…";
   return (
     <PilotSidebar
       defaultOpen
-      labels={{ title: "Copilot" }}
+      labels={{ title: "Copilot", inputPlaceholder }}
       greeting="What shall we get done?"
       notice={notice}
       suggestions={Object.values(suggestions)}

@@ -32,7 +32,7 @@ export function Preferences() {
           current={accent}
           onPick={(picked) => {
             setAccent(picked);
-            respond({ accent: picked });
+            respond({ user_picked: picked });
           }}
         />
         <button type="button" onClick={() => cancel()}>
