@@ -42,6 +42,7 @@ class Outlet:
         self._request_id = request_id
         self._turn_to_write = asyncio.Lock()
         self._last_write = monotonic()
+        self._has_responded = False
         self._is_closed = False
         self._may_stop = asyncio.Event()
         self._may_stop.set()
@@ -96,7 +97,7 @@ class Outlet:
 
     async def hang_up(self) -> None:
         """Nobody will read this, but an app's `BaseHTTPMiddleware` raises if a request gets no response at all."""
-        if not self.is_streaming:
+        if not self._has_responded:
             with suppress(OSError):
                 await self._send({"type": "http.response.start", "status": _PAGE_LEFT, "headers": []})
                 await self._send({"type": "http.response.body"})
@@ -114,7 +115,7 @@ class Outlet:
     async def _pass_on(self, message: Message, *, last: bool = False) -> None:
         if self._is_closed or self.page_left:
             return
-        self._is_closed = last
+        self._has_responded, self._is_closed = True, last
         # A server may raise this for a page that has left. It reports the disconnect too, and that ends the work.
         with suppress(OSError):
             await self._send(message)
