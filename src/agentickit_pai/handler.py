@@ -168,16 +168,15 @@ class PilotHandler(Routable):
                     deps = await self._deps_of(request)
                 turn = await Turn.prepare(self._copilot, await read_body(request, self._copilot.limits), trace)
             except ClientDisconnect:
-                trace.stopped()
-                await outlet.hang_up()
+                outlet.page_left = True
             except Exception as error:
                 trace.failed(error)
                 await outlet.refuse(explain(error))
             else:
                 await outlet.serve(turn.run(deps, outlet))
-                if outlet.page_left:
-                    trace.stopped()
-                    await outlet.hang_up()
+            if outlet.page_left:
+                trace.stopped()
+                await outlet.hang_up()
 
     async def _deps_of(self, request: Request) -> Any:
         if self._deps is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from pydantic_ai import (
     ModelMessage,
@@ -69,7 +69,6 @@ class _Repair:
         self._attachments = Attachments(reader.model.profile if reader.takes_files else None)
         self._history = History()
         self._newest: UserPromptPart | ToolReturnPart | None = None
-        self._last_parts: list[Any] = []
         self._has_tool_kinds = False
 
     def run(self, messages: Sequence[Message]) -> History:
@@ -103,10 +102,10 @@ class _Repair:
 
     def _append(self, kind: type[ModelMessage], parts: list[Any]) -> None:
         # pydantic-ai would join two messages of a kind as well, but it copies all their parts for each that it adds.
-        if not self._history.messages or type(self._history.messages[-1]) is not kind:
-            self._last_parts = []
-            self._history.messages.append(kind(self._last_parts))
-        self._last_parts += parts
+        messages = self._history.messages
+        if not messages or type(messages[-1]) is not kind:
+            messages.append(kind([]))
+        cast(list[Any], messages[-1].parts).extend(parts)
 
     def _add_step(self, step: Step) -> None:
         said, results = self._read_step(step)
