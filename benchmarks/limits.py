@@ -8,7 +8,7 @@ from functools import partial
 from itertools import pairwise
 
 from agentickit_pai import Limits
-from agentickit_pai.request.schemas import MOST_SCHEMAS
+from agentickit_pai.run.schemas import MOST_SCHEMAS
 
 from .bodies import body, exchange, question, tools
 from .client import post

@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .handler import PilotHandler, create_pilot_handler
+    from .handler import create_pilot_handler
+    from .http import PilotHandler
     from .limits import Limits
     from .progress import Progress
     from .tracing.tail import LiveTail
@@ -14,7 +15,7 @@ __all__ = ["Limits", "LiveTail", "PilotHandler", "Progress", "create_pilot_handl
 _HOMES = {
     "Limits": ".limits",
     "LiveTail": ".tracing.tail",
-    "PilotHandler": ".handler",
+    "PilotHandler": ".http",
     "Progress": ".progress",
     "create_pilot_handler": ".handler",
 }

@@ -1,11 +1,10 @@
-"""What the page is told when a request fails. Every word of it is ours: no provider's or exception's text."""
+"""What the page is told when a request fails. All of it is ours: no provider's or exception's text."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal, Self
 
 from pydantic_ai import exceptions as upstream
-from starlette.exceptions import HTTPException
 
 _MOST_ISSUES = 20
 _LONGEST_PATH = 200
@@ -44,12 +43,6 @@ class Failure(Exception):
     def invalid(cls, *issues: Issue, status: int = 400, headers: Mapping[str, str] | None = None) -> Self:
         shown = [Issue(issue.path[:_LONGEST_PATH], issue.message) for issue in issues[:_MOST_ISSUES]]
         return cls(status, "validation", str(shown[0]), issues=shown, headers=headers)
-
-    @classmethod
-    def refused(cls, error: HTTPException) -> Self:
-        """The app wrote this detail for its user. FastAPI allows any JSON there, but a banner needs words."""
-        message = error.detail if type(error.detail) is str else "The request was refused."
-        return cls(error.status_code, "auth", message, headers=error.headers)
 
     def envelope(self, request_id: str) -> dict[str, object]:
         issues = {"issues": [asdict(issue) for issue in self.issues]} if self.issues else {}

@@ -1,6 +1,6 @@
 """Approvals that a page can neither forge nor use twice."""
 
-from .desk import Desk, Review, open_desk
-from .signing import Ticket
+from .approvals import Approvals, open_approvals
+from .signing import VerifiedApproval
 
-__all__ = ["Desk", "Review", "Ticket", "open_desk"]
+__all__ = ["Approvals", "VerifiedApproval", "open_approvals"]

@@ -7,7 +7,7 @@ import threading
 import time
 from typing import TYPE_CHECKING, Protocol, Self
 
-from .signing import Ticket
+from .signing import VerifiedApproval
 
 if TYPE_CHECKING:
     from redis.asyncio import Redis
@@ -18,7 +18,7 @@ _REDIS_TIMEOUT_SECONDS = 3
 
 
 class Ledger(Protocol):
-    async def spend(self, ticket: Ticket) -> bool:
+    async def spend(self, approval: VerifiedApproval) -> bool:
         """True for exactly one caller."""
         ...
 
@@ -29,14 +29,14 @@ class MemoryLedger:
         self._by_expiry: list[tuple[float, str]] = []
         self._lock = threading.Lock()
 
-    async def spend(self, ticket: Ticket) -> bool:
+    async def spend(self, approval: VerifiedApproval) -> bool:
         with self._lock:
             while self._by_expiry and self._by_expiry[0][0] + _MARGIN_SECONDS < time.time():
                 self._spent.remove(heapq.heappop(self._by_expiry)[1])
-            if ticket.nonce in self._spent:
+            if approval.nonce in self._spent:
                 return False
-            self._spent.add(ticket.nonce)
-            heapq.heappush(self._by_expiry, (ticket.expires, ticket.nonce))
+            self._spent.add(approval.nonce)
+            heapq.heappush(self._by_expiry, (approval.expires, approval.nonce))
             return True
 
 
@@ -65,12 +65,12 @@ class RedisLedger:
         )
         return cls(client)
 
-    async def spend(self, ticket: Ticket) -> bool:
-        key = f"agentickit:approval:{ticket.nonce}"
+    async def spend(self, approval: VerifiedApproval) -> bool:
+        key = f"agentickit:approval:{approval.nonce}"
         # If a reply is lost and the client tries again, the claim that it finds is its own.
         claim = secrets.token_hex(16)
         async with self._client.pipeline() as transaction:
-            transaction.set(key, claim, nx=True, ex=max(math.ceil(ticket.expires - time.time()), 0) + _MARGIN_SECONDS)
+            transaction.set(key, claim, nx=True, ex=max(math.ceil(approval.expires - time.time()), 0) + _MARGIN_SECONDS)
             transaction.get(key)
             _, holder = await transaction.execute()
         return holder in (claim, claim.encode())

@@ -15,7 +15,7 @@ _LARGEST_EXACT = 2**53 - 1
 
 
 @dataclass(frozen=True)
-class Ticket:
+class VerifiedApproval:
     """An approval that this server issued."""
 
     nonce: str
@@ -23,20 +23,20 @@ class Ticket:
 
 
 @dataclass(frozen=True)
-class Notary:
+class ApprovalSigner:
     key: Callable[[], bytes]
 
     def sign(self, call_id: str, tool: str, arguments: Any, *, seconds: float) -> str:
         expires_ms = math.ceil((time.time() + seconds) * 1000)
         return self._signer(call_id, tool, arguments).sign(f"{expires_ms}.{secrets.token_hex(16)}").decode()
 
-    def verify(self, approval_id: str, call_id: str, tool: str, arguments: Any) -> Ticket | None:
+    def verify(self, approval_id: str, call_id: str, tool: str, arguments: Any) -> VerifiedApproval | None:
         try:
             expires_ms, nonce = self._signer(call_id, tool, arguments).unsign(approval_id).decode().split(".")
         except (BadSignature, rfc8785.CanonicalizationError, OverflowError):
             return None
         # The ledger goes by the nonce, since base64 has several spellings of one signature.
-        return Ticket(nonce, int(expires_ms) / 1000)
+        return VerifiedApproval(nonce, int(expires_ms) / 1000)
 
     def _signer(self, call_id: str, tool: str, arguments: Any) -> Signer:
         # Canonical JSON, because a page returns `10.0` as `10`, and a database may reorder the keys.

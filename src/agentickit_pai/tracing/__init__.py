@@ -1,7 +1,7 @@
 """Traces and logs. A request writes spans, and the log is a view of them.
 
-requests, narrator, answers ─► spans ─► the app's tracer
-                                 └────► events ─► queues ─► console, file, on_log_event
+requests, span_recorder, answers ─► spans ─► the app's tracer
+                                      └────► events ─► queues ─► console, file, on_log_event
 """
 
 from .requests import RequestTrace

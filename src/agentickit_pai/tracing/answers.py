@@ -1,14 +1,15 @@
 """What the page did between two requests: the browser tools that it ran, and the approvals that it asked for."""
 
-from ..history.calls import in_order, name_of
-from ..request import Call, PageRequest
-from ..request.messages import MISSING, as_object
+from ..outcomes import Outcome
+from ..wire import PageRequest
+from ..wire.messages import MISSING
+from ..wire.results import in_order, name_of
 from .spans import Span
 from .turns import Earlier
 
 # The page writes the history, and could fill it with calls that no model made.
 _MOST_ANSWERS = 64
-_USER_SAID_NO = ("User declined.", "User cancelled.")
+_LOGGED_AS = {Outcome.DONE: "done", Outcome.DECLINED: "declined", Outcome.CANCELLED: "declined"}
 
 
 def record_answers(request: Span, page: PageRequest, earlier: Earlier, *, arrived_at: int) -> None:
@@ -20,11 +21,11 @@ def record_answers(request: Span, page: PageRequest, earlier: Earlier, *, arrive
             outcome = "approved" if call.approval.approved else "declined"
         elif call.state in ("output-available", "output-error") and not call.is_on_server:
             source, title, output = "browser", "browser tool", call.error or call.output
-            outcome = _outcome(call)
+            outcome = _LOGGED_AS.get(call.outcome, "failed")
         else:
             continue
         name = name_of(call)
-        span = request.recorder.start(
+        span = request.writer.start(
             f"{title} {name}",
             {"tool": name, "call_id": call.id, "input": None if call.input is MISSING else call.input},
             at=earlier.replied_at or arrived_at,
@@ -32,12 +33,3 @@ def record_answers(request: Span, page: PageRequest, earlier: Earlier, *, arrive
             links=[earlier.previous] if earlier.previous else [],
         )
         span.end("answer", {"source": source, "outcome": outcome, "output": output, "ms": duration}, at=arrived_at)
-
-
-def _outcome(call: Call) -> str:
-    result = as_object(call.output)
-    if call.state == "output-error":
-        return "failed"
-    if result.get("ok") is False or result.get("success") is False:
-        return "declined" if result.get("reason") in _USER_SAID_NO else "failed"
-    return "done"

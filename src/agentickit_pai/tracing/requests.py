@@ -9,18 +9,19 @@ from functools import partial
 from typing import Any, Literal
 
 from opentelemetry import trace
-from pydantic_ai import AgentStreamEvent, RunContext
 from pydantic_ai.capabilities import AbstractCapability
 
 from ..errors import explain, root_cause
-from ..request import File, PageRequest
+from ..run.events import CutShort, Failed, Paused, RestartedWithoutFiles, RunEvent, RunStarted, Stopped, ToolCrashed
+from ..wire import PageRequest
+from ..wire.messages import File
 from .answers import record_answers
 from .instrumentation import Choice
-from .narrator import Narrator
 from .redaction import Redactor
-from .spans import Recorder, Span, Watcher
+from .span_recorder import SpanRecorder
+from .spans import Span, SpanWriter, Watcher
 from .transcript import indented
-from .turns import Earlier, Seal, metadata_for
+from .turns import Earlier, TraceSigner, metadata_for
 
 logger = logging.getLogger("agentickit_pai")
 
@@ -44,17 +45,11 @@ class RequestTrace:
     def received(self, page: PageRequest, skills: Sequence[str]) -> None:
         pass
 
-    def saw(self, event: AgentStreamEvent) -> None:
-        pass
-
-    def cut_short(self, notice: str) -> None:
-        """The server ended the reply in its own words."""
-
-    def retried(self, error: BaseException) -> None:
-        """The provider refused the chat, and it is sent again without its files."""
-
-    def tool_crashed(self, error: BaseException) -> None:
-        self._keep_stack(error, "A tool crashed in request")
+    def record(self, event: RunEvent) -> None:
+        if isinstance(event, ToolCrashed):
+            self._keep_stack(event.error, "A tool crashed in request")
+        elif isinstance(event, Failed):
+            self.failed(event.error)
 
     def failed(self, error: BaseException) -> None:
         if explain(error).status >= 500:
@@ -73,39 +68,45 @@ class RequestTrace:
 
 class RecordedRequest(RequestTrace):
     def __init__(
-        self, redactor: Redactor, choice: Choice, watcher: Watcher | None, seal: Seal | None, *, prints_stacks: bool
+        self,
+        redactor: Redactor,
+        choice: Choice,
+        watcher: Watcher | None,
+        signer: TraceSigner | None,
+        *,
+        prints_stacks: bool,
     ) -> None:
         super().__init__(redactor)
         self._choice = choice
-        self._seal = seal
+        self._signer = signer
         self._prints_stacks = prints_stacks
         has_content = choice.has_content and choice.is_final
-        self._recorder = Recorder(choice.tracer, watcher, redactor, has_content, {"request_id": self.request_id})
+        self._writer = SpanWriter(choice.tracer, watcher, redactor, has_content, {"request_id": self.request_id})
         self._arrived_at = time.time_ns()
         self._turn_id = self.request_id
-        self._sealed_first: str | None = None
+        self._signed_first: str | None = None
         self._span: Span | None = None
-        self._narrator: Narrator | None = None
-        self._untold: list[partial[None]] = []
-        self._outcome: Literal["stopped", "refused", "failed"] | None = None
+        self._recorder: SpanRecorder | None = None
+        self._pending_events: list[partial[None]] = []
+        self._outcome: Literal["finished", "waiting", "stopped", "refused", "failed"] = "finished"
         self._notice: str | None = None
         self._context = ExitStack()
 
     @property
     def metadata(self) -> dict[str, object]:
-        return metadata_for(self._turn_id, self._span.exported, self._sealed_first) if self._span else {}
+        return metadata_for(self._turn_id, self._span.exported, self._signed_first) if self._span else {}
 
     def received(self, page: PageRequest, skills: Sequence[str]) -> None:
         # The span starts only now, back-dated, because its parent and its links are in the body.
         earlier = Earlier.of(page, now=self._arrived_at)
         self._turn_id = earlier.turn_id or self.request_id
         chat = {"chat_id": self._redactor.text(page.chat_id, _LONGEST_CHAT_ID)} if page.chat_id else {}
-        self._recorder.identity = {"request_id": self.request_id, "turn_id": self._turn_id, **chat}
-        parent = self._seal and self._seal.open(earlier.sealed_first, page)
+        self._writer.identity = {"request_id": self.request_id, "turn_id": self._turn_id, **chat}
+        parent = self._signer and self._signer.verify(earlier.signed_first, page)
         # Moved into the turn's trace, the span would otherwise lose the HTTP request that it belongs to.
         links = [earlier.previous, trace.get_current_span().get_span_context() if parent else None]
         in_play = {"tools": list(page.tools), "skills": list(skills), "state": list(page.state)}
-        self._span = span = self._recorder.start(
+        self._span = span = self._writer.start(
             _NAME,
             in_play,
             at=self._arrived_at,
@@ -114,77 +115,78 @@ class RecordedRequest(RequestTrace):
         )
         if self._choice.tracer:
             self._context.enter_context(trace.use_span(span.exported, record_exception=False))
-        if self._seal:
-            self._sealed_first = earlier.sealed_first if parent else self._seal.close(span.exported, page)
-        self._narrator = Narrator(span, self._run_began)
-        self.capabilities = [*self._choice.capabilities, self._narrator]
+        if self._signer:
+            self._signed_first = earlier.signed_first if parent else self._signer.sign(span.exported, page)
+        self._recorder = SpanRecorder(span)
+        self.capabilities = self._choice.capabilities
 
         newest = page.messages[-1]
         files = [part.media_type or "file" for part in newest.parts if isinstance(part, File)]
         said = {"text": newest.text, "files": files or None} if newest.role == "user" else {}
-        self._untold = [
+        self._pending_events = [
             partial(span.add_event, "received", {"role": newest.role, **said, "messages": len(page.messages)}),
             partial(record_answers, span, page, earlier, arrived_at=self._arrived_at),
         ]
         if self._choice.is_final:
-            self._tell()
+            self._flush()
 
-    def saw(self, event: AgentStreamEvent) -> None:
-        if self._narrator:
-            self._narrator.saw(event)
-
-    def cut_short(self, notice: str) -> None:
-        self._notice = notice
-
-    def retried(self, error: BaseException) -> None:
-        self._record(error, "The provider refused the chat, so it is sent again without its files.")
-
-    def tool_crashed(self, error: BaseException) -> None:
-        self._record(error, "A server tool crashed.")
-        super().tool_crashed(error)
+    def record(self, event: RunEvent) -> None:
+        match event:
+            case RunStarted(hides_content):
+                self._writer.has_content = self._choice.has_content and not hides_content
+                self._flush()
+            case RestartedWithoutFiles(error):
+                self._record_error(error, "The provider refused the chat, so it is sent again without its files.")
+            case ToolCrashed(error):
+                self._record_error(error, "A server tool crashed.")
+            case CutShort(notice):
+                self._notice = notice.value
+            case Paused():
+                self._outcome = "waiting"
+            case Stopped():
+                self.stopped()
+            case _:
+                if self._recorder:
+                    self._recorder.record(event)
+        super().record(event)
 
     def failed(self, error: BaseException) -> None:
         failure = explain(error)
         if failure.status >= 500:
             self._outcome = "failed"
-            self._record(error, failure.message if failure.kind == "provider" else "The request failed.")
+            self._record_error(error, failure.message if failure.kind == "provider" else "The request failed.")
         else:
             self._outcome = "refused"
-            stack = self._redactor.stack(error, with_messages=self._recorder.has_content)
+            stack = self._redactor.stack(error, with_messages=self._writer.has_content)
             self._opened().add_event("refused", {"status": failure.status, "reason": failure.message, "stack": stack})
         super().failed(error)
 
     def stopped(self) -> None:
-        self._outcome = self._outcome or "stopped"
+        if self._outcome in ("finished", "waiting"):
+            self._outcome = "stopped"
 
     def close(self) -> None:
-        span, narrator, now = self._opened(), self._narrator, time.time_ns()
+        span, recorder, now = self._opened(), self._recorder, time.time_ns()
         self._context.close()
-        outcome = self._outcome or ("waiting" if narrator and narrator.waits_for_the_page else "finished")
-        ending = {"outcome": outcome, "notice": self._notice, "ms": round((now - self._arrived_at) / 10**6)}
-        span.end("request", {**ending, **(narrator.totals if narrator else {})}, at=now)
+        ending = {"outcome": self._outcome, "notice": self._notice, "ms": round((now - self._arrived_at) / 10**6)}
+        span.end("request", {**ending, **(recorder.totals if recorder else {})}, at=now)
 
-    def _run_began(self, ctx: RunContext[Any]) -> None:
-        is_instrumented = not isinstance(ctx.tracer, trace.NoOpTracer)
-        self._recorder.has_content = self._choice.has_content and (ctx.trace_include_content or not is_instrumented)
-        self._tell()
-
-    def _tell(self) -> None:
+    def _flush(self) -> None:
         """What the request brought waits until it is known whether its content may be recorded."""
-        while self._untold:
-            self._untold.pop(0)()
+        while self._pending_events:
+            self._pending_events.pop(0)()
 
     def _opened(self) -> Span:
-        self._span = self._span or self._recorder.start(_NAME, {}, at=self._arrived_at)
-        self._tell()
+        self._span = self._span or self._writer.start(_NAME, {}, at=self._arrived_at)
+        self._flush()
         return self._span
 
-    def _record(self, error: BaseException, reason: str) -> None:
+    def _record_error(self, error: BaseException, reason: str) -> None:
         cause = root_cause(error)
-        stack = self._redactor.stack(error, with_messages=self._recorder.has_content)
+        stack = self._redactor.stack(error, with_messages=self._writer.has_content)
         fields = {"reason": reason, "error_type": type(cause).__name__, "error_message": str(cause), "stack": stack}
         self._opened().add_event("exception", fields)
 
     def _keep_stack(self, error: BaseException, what: str) -> None:
-        if not (self._prints_stacks and self._recorder.has_content):
+        if not (self._prints_stacks and self._writer.has_content):
             super()._keep_stack(error, what)

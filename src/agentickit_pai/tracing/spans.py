@@ -38,7 +38,7 @@ _CONVENTIONAL = {
 
 
 @dataclass
-class Recorder:
+class SpanWriter:
     """Where one request's spans go, and what may be on them."""
 
     tracer: trace.Tracer | None
@@ -81,20 +81,20 @@ class Recorder:
             self.watcher(moment, at, {**self.identity, **(opening if moment in _OPENINGS else {}), **fields})
 
 
-@dataclass(frozen=True)
+@dataclass
 class Span:
-    recorder: Recorder
+    writer: SpanWriter
     exported: trace.Span
     fields: Fields
 
     def add_event(self, moment: Moment, fields: Fields) -> None:
-        at, fields = time.time_ns(), self.recorder.admit(fields)
+        at, fields = time.time_ns(), self.writer.admit(fields)
         if self.exported.is_recording():
             self.exported.add_event(moment, _attributes(fields), at)
-        self.recorder.show(moment, at, self.fields, fields)
+        self.writer.show(moment, at, self.fields, fields)
 
     def end(self, moment: Moment, fields: Fields, *, at: int) -> None:
-        ending = self.recorder.admit(fields)
+        ending = self.writer.admit(fields)
         fields = {**self.fields, **ending}
         if self.exported.is_recording():
             # Logfire shows an attribute as JSON, not as a string, only if a schema says so.
@@ -104,7 +104,7 @@ class Span:
             if fields.get("outcome") == "failed":
                 self.exported.set_status(trace.StatusCode.ERROR)
         self.exported.end(at)
-        self.recorder.show(moment, time.time_ns(), self.fields, ending)
+        self.writer.show(moment, time.time_ns(), self.fields, ending)
 
 
 def _attributes(fields: Fields) -> dict[str, AttributeValue]:

@@ -11,8 +11,8 @@ from opentelemetry import trace
 from opentelemetry.context import Context
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
-from ..request import PageRequest
-from ..request.messages import as_object
+from ..json_values import as_object
+from ..wire import PageRequest
 
 _KEY = "pilotTurn"
 _IS_REQUEST_ID = re.compile(r"[0-9a-f]{16}").fullmatch
@@ -27,7 +27,7 @@ class Earlier:
     turn_id: str | None = None
     previous: trace.SpanContext | None = None
     replied_at: int | None = None
-    sealed_first: str | None = None
+    signed_first: str | None = None
 
     @classmethod
     def of(cls, page: PageRequest, *, now: int) -> Self:
@@ -43,25 +43,25 @@ class Earlier:
         )
 
 
-def metadata_for(turn_id: str, span: trace.Span, sealed_first: str | None) -> dict[str, object]:
-    ours = {"id": turn_id, "at": time.time_ns() // 10**6, **({"first": sealed_first} if sealed_first else {})}
+def metadata_for(turn_id: str, span: trace.Span, signed_first: str | None) -> dict[str, object]:
+    ours = {"id": turn_id, "at": time.time_ns() // 10**6, **({"first": signed_first} if signed_first else {})}
     traceparent = _traceparent(span)
     return {_KEY: ours, **({"traceparent": traceparent} if traceparent else {})}
 
 
 @dataclass(frozen=True)
-class Seal:
+class TraceSigner:
     """A parent decides sampling, and which trace a span lands in. So only what the server signed can be one."""
 
     key: str | bytes
 
-    def close(self, span: trace.Span, page: PageRequest) -> str | None:
+    def sign(self, span: trace.Span, page: PageRequest) -> str | None:
         traceparent = _traceparent(span)
         return traceparent and self._signer(page).sign(traceparent).decode()
 
-    def open(self, sealed: str | None, page: PageRequest) -> trace.SpanContext | None:
+    def verify(self, signed: str | None, page: PageRequest) -> trace.SpanContext | None:
         try:
-            return _span_of(self._signer(page).unsign(sealed or "", max_age=_LONGEST_WAIT_SECONDS).decode())
+            return _span_of(self._signer(page).unsign(signed or "", max_age=_LONGEST_WAIT_SECONDS).decode())
         except BadData:
             return None
 

@@ -18,7 +18,7 @@ from .queues import SinkQueue, drain
 from .redaction import Redactor
 from .requests import RecordedRequest, RequestTrace
 from .spans import Fields, Moment
-from .turns import Seal
+from .turns import TraceSigner
 
 
 class Tracing:
@@ -38,7 +38,7 @@ class Tracing:
         keys = [getattr(getattr(layer, "client", None), "api_key", None) for layer in layers(model)]
         self._redactor = Redactor([secret, *keys])
         key = secret or os.environ.get("AGENTICKIT_SECRET") or secrets.token_bytes(32)
-        self._seal = Seal(key) if one_trace_per_turn else None
+        self._signer = TraceSigner(key) if one_trace_per_turn else None
         self._queues: list[SinkQueue] = []
         if debug:
             self._queues.append(SinkQueue("debug", sinks.console, in_bulk=True))
@@ -53,7 +53,7 @@ class Tracing:
         choice = self._app.choice()
         if choice.tracer or self._queues:
             watcher = self._log if self._queues else None
-            trace = RecordedRequest(self._redactor, choice, watcher, self._seal, prints_stacks=self._debug)
+            trace = RecordedRequest(self._redactor, choice, watcher, self._signer, prints_stacks=self._debug)
         else:
             trace = RequestTrace(self._redactor)
         try:

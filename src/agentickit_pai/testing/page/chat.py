@@ -11,19 +11,17 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
+from ...outcomes import Outcome
 from .connection import Connection, PageError
 from .messages import MessageWriter
 from .offers import Tool
 from .registry import Registry
-from .replies import DECLINED, Reply, calls_of, name_of
+from .replies import Reply, calls_of, name_of
 from .values import Json, as_json
 
 # A failure points at the line of the test, not into this file.
 __tracebackhide__ = True
 
-_CANCELLED = "User cancelled."
-_UNMOUNTED = "Action unmounted."
-_INTERRUPTED = "Interrupted before its result arrived. It may have taken effect."
 # The endpoint ends a turn long before this. Another app might not, and a test should fail rather than hang.
 _MOST_POSTS = 200
 
@@ -64,7 +62,7 @@ class Chat:
         if question.kind == "approval":
             _answer_approval(question.call, "approval-responded", approved=False)
         else:
-            _refuse(question.call, DECLINED if question.kind == "confirm" else _CANCELLED)
+            _refuse(question.call, Outcome.DECLINED if question.kind == "confirm" else Outcome.CANCELLED)
         return await self._go_on()
 
     async def respond(self, result: object) -> Reply:
@@ -109,7 +107,7 @@ class Chat:
         """Settles one of the page's own calls, unless the user must be asked first."""
         tool = self._registry.tools().get(name_of(call))
         if tool is None:
-            return _refuse(call, _UNMOUNTED)
+            return _refuse(call, Outcome.UNMOUNTED)
         try:
             given = _arguments(tool, call)
             if tool.mutating and not is_confirmed:
@@ -141,12 +139,12 @@ class Chat:
             for call in calls_of(message):
                 approved = call.get("approval", {}).get("approved")
                 if call["state"].startswith("approval-") and not approved:
-                    why = {} if approved is False else {"reason": _CANCELLED}
+                    why = {} if approved is False else {"reason": Outcome.CANCELLED.sentence}
                     _answer_approval(call, "output-denied", approved=False, **why)
                 elif _waits_for_the_page(call):
-                    _refuse(call, _CANCELLED)
+                    _refuse(call, Outcome.CANCELLED)
                 elif call["state"] in ("input-available", "approval-responded"):
-                    call.update(state="output-error", errorText=_INTERRUPTED)
+                    call.update(state="output-error", errorText=Outcome.INTERRUPTED.sentence)
 
 
 def _waits_for_the_page(call: Json) -> bool:
@@ -165,8 +163,8 @@ def _arguments(tool: Tool, call: Json) -> Any:
         raise ValueError(f"Invalid arguments. {'; '.join(issues)}") from error
 
 
-def _refuse(call: Json, reason: str) -> None:
-    call.update(state="output-available", output={"ok": False, "reason": reason})
+def _refuse(call: Json, outcome: Outcome) -> None:
+    call.update(state="output-available", output={"ok": False, "reason": outcome.sentence})
 
 
 def _answer_approval(call: Json, state: str, **answer: object) -> None:

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
+from ...outcomes import Outcome
 from .values import Json, as_json
-
-DECLINED = "User declined."
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,11 @@ class Call:
     def of(cls, part: Json) -> Self:
         approval = part.get("approval", {})
         is_declined = approval.get("approved") is False
-        output = {"ok": False, "reason": approval.get("reason", DECLINED)} if is_declined else part.get("output")
+        output = (
+            {"ok": False, "reason": approval.get("reason", Outcome.DECLINED.sentence)}
+            if is_declined
+            else part.get("output")
+        )
         return cls(name_of(part), as_json(part.get("input")), as_json(output), part.get("errorText"))
 
 

@@ -1,0 +1,61 @@
+"""Issuing approvals, and deciding what each one that comes back is worth."""
+
+import os
+import secrets
+import time
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from pydantic_ai import ToolFailed
+
+from ..errors import Failure
+from ..outcomes import Outcome
+from .ledger import Ledger, MemoryLedger, RedisLedger
+from .signing import ApprovalSigner, VerifiedApproval
+
+_LEDGER_IS_DOWN = "The approval could not be recorded, because the ledger is unreachable. Nothing ran. Try again."
+
+
+@dataclass
+class Approvals:
+    signer: ApprovalSigner
+    ledger: Ledger
+    seconds: float
+
+    def issue(self, call_id: str, tool: str, arguments: Any) -> str:
+        return self.signer.sign(call_id, tool, arguments, seconds=self.seconds)
+
+    def verify(self, approval_id: str, call_id: str, tool: str, arguments: Any) -> VerifiedApproval | Outcome:
+        approval = self.signer.verify(approval_id, call_id, tool, arguments)
+        if approval is None:
+            return Outcome.APPROVAL_INVALID
+        return approval if approval.expires > time.time() else Outcome.APPROVAL_EXPIRED
+
+    async def spend(self, approval: VerifiedApproval) -> None:
+        """Returns only if the tool may run now."""
+        if approval.expires <= time.time():
+            raise ToolFailed(Outcome.APPROVAL_EXPIRED.sentence)
+        try:
+            is_first = await self.ledger.spend(approval)
+        except Exception as error:
+            raise Failure(500, "internal", _LEDGER_IS_DOWN) from error
+        if not is_first:
+            raise ToolFailed(Outcome.APPROVAL_SPENT.sentence)
+
+
+def open_approvals(secret: object, ledger: object, *, seconds: float) -> Approvals:
+    if not isinstance(secret, str | bytes | None):
+        raise TypeError(f"`secret` must be a string, not {type(secret).__name__}.")
+    secret = secret or os.environ.get("AGENTICKIT_SECRET", "")
+    key = secret.encode() if isinstance(secret, str) else secret
+    if ledger is None:
+        # This ledger ends with the process, and a fork gets a copy. So the key is one process's own, secret or not.
+        salt_of = cache(lambda _pid: secrets.token_bytes(32))  # pyright: ignore[reportUnknownLambdaType, reportUnknownArgumentType, reportUnknownVariableType]
+        return Approvals(ApprovalSigner(lambda: key + salt_of(os.getpid())), MemoryLedger(), seconds)
+    if not key:
+        raise ValueError(
+            "A shared `ledger` needs a secret that all workers share. Pass secret=..., or set AGENTICKIT_SECRET. "
+            "`openssl rand -hex 32` makes one."
+        )
+    return Approvals(ApprovalSigner(lambda: key), RedisLedger.open(ledger), seconds)

@@ -1,0 +1,46 @@
+"""From an HTTP request to its body, within the limits."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+
+from ..errors import Failure, Issue
+from ..limits import Limits
+
+_INLINE_BYTES = 256 * 1024
+
+_Parsed = TypeVar("_Parsed")
+
+
+def check_headers(request: Request, limits: Limits) -> None:
+    if request.method != "POST":
+        raise Failure.invalid(Issue("", "Send a POST request."), status=405, headers={"allow": "POST"})
+    # Another site can make a browser post a form or plain text, with the user's cookies. It cannot post JSON unasked.
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        raise Failure.invalid(Issue("", "Send the body with content-type: application/json."), status=415)
+    length = request.headers.get("content-length", "")
+    if length.isdecimal() and float(length) > limits.body_bytes:
+        raise _too_large(limits)
+
+
+async def read_body(request: Request, limits: Limits) -> bytes:
+    chunks: list[bytes] = []
+    size = 0
+    async for chunk in request.stream():
+        size += len(chunk)
+        if size > limits.body_bytes:
+            raise _too_large(limits)
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+async def parse_body(body: bytes, parse: Callable[[bytes], _Parsed]) -> _Parsed:
+    """A large one is parsed on a thread, so that other pages' streams keep flowing."""
+    return parse(body) if len(body) <= _INLINE_BYTES else await run_in_threadpool(parse, body)
+
+
+def _too_large(limits: Limits) -> Failure:
+    message = f"The request is over {limits.body_bytes:,} bytes. Attach smaller files, or start a new chat."
+    return Failure.invalid(Issue("", message), status=413)

@@ -1,0 +1,127 @@
+"""The connection to the page: server-sent events, or an envelope if the request fails before its first output."""
+
+import asyncio
+import json
+from collections.abc import Callable, Coroutine, Iterable, Mapping
+from contextlib import suppress
+from time import monotonic
+from typing import Any
+
+import anyio
+from starlette.responses import Response
+from starlette.types import Message, Receive, Send
+
+from ..errors import Failure
+
+# Until this long has passed, the status line waits for the first output, so that a failure can still be a 502.
+_HOLD_SECONDS = 10.0
+_KEEP_ALIVE_SECONDS = 5.0
+# nginx's status for it, which access logs and dashboards know.
+_PAGE_LEFT = 499
+
+_STREAM_HEADERS = {
+    "content-type": "text/event-stream; charset=utf-8",
+    "cache-control": "no-cache",
+    "x-accel-buffering": "no",
+    "x-vercel-ai-ui-message-stream": "v1",
+}
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def _encode(text: str) -> bytes:
+    # A provider may split a surrogate pair over two deltas. Each half goes as a JSON escape, and the page joins them.
+    return text.encode("utf-8", "backslashreplace")
+
+
+class EventStream:
+    """A write waits for the page to read, so a page that stops reading holds the provider back and no buffer grows."""
+
+    def __init__(self, receive: Receive, send: Send, *, request_id: str) -> None:
+        self._receive = receive
+        self._send = send
+        self._request_id = request_id
+        self._write_lock = asyncio.Lock()
+        self._last_write = monotonic()
+        self._has_responded = False
+        self._is_closed = False
+        self._writing: asyncio.Timeout | None = None
+        self.has_started = False
+        self.page_left = False
+
+    async def serve(self, work: Coroutine[Any, Any, None], *, on_leave: Callable[[], None]) -> None:
+        """Runs the work to its end, and keeps the connection alive while it is silent.
+
+        The work is never cancelled. `on_leave` is called if the page leaves, or if the server cancels the request.
+        """
+        working = asyncio.create_task(work)
+        leaving = asyncio.create_task(self._until_the_page_leaves())
+        try:
+            timeout = _HOLD_SECONDS
+            while not (await asyncio.wait((working, leaving), timeout=timeout, return_when="FIRST_COMPLETED"))[0]:
+                if monotonic() - self._last_write >= _KEEP_ALIVE_SECONDS and not self._write_lock.locked():
+                    await self._write(b": waiting\n\n")
+                timeout = _KEEP_ALIVE_SECONDS / 2
+        finally:
+            leaving.cancel()
+            if not working.done():
+                # A server also reports a disconnect once the response is complete.
+                if not self._is_closed:
+                    self.page_left = True
+                    self._abandon_write()
+                    on_leave()
+                with anyio.CancelScope(shield=True):
+                    await asyncio.wait((working,))
+        working.result()
+
+    async def send(self, frames: Iterable[Mapping[str, object]], *, last: bool = False) -> None:
+        events = "".join([f"data: {_to_json(frame)}\n\n" for frame in frames])
+        if last:
+            await self._write(_encode(events + "data: [DONE]\n\n"), last=True)
+        elif events:
+            await self._write(_encode(events))
+
+    async def refuse(self, failure: Failure) -> None:
+        headers = {**(failure.headers or {}), "x-request-id": self._request_id}
+        body = _encode(_to_json(failure.envelope(self._request_id)))
+        response = Response(body, failure.status, headers, media_type="application/json")
+        async with self._write_lock:
+            await self._pass_on(
+                {"type": "http.response.start", "status": failure.status, "headers": response.raw_headers}
+            )
+            await self._pass_on({"type": "http.response.body", "body": body}, last=True)
+
+    async def hang_up(self) -> None:
+        """Nobody will read this, but an app's `BaseHTTPMiddleware` raises if a request gets no response at all."""
+        if not self._has_responded:
+            with suppress(OSError):
+                await self._send({"type": "http.response.start", "status": _PAGE_LEFT, "headers": []})
+                await self._send({"type": "http.response.body"})
+
+    async def _write(self, data: bytes, *, last: bool = False) -> None:
+        async with self._write_lock:
+            if not self.has_started:
+                self.has_started = True
+                headers = {**_STREAM_HEADERS, "x-request-id": self._request_id}
+                raw = [(name.encode(), value.encode()) for name, value in headers.items()]
+                await self._pass_on({"type": "http.response.start", "status": 200, "headers": raw})
+            await self._pass_on({"type": "http.response.body", "body": data, "more_body": not last}, last=last)
+            self._last_write = monotonic()
+
+    async def _pass_on(self, message: Message, *, last: bool = False) -> None:
+        if self._is_closed or self.page_left:
+            return
+        self._has_responded, self._is_closed = True, last
+        # A server may raise this for a page that has left. It reports the disconnect too, and that ends the work.
+        with suppress(OSError):
+            async with asyncio.timeout(None) as self._writing:
+                await self._send(message)
+
+    def _abandon_write(self) -> None:
+        """Behind some middleware, a write that waits for the page would go on waiting after it has left."""
+        if self._writing and self._write_lock.locked():
+            with suppress(RuntimeError):  # It has just finished.
+                self._writing.reschedule(0)
+
+    async def _until_the_page_leaves(self) -> None:
+        while (await self._receive())["type"] != "http.disconnect":
+            pass

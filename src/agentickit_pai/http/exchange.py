@@ -1,0 +1,15 @@
+"""One request, once its user is signed in and its body is read."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..tracing import RequestTrace
+from .event_stream import EventStream
+
+
+@dataclass
+class Exchange:
+    body: bytes
+    deps: Any
+    trace: RequestTrace
+    stream: EventStream

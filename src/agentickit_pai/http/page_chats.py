@@ -1,0 +1,61 @@
+"""Answering a page that holds its own chat. It posts all of it, and the run ends when it leaves."""
+
+from contextlib import aclosing
+from dataclasses import replace
+
+from ..approvals import Approvals
+from ..run import Copilot, PageState, Run, RunInput
+from ..run.events import Ending, Failed
+from ..wire import PageRequest, RepairOptions, Reply, Review, load_json, parse_request, repair
+from .body import parse_body
+from .exchange import Exchange
+
+
+class PageChats:
+    def __init__(self, copilot: Copilot, approvals: Approvals) -> None:
+        self._copilot = copilot
+        self._approvals = approvals
+
+    async def answer(self, exchange: Exchange) -> None:
+        trace, stream = exchange.trace, exchange.stream
+        page, review, given = await parse_body(exchange.body, self._read)
+        trace.received(page, given.skills.names if given.skills else ())
+        given = replace(given, provider_options=await self._copilot.provider_options(given.model))
+
+        async def spend_approval(call_id: str) -> None:
+            if approval := review.approved.get(call_id):
+                await self._approvals.spend(approval)
+
+        run = Run(self._copilot, given, deps=exchange.deps, before_tool=spend_approval, capabilities=trace.capabilities)
+        reply = Reply(page, review, given, trace, self._approvals.issue)
+
+        async def write_reply() -> None:
+            async with aclosing(run.events()) as events:
+                async for event in events:
+                    trace.record(event)
+                    if isinstance(event, Failed) and not stream.has_started:
+                        await stream.refuse(event.failure)
+                    else:
+                        await stream.send(await reply.frames(event), last=isinstance(event, Ending))
+
+        await stream.serve(write_reply(), on_leave=run.stop)
+
+    def _read(self, body: bytes) -> tuple[PageRequest, Review, RunInput]:
+        copilot = self._copilot
+        page = parse_request(load_json(body, copilot.limits), copilot.limits)
+        model = copilot.models.pick(page.model)
+        review = Review.of(page.latest_calls, self._approvals.verify)
+        options = RepairOptions(model.first, page.tools, copilot.skills().read if copilot.skills else None)
+        history = repair(page.messages, options, review)
+        given = RunInput(
+            messages=history.messages,
+            model=model,
+            steps_left_in_turn=copilot.limits.steps_per_turn - sum(each.step_count for each in page.turn_so_far),
+            approved=frozenset(review.approved),
+            browser_tools=page.tools,
+            state=PageState.of(page.state, history.marks),
+            instructions=page.instructions,
+            skills=copilot.select_skills([message.text for message in page.messages if message.role == "user"]),
+            chat_id=page.chat_id,
+        )
+        return page, review, given

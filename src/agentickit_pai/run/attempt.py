@@ -1,0 +1,112 @@
+"""One call of the agent, with our capabilities around it, and how it ended."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+from pydantic_ai import (
+    DeferredToolRequests,
+    DeferredToolResults,
+    FilePart,
+    ModelMessage,
+    ModelResponse,
+    NativeToolCallPart,
+    NativeToolReturnPart,
+    TextPart,
+    UsageLimits,
+    exceptions,
+)
+from pydantic_ai.capabilities import AbstractCapability
+
+from ..errors import Failure, explain, is_rejection
+from .call_ids import CallIds
+from .copilot import Copilot
+from .events import CutShort, Ending, Failed, Finished, Notice, Paused, RunEvent
+from .guard import BeforeTool, Guard
+from .input import RunInput
+from .page_state import StatePlacer
+from .prompt import Prompt
+from .retries import gave_no_output, is_out_of_tool_retries
+from .steps import Steps
+from .toolset import BrowserToolset
+
+# `max_steps` is the limit here.
+_NO_LIMITS = UsageLimits(request_limit=None)
+
+
+class Attempt:
+    def __init__(
+        self,
+        copilot: Copilot,
+        given: RunInput,
+        messages: list[ModelMessage],
+        emit: Callable[[RunEvent], Awaitable[None]],
+    ) -> None:
+        self._copilot = copilot
+        self._given = given
+        self._messages = messages
+        self._browser_tools = BrowserToolset(given.browser_tools, copilot.max_steps)
+        self._steps = Steps(min(copilot.max_steps, given.steps_left_in_turn), emit, CallIds(messages))
+
+    @property
+    def has_output(self) -> bool:
+        return self._steps.has_output
+
+    async def run(self, deps: Any, before_tool: BeforeTool, capabilities: Sequence[AbstractCapability[Any]]) -> Ending:
+        copilot, given, hosted, steps = self._copilot, self._given, self._copilot.hosted, self._steps
+        guard = Guard(given.browser_tools, before_tool, steps.emit)
+        prompt = Prompt(copilot, given, StatePlacer(given.state, self._messages))
+        skill_tools = [copilot.skill_tools] if given.skills and given.skills.offers_more else []
+        approvals = DeferredToolResults(approvals=dict.fromkeys(given.approved, True)) if given.approved else None
+        try:
+            result = await hosted.agent.run(
+                message_history=self._messages,
+                deferred_tool_results=approvals,
+                # Naming the agent's own model would overrule a capability that picks one.
+                model=None if given.model.model is hosted.agent.model else given.model.model,
+                output_type=hosted.output_type,
+                deps=deps,
+                conversation_id=given.chat_id or None,
+                toolsets=[*skill_tools, self._browser_tools],
+                capabilities=[*capabilities, guard, *hosted.capabilities, prompt, steps],
+                retries={"tools": copilot.max_steps},
+                usage_limits=_NO_LIMITS,
+                event_stream_handler=steps.forward,
+                infer_name=False,
+            )
+        except Exception as error:
+            return self._ending_of(error)
+        if isinstance(result.output, DeferredToolRequests):
+            return Paused(result.output)
+        if steps.last and _ends_in_an_answer(steps.last):
+            return Finished(steps.last.finish_reason)
+        return CutShort(Notice.OUT_OF_STEPS if steps.ran_out else Notice.NO_ANSWER)
+
+    def _ending_of(self, error: Exception) -> Ending:
+        if is_out_of_tool_retries(error):
+            return CutShort(Notice.OUT_OF_STEPS if self._steps.taken >= self._steps.allowed else Notice.OUT_OF_RETRIES)
+        if gave_no_output(error):
+            return CutShort(Notice.NO_ANSWER)
+        if isinstance(error, exceptions.UserError):
+            error = self._browser_tools.as_clash(error) or error
+        if isinstance(error, exceptions.ModelAPIError) and (url := self._given.model.model.base_url):
+            # For the log. An SDK says only "Connection error", or "404".
+            error.add_note(f"The provider's address is {url}")
+        return Failed(error, self._explain(error))
+
+    def _explain(self, error: Exception) -> Failure:
+        failure = explain(error)
+        if not (self._given.provider_options and is_rejection(error)):
+            return failure
+        names = ", ".join(self._given.provider_options)
+        advice = f"The model may refuse one of these options, so try without it in get_provider_options: {names}."
+        kind = "provider" if failure.status == 502 else "internal"
+        return Failure(failure.status, kind, f"{failure.message} {advice}")
+
+
+def _ends_in_an_answer(response: ModelResponse) -> bool:
+    for part in reversed(response.parts):
+        if isinstance(part, NativeToolCallPart | NativeToolReturnPart):
+            break
+        if isinstance(part, FilePart) or (isinstance(part, TextPart) and part.content.strip()):
+            return not response.tool_calls
+    return False

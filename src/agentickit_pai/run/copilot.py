@@ -1,0 +1,41 @@
+"""What every request shares."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pydantic_ai import FunctionToolset, Tool
+
+from ..agents import READ_SKILL, HostedAgent
+from ..limits import Limits
+from ..models import Models, NamedModel
+from ..models.provider_options import settings_from
+from ..skills import Selection, Skills
+
+
+@dataclass(kw_only=True)
+class Copilot:
+    hosted: HostedAgent
+    models: Models
+    system: str | None
+    skills: Callable[[], Skills] | None
+    get_provider_options: Callable[[], object] | None
+    max_steps: int
+    limits: Limits
+
+    def select_skills(self, user_messages: Sequence[str]) -> Selection | None:
+        return self.skills().select(user_messages) if self.skills else None
+
+    async def provider_options(self, model: NamedModel) -> dict[str, Any]:
+        options = self.get_provider_options() if self.get_provider_options else None
+        return settings_from(await options if inspect.isawaitable(options) else options, model)
+
+    @cached_property
+    def skill_tools(self) -> FunctionToolset[Any]:
+        async def read_skill(name: str) -> str:
+            """Read a skill, or a file that a skill refers to, by its name."""
+            return self.skills().read(name) if self.skills else ""
+
+        return FunctionToolset([Tool(read_skill, name=READ_SKILL)])

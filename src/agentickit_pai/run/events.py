@@ -1,0 +1,97 @@
+"""What a run yields: pydantic-ai's own stream events, ours around them, and last of all one ending."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from pydantic_ai import AgentStreamEvent, DeferredToolRequests, ModelResponse
+from pydantic_ai.messages import FinishReason
+
+from ..errors import Failure
+
+
+@dataclass(frozen=True, slots=True)
+class RunStarted:
+    hides_content: bool
+    """The agent's instrumentation keeps what was said out of traces."""
+
+
+@dataclass(frozen=True, slots=True)
+class StepStarted:
+    """The model is called once this has been read."""
+
+
+@dataclass(frozen=True, slots=True)
+class ModelResponded:
+    """One model call has ended. The agent's capabilities may still change or reject its response."""
+
+    response: ModelResponse
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class ResponseAccepted:
+    """The step's response, as it enters the history. Its tools start once this has been read."""
+
+    response: ModelResponse
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCrashed:
+    error: Exception
+
+
+@dataclass(frozen=True, slots=True)
+class RestartedWithoutFiles:
+    """The provider refused the chat before any output, so the run begins again."""
+
+    error: Exception
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    reason: FinishReason | None
+
+
+@dataclass(frozen=True, slots=True)
+class Paused:
+    """For browser tools to run, or for the user to approve."""
+
+    requests: DeferredToolRequests
+
+
+class Notice(StrEnum):
+    OUT_OF_STEPS = "I stopped here, because I reached the limit on steps. Send another message and I will go on."
+    OUT_OF_RETRIES = "I stopped here, because I could not get a tool to work. Try asking in another way."
+    NO_ANSWER = "The model gave no answer. Send another message to go on."
+
+
+@dataclass(frozen=True, slots=True)
+class CutShort:
+    """The model has not answered, and will not be asked again."""
+
+    notice: Notice
+
+
+@dataclass(frozen=True, slots=True)
+class Failed:
+    error: Exception
+    failure: Failure
+    """What the page may be told of it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stopped:
+    pass
+
+
+Ending = Finished | Paused | CutShort | Failed | Stopped
+RunEvent = (
+    AgentStreamEvent
+    | RunStarted
+    | StepStarted
+    | ModelResponded
+    | ResponseAccepted
+    | ToolCrashed
+    | RestartedWithoutFiles
+    | Ending
+)

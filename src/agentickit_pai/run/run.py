@@ -1,0 +1,107 @@
+"""A run: the agent works in a task of its own, and whoever reads its events sets the pace."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from typing import Any
+
+from pydantic_ai import exceptions
+from pydantic_ai.capabilities import AbstractCapability
+
+from ..errors import is_rejection, root_cause
+from .attempt import Attempt
+from .copilot import Copilot
+from .events import Ending, Failed, ResponseAccepted, RestartedWithoutFiles, RunEvent, StepStarted, Stopped
+from .files import FileFilter
+from .guard import BeforeTool
+from .input import RunInput
+
+# The provider is read no further ahead of the reader than this.
+_MOST_UNREAD = 32
+
+
+async def _allow(_call_id: str) -> None:
+    pass
+
+
+class Run:
+    """Iterate over `events()` to its end. `stop()` cancels the agent and never the reader, who may be saving a step."""
+
+    def __init__(
+        self,
+        copilot: Copilot,
+        given: RunInput,
+        *,
+        deps: Any = None,
+        before_tool: BeforeTool = _allow,
+        capabilities: Sequence[AbstractCapability[Any]] = (),
+    ) -> None:
+        self._copilot = copilot
+        self._given = given
+        self._deps = deps
+        self._before_tool = before_tool
+        self._capabilities = capabilities
+        self._unread = asyncio.Queue[RunEvent | None]()
+        self._task: asyncio.Task[Ending] | None = None
+        self._should_stop = False
+        self._is_running_approved_tools = bool(given.approved)
+
+    async def events(self) -> AsyncGenerator[RunEvent]:
+        self._task = task = asyncio.create_task(self._work())
+        task.add_done_callback(lambda _: self._unread.put_nowait(None))
+        self._cancel_if_due()
+        try:
+            while event := await self._next():
+                try:
+                    yield event
+                finally:
+                    self._unread.task_done()
+        except BaseException:
+            # The reader has gone, and an approved tool must still finish.
+            self.stop()
+            await asyncio.shield(self._discard_events())
+            raise
+        yield Stopped() if task.cancelled() else task.result()
+
+    def stop(self) -> None:
+        """Ends the run as soon as its approved tools have finished. Nothing else cancels it."""
+        self._should_stop = True
+        self._cancel_if_due()
+
+    def _cancel_if_due(self) -> None:
+        if self._should_stop and not self._is_running_approved_tools and self._task and not self._task.cancelling():
+            self._task.cancel()
+
+    async def _next(self) -> RunEvent | None:
+        event = await self._unread.get()
+        if isinstance(event, StepStarted):
+            # Approved tools run before the first model call, so they have finished.
+            self._is_running_approved_tools = False
+            self._cancel_if_due()
+        return event
+
+    async def _discard_events(self) -> None:
+        while await self._next():
+            self._unread.task_done()
+
+    async def _emit(self, event: RunEvent) -> None:
+        self._unread.put_nowait(event)
+        if isinstance(event, StepStarted | ResponseAccepted) or self._unread.qsize() >= _MOST_UNREAD:
+            await self._unread.join()
+
+    async def _work(self) -> Ending:
+        files = FileFilter(self._given.model.first.profile)
+        ending, has_output = await self._attempt(files)
+        if isinstance(ending, Failed) and files.any_passed and not has_output and _may_be_about_a_file(ending.error):
+            # No profile knows every model, and a file that one cannot read would fail each later request of the chat.
+            await self._emit(RestartedWithoutFiles(ending.error))
+            ending, _ = await self._attempt(FileFilter(None))
+        return ending
+
+    async def _attempt(self, files: FileFilter) -> tuple[Ending, bool]:
+        attempt = Attempt(self._copilot, self._given, files.apply(self._given.messages), self._emit)
+        return await attempt.run(self._deps, self._before_tool, self._capabilities), attempt.has_output
+
+
+def _may_be_about_a_file(error: Exception) -> bool:
+    # Local servers answer 500 to a picture for a model that cannot see.
+    return is_rejection(error) or isinstance(root_cause(error), exceptions.ModelServerError | NotImplementedError)

@@ -1,0 +1,94 @@
+"""Each model call: whether there may be another, and what it streams and returns."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterable, Awaitable, Callable
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import Any
+
+from opentelemetry.trace import NoOpTracer
+from pydantic_ai import (
+    AgentStreamEvent,
+    CallToolsNode,
+    FunctionToolCallEvent,
+    ModelRequestNode,
+    ModelResponse,
+    PartDeltaEvent,
+    PartStartEvent,
+    RunContext,
+)
+from pydantic_ai.capabilities import AbstractCapability, AgentNode, CapabilityOrdering, NodeResult
+from pydantic_ai.exceptions import ModelConnectionError
+from pydantic_ai.messages import ModelResponseRejectedEvent
+from pydantic_ai.models import ModelRequestContext
+from pydantic_ai.result import FinalResult
+from pydantic_graph import End
+
+from .call_ids import CallIds
+from .events import ModelResponded, ResponseAccepted, RunEvent, RunStarted, StepStarted
+from .tidy import tidy
+
+
+@dataclass
+class Steps(AbstractCapability[Any]):
+    allowed: int
+    emit: Callable[[RunEvent], Awaitable[None]]
+    _call_ids: CallIds
+    taken: int = 0
+    ran_out: bool = False
+    has_output: bool = False
+    last: ModelResponse | None = field(default=None, repr=False)
+    _asked_at: float = 0
+
+    def get_ordering(self) -> CapabilityOrdering:
+        # The first to see a response. So the agent's own capabilities never meet an id that is taken, and a response
+        # that one of them rejects is still counted.
+        return CapabilityOrdering(position="innermost")
+
+    async def before_run(self, ctx: RunContext[Any]) -> None:
+        await self.emit(RunStarted(hides_content=not (ctx.trace_include_content or isinstance(ctx.tracer, NoOpTracer))))
+
+    async def before_node_run(self, ctx: RunContext[Any], *, node: AgentNode[Any]) -> AgentNode[Any]:
+        # Before the first step, such a node only takes up the response that the history ends in.
+        if isinstance(node, CallToolsNode) and self.taken:
+            await self.emit(ResponseAccepted(node.model_response))
+        return node
+
+    async def after_node_run(
+        self, ctx: RunContext[Any], *, node: AgentNode[Any], result: NodeResult[Any]
+    ) -> NodeResult[Any]:
+        if isinstance(result, ModelRequestNode):
+            if self.taken >= self.allowed:
+                self.ran_out = True
+                return End(FinalResult(""))
+            self.taken += 1
+            self._call_ids.begin_response()
+            await self.emit(StepStarted())
+        return result
+
+    async def before_model_request(
+        self, ctx: RunContext[Any], request_context: ModelRequestContext
+    ) -> ModelRequestContext:
+        self._asked_at = perf_counter()
+        return request_context
+
+    async def after_model_request(
+        self, ctx: RunContext[Any], *, request_context: ModelRequestContext, response: ModelResponse
+    ) -> ModelResponse:
+        if response.state == "incomplete":
+            # pydantic-ai would act on it, although half a sentence, or half of a step's calls, is no answer.
+            name = request_context.model.model_name
+            raise ModelConnectionError(name, "The stream ended before the provider's last event.", phase="read")
+        self.last = self._call_ids.in_response(tidy(response, request_context.model_request_parameters))
+        await self.emit(ModelResponded(self.last, perf_counter() - self._asked_at))
+        return self.last
+
+    async def forward(self, _: RunContext[Any], events: AsyncIterable[AgentStreamEvent]) -> None:
+        """The run's `event_stream_handler`."""
+        async for event in events:
+            if not isinstance(event, PartDeltaEvent):
+                self.has_output |= isinstance(event, PartStartEvent | FunctionToolCallEvent)
+                if isinstance(event, ModelResponseRejectedEvent):
+                    self._call_ids.begin_response()
+            await self.emit(self._call_ids.in_event(event))

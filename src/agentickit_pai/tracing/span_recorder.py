@@ -1,0 +1,77 @@
+"""A run's events, recorded on the request's span.
+
+pydantic-ai's own spans hold the whole history and every schema, which is too dear to produce for a log alone.
+"""
+
+from time import perf_counter
+
+from pydantic_ai import FunctionToolCallEvent, FunctionToolResultEvent, NativeToolCallPart, ToolCallPart
+from pydantic_ai.usage import RequestUsage
+from pydantic_core import from_json
+
+from ..run.events import ModelResponded, RunEvent
+from .spans import Fields, Span
+
+_OUTCOMES = {"success": "done", "denied": "declined", "retried": "sent back"}
+
+
+class SpanRecorder:
+    def __init__(self, span: Span) -> None:
+        self._span = span
+        self._usages: list[RequestUsage] = []
+        self._calls_began: dict[str, float] = {}
+
+    @property
+    def totals(self) -> Fields:
+        return {"steps": len(self._usages), **_spent(self._usages)}
+
+    def record(self, event: RunEvent) -> None:
+        if isinstance(event, ModelResponded):
+            self._record_step(event)
+        elif isinstance(event, FunctionToolCallEvent):
+            self._calls_began[event.tool_call_id] = perf_counter()
+        elif isinstance(event, FunctionToolResultEvent):
+            part, began = event.part, self._calls_began.pop(event.tool_call_id, None)
+            call = {"tool": part.tool_name, "call_id": part.tool_call_id, "source": "server"}
+            outcome = _OUTCOMES.get(part.outcome, "failed")
+            result = {"outcome": outcome, "output": part.content, "ms": began and _ms(perf_counter() - began)}
+            self._span.add_event("tool result", {**call, **result})
+
+    def _record_step(self, event: ModelResponded) -> None:
+        response = event.response
+        self._usages.append(response.usage)
+        step = {"step": len(self._usages)}
+        if response.thinking:
+            self._span.add_event("reasoning", {**step, "text": response.thinking})
+        if response.text:
+            self._span.add_event("text", {**step, "text": response.text})
+        for part in response.parts:
+            if isinstance(part, ToolCallPart | NativeToolCallPart):
+                call = {"tool": part.tool_name, "call_id": part.tool_call_id, "input": _arguments(part.args)}
+                self._span.add_event("tool call", {**step, **call})
+        # Some local servers give no reason.
+        reason = response.finish_reason or ("tool_call" if response.tool_calls else "stop")
+        ending = {"model": response.model_name, "finish_reason": reason, "ms": _ms(event.seconds)}
+        self._span.add_event("step", {**step, **ending, **_spent([response.usage])})
+
+
+def _spent(usages: list[RequestUsage]) -> Fields:
+    costs = [usage.cost for usage in usages if usage.cost is not None]
+    return {
+        "input_tokens": sum(usage.input_tokens for usage in usages),
+        "output_tokens": sum(usage.output_tokens for usage in usages),
+        "cached_tokens": sum(usage.cache_read_tokens for usage in usages),
+        "cost_usd": float(sum(costs)) if costs and len(costs) == len(usages) else None,
+    }
+
+
+def _arguments(written: object) -> object:
+    """Broken JSON stays as the model wrote it, since that is what its developer needs to see."""
+    try:
+        return from_json(written) if written and isinstance(written, str) else written or {}
+    except (ValueError, TypeError):
+        return written
+
+
+def _ms(seconds: float) -> int:
+    return round(seconds * 1000)

@@ -1,0 +1,47 @@
+"""pydantic-ai's events as AI SDK frames. Its adapter knows the protocol; the order is settled later."""
+
+from typing import Any
+
+from pydantic_ai import AgentStreamEvent, FunctionToolResultEvent, PartDeltaEvent, TextPartDelta, ThinkingPartDelta
+from pydantic_ai.messages import CustomEvent, ModelResponseRejectedEvent
+from pydantic_ai.ui.vercel_ai import VercelAIEventStream
+from pydantic_ai.ui.vercel_ai.request_types import SubmitMessage
+
+from .enclosures import ENCLOSURE_PART, enclose
+
+Frame = dict[str, Any]
+
+STATE_PART = "data-pilot-state"
+
+_NO_INPUT = SubmitMessage(id="", messages=[])
+# The protocol leaves out a key that has no value, except these, where `null` is one.
+_NULLABLE = ("input", "output", "data")
+
+
+class Translator:
+    def __init__(self) -> None:
+        self._adapter = VercelAIEventStream[Any, Any](_NO_INPUT, sdk_version=6)
+
+    def delta(self, event: object) -> Frame | None:
+        """A text delta, which is most events, without the adapter's generators and models."""
+        if isinstance(event, PartDeltaEvent) and isinstance(event.delta, TextPartDelta | ThinkingPartDelta):
+            kind = "text-delta" if isinstance(event.delta, TextPartDelta) else "reasoning-delta"
+            return {"type": kind, "id": self._adapter.message_id, "delta": event.delta.content_delta}
+        return None
+
+    async def frames(self, event: AgentStreamEvent) -> list[Frame]:
+        # A page cannot take back what it has shown, and an empty response is no output.
+        if isinstance(event, ModelResponseRejectedEvent):
+            return []
+        frames: list[Frame] = []
+        async for chunk in self._adapter.handle_event(event):
+            dumped = chunk.model_dump(mode="json", by_alias=True)
+            frames.append({key: value for key, value in dumped.items() if value is not None or key in _NULLABLE})
+        if isinstance(event, FunctionToolResultEvent) and event.content:
+            frames.append({"type": ENCLOSURE_PART, "data": enclose(event.content)})
+        if isinstance(event, CustomEvent) and event.tool_call_id:
+            # A running tool's event is progress: shown, and not kept. One that is a ready frame has said for itself.
+            return [
+                {"transient": True, **frame} if frame["type"] == f"data-{event.name}" else frame for frame in frames
+            ]
+        return frames

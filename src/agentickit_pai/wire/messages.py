@@ -1,0 +1,164 @@
+"""The chat as a page holds it: the AI SDK's UIMessages, cut down to what the model may see."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Discriminator, FailFast, Field, Tag
+
+from ..json_values import as_object
+from ..outcomes import Outcome
+
+MISSING: Any = object()
+"""Where JSON had no key. `null` is a value that a tool can take."""
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    text: str
+    metadata: Annotated[Any, Field(alias="providerMetadata")] = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reasoning:
+    text: str = ""
+    state: str | None = None
+    metadata: Annotated[Any, Field(alias="providerMetadata")] = None
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    url: str
+    media_type: Annotated[str | None, Field(alias="mediaType")] = None
+    filename: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Data:
+    type: str
+    data: Any = None
+
+
+@dataclass(frozen=True, slots=True)
+class Approval:
+    id: str = ""
+    # Only a real `true` approves.
+    approved: Annotated[bool, BeforeValidator(lambda answer: answer is True)] = False
+    reason: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    type: str
+    id: Annotated[str, Field(alias="toolCallId")]
+    state: str = "input-streaming"
+    dynamic_name: Annotated[str | None, Field(alias="toolName")] = None
+    input: Any = field(default_factory=lambda: MISSING)
+    raw_input: Annotated[Any, Field(alias="rawInput")] = None
+    output: Any = None
+    error: Annotated[Any, Field(alias="errorText")] = None
+    is_preliminary: Annotated[bool | None, Field(alias="preliminary")] = None
+    is_on_server: Annotated[bool | None, Field(alias="providerExecuted")] = None
+    approval: Approval | None = None
+    metadata: Annotated[Any, Field(alias="callProviderMetadata")] = None
+    result_metadata: Annotated[Any, Field(alias="resultProviderMetadata")] = None
+
+    @property
+    def name(self) -> str:
+        return (self.dynamic_name or "") if self.type == "dynamic-tool" else self.type.removeprefix("tool-")
+
+    @property
+    def waits_for_the_page(self) -> bool:
+        is_running = self.state == "input-available" or (self.state == "output-available" and self.is_preliminary)
+        return self.state == "approval-requested" or bool(is_running and not self.is_on_server)
+
+    @property
+    def has_output(self) -> bool:
+        return self.state == "output-available" and not self.is_preliminary
+
+    @property
+    def is_approved(self) -> bool:
+        """The user has agreed, and the tool has not run yet."""
+        return self.state == "approval-responded" and bool(self.approval and self.approval.approved)
+
+    @property
+    def is_declined(self) -> bool:
+        return self.state in ("output-denied", "approval-responded") and not self.is_approved
+
+    @property
+    def outcome(self) -> Outcome:
+        """How it ended, if nothing more comes of it."""
+        if self.has_output:
+            result = as_object(self.output)
+            is_refusal = result.get("ok") is False or result.get("success") is False
+            return Outcome.of_sentence(result.get("reason"), otherwise=Outcome.FAILED) if is_refusal else Outcome.DONE
+        if self.state == "output-error":
+            return Outcome.of_sentence(self.error, otherwise=Outcome.FAILED)
+        if self.is_approved:
+            return Outcome.APPROVAL_OVERTAKEN
+        if self.is_declined:
+            return Outcome.of_sentence(self.approval and self.approval.reason, otherwise=Outcome.DECLINED)
+        return Outcome.APPROVAL_MISSING if self.state == "approval-requested" else Outcome.UNANSWERED
+
+
+@dataclass(frozen=True, slots=True)
+class _Other:
+    type: str
+
+
+Part = Text | Reasoning | File | Data | Call
+Step = tuple[Part, ...]
+
+
+def _kind(part: object) -> str:
+    kind = as_object(part).get("type")
+    if kind in ("text", "reasoning", "file"):
+        return kind
+    if isinstance(kind, str) and (kind == "dynamic-tool" or kind.startswith("tool-")):
+        return "call"
+    return "data" if isinstance(kind, str) and kind.startswith("data-") else "other"
+
+
+_AnyPart = Annotated[
+    Annotated[Text, Tag("text")]
+    | Annotated[Reasoning, Tag("reasoning")]
+    | Annotated[File, Tag("file")]
+    | Annotated[Call, Tag("call")]
+    | Annotated[Data, Tag("data")]
+    | Annotated[_Other, Tag("other")],
+    Discriminator(_kind),
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    role: Literal["user", "assistant", "system"]
+    parts: Annotated[tuple[_AnyPart, ...], FailFast()]
+    metadata: Any = None
+
+    @property
+    def text(self) -> str:
+        return "\n".join(part.text for part in self.parts if isinstance(part, Text))
+
+    @property
+    def step_count(self) -> int:
+        marked = sum(map(_starts_a_step, self.parts))
+        return marked or len(self.steps())
+
+    def steps(self) -> list[Step]:
+        """An assistant message's parts, by model call. A data part stays with the step that it follows."""
+        is_marked = any(map(_starts_a_step, self.parts))
+        steps: list[list[Part]] = [[]]
+        follows_a_call = False
+        for part in self.parts:
+            # A chat that an app wrote by hand may mark no steps. There, text after a call are the next step.
+            if _starts_a_step(part) or (follows_a_call and not is_marked and isinstance(part, Text | Reasoning)):
+                steps.append([])
+                follows_a_call = False
+            if not isinstance(part, _Other):
+                steps[-1].append(part)
+                follows_a_call = follows_a_call or isinstance(part, Call)
+        return [tuple(step) for step in steps if step]
+
+
+def _starts_a_step(part: object) -> bool:
+    return isinstance(part, _Other) and part.type == "step-start"

@@ -1,0 +1,129 @@
+"""From the chat that a page holds to one that every provider accepts. What is not named here is dropped."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from pydantic_ai import (
+    ModelMessage,
+    ModelRequestPart,
+    ModelResponse,
+    ModelResponsePart,
+    TextPart,
+    ToolCallPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
+from pydantic_ai.messages import narrow_message_parts, parse_tool_kind
+from pydantic_ai.models import Model
+from pydantic_ai.ui.vercel_ai import VercelAIAdapter
+from pydantic_ai.ui.vercel_ai.request_types import DataUIPart, UIMessage
+
+from ..agents import READ_SKILL
+from ..json_values import as_object
+from ..run import BrowserTool, History, HistoryBuilder
+from . import results
+from .attachments import content_of
+from .enclosures import ENCLOSURE_PART, enclosed_in
+from .frames import STATE_PART
+from .messages import Call, Data, Message, Reasoning, Step, Text
+from .origins import origin_of, thinking_from
+from .review import Review
+
+# pydantic-ai's own notes on a run, which an agent's capabilities need back. They hold no files and no prompts.
+_UPSTREAM_PARTS = ("data-compaction", "data-tool-availability-delta", "data-capability-load-delta")
+
+
+@dataclass(frozen=True)
+class RepairOptions:
+    """Who the history is for."""
+
+    model: Model
+    tools: Mapping[str, BrowserTool]
+    read_skill: Callable[[str], str] | None = None
+
+
+def repair(messages: Sequence[Message], options: RepairOptions, review: Review) -> History:
+    return _Repair(options, review).run(messages)
+
+
+class _Repair:
+    def __init__(self, options: RepairOptions, review: Review) -> None:
+        self._options = options
+        self._answered = {id(call) for call in review.calls}
+        self._review = review
+        self._history = HistoryBuilder()
+        self._has_tool_kinds = False
+
+    def run(self, messages: Sequence[Message]) -> History:
+        for message in messages:
+            if message.role == "user":
+                self._history.add_prompt(content_of(message) or "(empty message)")
+            else:
+                for step in message.steps():
+                    self._add_step(step)
+        history = self._history.build(ends_in_calls=bool(self._review.approved))
+        return replace(history, messages=narrow_message_parts(history.messages)) if self._has_tool_kinds else history
+
+    def _add_step(self, step: Step) -> None:
+        self._history.add_step(*self._read_step(step))
+        for part in step:
+            if isinstance(part, Data) and part.type == STATE_PART:
+                self._history.mark(as_object(part.data))
+
+    def _read_step(self, step: Step) -> tuple[list[ModelResponsePart], list[ModelRequestPart]]:
+        said: list[ModelResponsePart] = []
+        heard: list[ModelRequestPart] = []
+        notes: list[ModelRequestPart] = []
+        remaining = iter(results.in_order(part for part in step if isinstance(part, Call)))
+        # OpenAI ties the items of a step to its reasoning by their ids, and refuses those ids without it.
+        keeps_ids = False
+        for part in step:
+            if isinstance(part, Text) and part.text.strip():
+                origin = origin_of(part.metadata)
+                item = origin.id if keeps_ids else None
+                said.append(
+                    TextPart(part.text, id=item, provider_name=origin.provider, provider_details=origin.details)
+                )
+            elif isinstance(part, Reasoning) and (thinking := thinking_from(part, self._options.model)):
+                keeps_ids = keeps_ids or bool(thinking.signature)
+                said.append(thinking)
+            elif isinstance(part, Call) and (call := next(remaining, None)):
+                said.append(asked := self._asked(call, keeps_ids))
+                heard += self._heard(call, asked)
+            elif isinstance(part, Data) and part.type == ENCLOSURE_PART:
+                if content := content_of(enclosed_in(part.data)):
+                    notes.append(UserPromptPart(content))
+            elif isinstance(part, Data) and part.type in _UPSTREAM_PARTS:
+                for message in _load_upstream(part):
+                    (said if isinstance(message, ModelResponse) else notes).extend(message.parts)  # pyright: ignore[reportArgumentType]
+        return said, heard + notes
+
+    def _asked(self, call: Call, keeps_ids: bool) -> ToolCallPart:
+        origin = origin_of(call.metadata or call.result_metadata)
+        kind = parse_tool_kind(origin.tool_kind) if origin.tool_kind else None
+        self._has_tool_kinds |= kind is not None
+        return ToolCallPart(
+            results.name_of(call),
+            results.arguments_of(call, self._options.tools),
+            call.id,
+            tool_kind=kind,
+            id=origin.id if keeps_ids else None,
+            provider_name=origin.provider,
+            provider_details=origin.details,
+        )
+
+    def _heard(self, call: Call, asked: ToolCallPart) -> list[ToolReturnPart]:
+        outcome, content = results.result_of(call)
+        if id(call) in self._answered:
+            if call.id in self._review.approved:
+                return []
+            if refusal := self._review.refused.get(call.id):
+                content = refusal.sentence
+        if outcome == "success" and call.name == READ_SKILL and call.is_on_server and self._options.read_skill:
+            content = self._options.read_skill(str(asked.args_as_dict().get("name")))
+        return [ToolReturnPart(asked.tool_name, content, call.id, tool_kind=asked.tool_kind, outcome=outcome)]
+
+
+def _load_upstream(part: Data) -> list[ModelMessage]:
+    message = UIMessage(id="", role="assistant", parts=[DataUIPart(type=part.type, data=part.data)])
+    return VercelAIAdapter.load_messages([message])

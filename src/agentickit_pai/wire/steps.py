@@ -1,0 +1,99 @@
+"""A response's frames, in steps, with an ending that no page misreads."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from pydantic_ai import DeferredToolRequests
+
+from ..outcomes import Outcome
+from .calls import CallFrames
+from .frames import Frame
+
+_NOTICE = "notice"
+
+
+class StepFrames:
+    def __init__(self, opening: Iterable[Frame], calls: CallFrames) -> None:
+        self._calls = calls
+        # Frames that say nothing by themselves wait here, so that a failure before any output can be an envelope.
+        self._held = list(opening)
+        self._ready: list[Frame] = []
+        self._open_parts: dict[tuple[str, str], None] = {}
+        self._in_step = False
+        self._has_output = False
+
+    def take(self) -> list[Frame]:
+        ready, self._ready = self._ready, []
+        return ready
+
+    def begin_step(self) -> None:
+        self._end_step(Outcome.NOT_RUN)
+        self._held.append({"type": "start-step"})
+        self._calls.begin_step()
+        self._in_step = True
+
+    def drop_empty_step(self) -> None:
+        if self._held[-1:] == [{"type": "start-step"}]:
+            self._held.pop()
+            self._in_step = False
+
+    def add(self, frame: Frame) -> None:
+        subject, _, action = frame["type"].partition("-")
+        if subject in ("text", "reasoning"):
+            self._add_text(subject, action, frame)
+        elif subject == "tool":
+            if frames := self._calls.add(frame):
+                self._emit(*frames)
+        else:
+            self._emit(frame)
+
+    def wait(self, requests: DeferredToolRequests, sign: Callable[[str, str, Any], str]) -> None:
+        self._emit(*self._calls.wait(requests, sign))
+
+    def say(self, notice: str) -> None:
+        """In a step of its own, because a page posts again, without end, while its last step is all settled calls."""
+        self.begin_step()
+        self.add({"type": "text-delta", "id": _NOTICE, "delta": notice})
+
+    def finish(self, reason: str, metadata: Frame) -> None:
+        self._end_step(Outcome.NOT_RUN)
+        self._emit({"type": "finish", "finishReason": reason, "messageMetadata": metadata})
+
+    def fail(self, message: str, metadata: Frame) -> None:
+        """What was streamed stays. A page stops reading at the error, so all else comes before it."""
+        if self._has_output:
+            self.drop_empty_step()
+            self._end_step(Outcome.REPLY_FAILED)
+            self._emit({"type": "message-metadata", "messageMetadata": metadata})
+        self._ready.append({"type": "error", "errorText": message})
+
+    def _add_text(self, subject: str, action: str, frame: Frame) -> None:
+        key = (subject, frame["id"])
+        if action == "end":
+            if key in self._open_parts:
+                del self._open_parts[key]
+                self._emit(frame)
+        elif action == "start":
+            self._open_parts[key] = None
+            self._emit(frame)
+        elif frame["delta"]:
+            # A provider may go back to its text after it has begun a call. The page needs a new part for that.
+            if key not in self._open_parts:
+                self._add_text(subject, "start", {"type": f"{subject}-start", "id": frame["id"]})
+            self._emit(frame)
+
+    def _end_step(self, unfinished: Outcome) -> None:
+        closing = [{"type": f"{subject}-end", "id": part} for subject, part in self._open_parts]
+        self._open_parts.clear()
+        if closing := [*closing, *self._calls.abandon(unfinished)]:
+            self._emit(*closing)
+        if self._in_step:
+            self._held.append({"type": "finish-step"})
+            self._in_step = False
+
+    def _emit(self, *frames: Frame) -> None:
+        if self._held:
+            self._ready += self._held
+            self._held = []
+        self._ready += frames
+        self._has_output = True
