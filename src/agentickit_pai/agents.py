@@ -1,5 +1,6 @@
 """What it takes to put an agent behind a page without modifying it."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from types import NoneType, UnionType
@@ -8,6 +9,8 @@ from typing import Any, Union, get_args, get_origin
 import pydantic_ai
 from pydantic_ai import Agent, BinaryImage, DeferredToolRequests, FunctionToolset, TextOutput
 from pydantic_ai.capabilities import AbstractCapability, ProcessEventStream, ReinjectSystemPrompt
+
+logger = logging.getLogger("agentickit_pai")
 
 READ_SKILL = "read_skill"
 
@@ -33,7 +36,7 @@ def host(agent: Agent[Any, Any] | None, *, has_skills: bool) -> HostedAgent:
             "Pass an agent with output_type=str, and call this one from one of its tools."
         )
     can_pause = DeferredToolRequests in outputs
-    if _has_output_validators(agent) and not can_pause:
+    if not can_pause and _has_output_validators(agent):
         raise ValueError(
             "`agent` has an output validator, so it must say for itself that a run can pause for the page. "
             "Create it with output_type=[str, DeferredToolRequests]."
@@ -70,4 +73,10 @@ def _outputs(output_type: Any) -> Iterator[Any]:
 
 def _has_output_validators(agent: Agent[Any, Any]) -> bool:
     # pydantic-ai has no public way to ask, and would refuse only at the first run.
-    return bool(agent._output_validators)  # pyright: ignore[reportPrivateUsage]
+    validators = getattr(agent, "_output_validators", None)
+    if validators is None:
+        logger.warning(
+            "This version of pydantic-ai does not tell whether `agent` has an output validator. "
+            "If it has one, create it with output_type=[str, DeferredToolRequests]."
+        )
+    return bool(validators)

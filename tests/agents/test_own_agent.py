@@ -86,6 +86,18 @@ def test_an_agent_that_cannot_work_here_is_refused_with_the_remedy(handler):
         handler(agent=validated)
 
 
+def test_a_pydantic_ai_that_hides_output_validators_costs_one_warning(provider, endpoint, monkeypatch, caplog):
+    agent = Agent()
+    with monkeypatch.context() as renamed:
+        renamed.delattr(agent, "_output_validators")
+        url = endpoint(agent=agent)
+    provider.will("One.", "Two.")
+
+    assert [text_of(post(url)), text_of(post(url))] == ["One.", "Two."]
+    (warning,) = caplog.messages
+    assert "output_type=[str, DeferredToolRequests]" in warning
+
+
 def test_an_output_validator_can_send_the_model_back(provider, endpoint, page):
     agent = Agent(output_type=[str, DeferredToolRequests])
 

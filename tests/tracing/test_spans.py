@@ -249,6 +249,36 @@ def test_an_instrumented_agent_has_each_span_once_and_keeps_its_choice_of_conten
         assert [word in record for word in ("milk", "todo-77", "Added.")] == [include_content] * 3
 
 
+@pytest.fixture
+def renamed_default(monkeypatch):
+    """A pydantic-ai that keeps what `instrument_all` was given under another name."""
+    given = [None]
+    monkeypatch.delattr(Agent, "_instrument_default")
+    monkeypatch.setattr(Agent, "instrument_all", staticmethod(lambda settings=True: given.append(settings or None)))
+    monkeypatch.setattr(Agent, "_resolve_instrumentation_settings", lambda agent: agent.instrument or given[-1])
+
+
+@pytest.mark.parametrize(("instrument", "warnings"), [(every_agent, 1), (one_agent, 0)])
+@pytest.mark.parametrize("include_content", [True, False])
+def test_without_the_private_name_an_apps_choice_of_content_still_holds(
+    exporter, renamed_default, events, caplog, instrument, warnings, include_content
+):
+    options = instrument(include_content=include_content)
+    first, second = add_milk(handler_for(*ADD_MILK, **options, on_log_event=events))
+    assert tree(exporter) == [FIRST, SECOND]
+    for record in (everything_in(exporter), str(events.of(first) + events.of(second))):
+        assert [word in record for word in ("milk", "todo-77", "Added.")] == [include_content] * 3
+    assert len(caplog.messages) == warnings
+
+
+def test_without_the_private_name_only_the_model_spans_are_lost(exporter, renamed_default, caplog):
+    _, second = add_milk(handler_for(*ADD_MILK))
+    assert "Added." in second.text
+    assert tree(exporter) == ["pilot request", ("pilot request", ["browser tool add_todo"])]
+    (warning,) = caplog.messages
+    assert "logfire.instrument_pydantic_ai()" in warning
+
+
 def test_a_capability_function_that_brings_no_instrumentation_changes_nothing(exporter):
     add_milk(handler_for(*ADD_MILK, agent=Agent(name="pilot", capabilities=[lambda _: None])))
     assert tree(exporter) == [FIRST, SECOND]

@@ -1,5 +1,6 @@
 """What the app has chosen: whether it traces, where to, and whether with content."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,13 +21,15 @@ from pydantic_ai.models.fallback import FallbackModel
 from pydantic_ai.models.instrumented import InstrumentedModel
 from pydantic_ai.models.wrapper import WrapperModel
 
+logger = logging.getLogger("agentickit_pai")
+
 
 @dataclass(frozen=True)
 class Choice:
     tracer: trace.Tracer | None
     has_content: bool
     is_final: bool
-    """Not if the agent has a capability function, which may bring other settings when the run begins."""
+    """Not if other settings may turn up when the run begins, as they can from a capability function."""
     capabilities: Sequence[AbstractCapability[Any]] = ()
 
 
@@ -39,17 +42,40 @@ class AppTracing:
         self._agent = agent
         self._fixed = own[-1] if own else next((each.instrumentation_settings for each in _instrumented(model)), None)
         self._is_final = not any(isinstance(capability, DynamicCapability) for capability in capabilities)
+        self._has_warned = False
 
     def choice(self) -> Choice:
         """Asked for each request, since an app may configure Logfire after it has created the handler."""
-        # pydantic-ai has no public way to ask what `Agent.instrument_all` was given.
-        if settings := self._fixed or self._agent._resolve_instrumentation_settings():  # pyright: ignore[reportPrivateUsage]
+        instrument = self._fixed or self._instrument_option()
+        if instrument:
+            settings = InstrumentationSettings() if instrument is True else instrument
             return Choice(settings.tracer, settings.include_content, self._is_final)
-        if isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider | trace.NoOpTracerProvider):
+        has_provider = not isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider | trace.NoOpTracerProvider)
+        if instrument is None:
+            # Our instrumentation would replace the app's, which may hide content. The run will tell whether it does.
+            return Choice(self._tracer if has_provider else None, has_content=True, is_final=False)
+        if not has_provider:
             return Choice(None, has_content=True, is_final=self._is_final)
         if self._agent.instrument is False:
             return Choice(self._tracer, has_content=False, is_final=True)
         return Choice(self._tracer, has_content=True, is_final=self._is_final, capabilities=[self._ours])
+
+    def _instrument_option(self) -> InstrumentationSettings | bool | None:
+        """The agent's own, or else what `Agent.instrument_all` was given. `None` if that cannot be read."""
+        if self._agent.instrument is not None:
+            return self._agent.instrument
+        # pydantic-ai has no public way to ask for this one.
+        default = getattr(self._agent, "_instrument_default", None)
+        if isinstance(default, InstrumentationSettings | bool):
+            return default
+        if not self._has_warned:
+            self._has_warned = True
+            logger.warning(
+                "This version of pydantic-ai does not tell whether agents are instrumented, so the handler adds no "
+                "spans for models and server tools. To get them, call logfire.instrument_pydantic_ai() or "
+                "Agent.instrument_all()."
+            )
+        return None
 
     @cached_property
     def _tracer(self) -> trace.Tracer:
