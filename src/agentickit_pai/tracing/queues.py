@@ -1,4 +1,8 @@
-"""Between a request and each sink, a bounded queue and a thread. A request never waits for either."""
+"""Between a request and each sink, a bounded queue and a thread. A request never waits for either.
+
+`logging.handlers.QueueListener` does not serve. Its `stop` waits for ever for a sink that hangs and raises on a full
+queue, and its thread takes one event at a time, dies with a sink's error, never ends when idle and is lost in a fork.
+"""
 
 import asyncio
 import atexit
@@ -17,7 +21,7 @@ from .sinks import Sink
 
 logger = logging.getLogger("agentickit_pai")
 
-_MOST_WAITING = 2_000
+_MAX_QUEUED = 2_000
 _IDLE_SECONDS = 10.0
 _EXIT_SECONDS = 2.0
 _WARNING_SECONDS = 60.0
@@ -30,47 +34,47 @@ class SinkQueue:
         self._option = option
         self._sink = sink
         # After each system call the thread waits for the interpreter, so one write an event would lag a busy server.
-        self._at_once = _MOST_WAITING if in_bulk else 1
+        self._batch_size = _MAX_QUEUED if in_bulk else 1
         self._warned_at: dict[str, float] = {}
-        self.start_afresh()
+        self.reset()
         _queues.add(self)
 
-    def start_afresh(self) -> None:
-        self._changed = threading.Condition()
-        self._waiting: deque[tuple[Event, asyncio.AbstractEventLoop]] = deque()
+    def reset(self) -> None:
+        self._condition = threading.Condition()
+        self._queued: deque[tuple[Event, asyncio.AbstractEventLoop]] = deque()
         self._has_thread = False
         self._dropped = 0
 
     def put(self, event: Event) -> None:
-        with self._changed:
-            if len(self._waiting) >= _MOST_WAITING:
+        with self._condition:
+            if len(self._queued) >= _MAX_QUEUED:
                 self._dropped += 1
                 return
-            self._waiting.append((event, asyncio.get_running_loop()))
+            self._queued.append((event, asyncio.get_running_loop()))
             if not self._has_thread:
                 # A daemon, so that a sink which hangs cannot keep the process alive.
                 thread = threading.Thread(target=self._work, name=f"agentickit-pai {self._option}", daemon=True)
                 with suppress(RuntimeError):  # The system is out of threads. The next event tries again.
                     thread.start()
                     self._has_thread = True
-            self._changed.notify_all()
+            self._condition.notify_all()
 
     def wait_until_empty(self, deadline: float) -> None:
-        with self._changed:
-            self._changed.wait_for(lambda: not self._waiting, deadline - time.monotonic())
+        with self._condition:
+            self._condition.wait_for(lambda: not self._queued, deadline - time.monotonic())
 
     def _work(self) -> None:
         while True:
-            with self._changed:
-                if not self._changed.wait_for(lambda: self._waiting, _IDLE_SECONDS):
+            with self._condition:
+                if not self._condition.wait_for(lambda: self._queued, _IDLE_SECONDS):
                     self._has_thread = False
                     return
-                taken = list(islice(self._waiting, self._at_once))
-            self._deliver([event for event, _ in taken], taken[0][1])
-            with self._changed:
-                for _ in taken:
-                    self._waiting.popleft()
-                self._changed.notify_all()
+                batch = list(islice(self._queued, self._batch_size))
+            self._deliver([event for event, _ in batch], batch[0][1])
+            with self._condition:
+                for _ in batch:
+                    self._queued.popleft()
+                self._condition.notify_all()
 
     def _deliver(self, events: list[Event], loop: asyncio.AbstractEventLoop) -> None:
         try:
@@ -79,14 +83,14 @@ class SinkQueue:
             if self._may_warn("failure"):
                 logger.warning("`%s` failed, and its event is lost.", self._option, exc_info=True)
         if self._dropped and self._may_warn("overflow"):
-            with self._changed:
+            with self._condition:
                 dropped, self._dropped = self._dropped, 0
             logger.warning("`%s` cannot keep up, so %d events were dropped.", self._option, dropped)
 
-    def _may_warn(self, trouble: str) -> bool:
-        if time.monotonic() - self._warned_at.get(trouble, -math.inf) < _WARNING_SECONDS:
+    def _may_warn(self, kind: str) -> bool:
+        if time.monotonic() - self._warned_at.get(kind, -math.inf) < _WARNING_SECONDS:
             return False
-        self._warned_at[trouble] = time.monotonic()
+        self._warned_at[kind] = time.monotonic()
         return True
 
 
@@ -101,7 +105,7 @@ def drain() -> None:
 def _after_fork() -> None:
     # A child has no threads, and the events that it inherits are its parent's to write.
     for queue in _queues:
-        queue.start_afresh()
+        queue.reset()
 
 
 if hasattr(os, "register_at_fork"):
