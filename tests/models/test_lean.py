@@ -39,7 +39,7 @@ def test_requests_and_chat_are_those_of_pydantic_ais_own_class(ours, plain, prov
 
 
 @pytest.mark.parametrize("model", ["ollama/qwen3", "openai/gpt-6-luna", "groq/openai/gpt-oss-120b"])
-def test_words_that_are_waiting_travel_together(model, provider, endpoint):
+def test_buffered_text_deltas_are_merged(model, provider, endpoint):
     words = [f" {number}" for number in range(500)]
     provider.will(Answer(*words))
 

@@ -23,11 +23,13 @@ def settings_from(options: object, model: NamedModel) -> dict[str, Any]:
     for name, value in entry.items():
         setting = _setting_for(name, value, known)
         if setting is None:
-            raise _wrong(
+            raise _invalid_options(
                 f'has the option "{name}", which this {model.provider} model does not know. {_advice(name, known)}'
             )
         if setting in model.first.unsupported_settings:
-            raise _wrong(f'has the option "{name}", which this {model.provider} model would ignore. Leave it out.')
+            raise _invalid_options(
+                f'has the option "{name}", which this {model.provider} model would ignore. Leave it out.'
+            )
         if setting in _WITH_CAMEL_CASE_KEYS:
             value = {to_snake(key): item for key, item in _as_mapping(value).items()}
         settings[setting] = value
@@ -39,7 +41,7 @@ def _entry_for(provider: str, options: Mapping[str, Any]) -> Mapping[str, Any]:
     if provider not in entries:
         for name in entries:
             if get_close_matches(name.lower(), [provider], cutoff=0.8):
-                raise _wrong(f'has an entry "{name}". Did you mean "{provider}"?')
+                raise _invalid_options(f'has an entry "{name}". Did you mean "{provider}"?')
     return entries.get(provider, {})
 
 
@@ -72,9 +74,9 @@ def _advice(name: str, known: Mapping[str, str]) -> str:
 
 def _as_mapping(value: object) -> Mapping[str, Any]:
     if value is not None and not isinstance(value, Mapping):
-        raise _wrong("must return {provider: {option: value}}.")
+        raise _invalid_options("must return {provider: {option: value}}.")
     return cast(Mapping[str, Any], value or {})
 
 
-def _wrong(what: str) -> Failure:
+def _invalid_options(what: str) -> Failure:
     return Failure(500, "internal", f"The server's get_provider_options {what}")

@@ -53,19 +53,19 @@ def first_model_with_a_key() -> str:
     )
 
 
-def build_model(spelling: str) -> tuple[Model, str]:
+def build_model(model_string: str) -> tuple[Model, str]:
     """The model, and the name of its provider."""
-    match = re.fullmatch(r"(gateway/[\w-]+(?=:)|[\w-]+)([/:])(\S+)", spelling.strip())
+    match = re.fullmatch(r"(gateway/[\w-]+(?=:)|[\w-]+)([/:])(\S+)", model_string.strip())
     if not match:
-        raise ValueError(f'The model "{spelling}" must be written provider/name, with one of {_PREFIXES}.')
+        raise ValueError(f'The model "{model_string}" must be written provider/name, with one of {_PREFIXES}.')
     prefix, separator, name = match.groups()
     try:
         model = _from_prefix(prefix, name) if separator == "/" else _from_pydantic_ai(prefix, name)
     except ImportError as error:
         extra = f"agentickit-pai[{prefix}]" if prefix in _PROVIDERS else "pydantic-ai-slim, for that provider"
-        raise ImportError(f'"{spelling}" needs its provider\'s SDK. Install the extra: {extra}.') from error
+        raise ImportError(f'"{model_string}" needs its provider\'s SDK. Install the extra: {extra}.') from error
     except UserError as error:
-        raise ValueError(f'The model "{spelling}" cannot be used. {error}') from error
+        raise ValueError(f'The model "{model_string}" cannot be used. {error}') from error
     return model, prefix if separator == "/" else model.system
 
 
@@ -73,7 +73,7 @@ def _from_prefix(prefix: str, name: str) -> Model:
     provider = _PROVIDERS.get(prefix)
     if prefix == "ollama":
         return _build(prefix, name, base_url=_ollama_url())
-    if prefix == "openai" and _address("OPENAI_BASE_URL") and (_env("OPENAI_API_KEY") or not _env(_GATEWAY_KEY)):
+    if prefix == "openai" and _env_url("OPENAI_BASE_URL") and (_env("OPENAI_API_KEY") or not _env(_GATEWAY_KEY)):
         return _compatible(name)
     if provider and provider.key:
         return _build(prefix, name, api_key=provider.key)
@@ -88,7 +88,7 @@ def _from_prefix(prefix: str, name: str) -> Model:
 
 
 def _from_pydantic_ai(prefix: str, name: str) -> Model:
-    if prefix == "openai-chat" and _address("OPENAI_BASE_URL"):
+    if prefix == "openai-chat" and _env_url("OPENAI_BASE_URL"):
         return _compatible(name)
     if prefix == "ollama" or (prefix == "google" and _PROVIDERS[prefix].key):
         return _from_prefix(prefix, name)
@@ -99,8 +99,8 @@ def _from_pydantic_ai(prefix: str, name: str) -> Model:
 
 def _build(provider: str, name: str, **arguments: Any) -> Model:
     provider_class: Callable[..., Any] = infer_provider_class(provider)
-    account = provider_class(**arguments)
-    return lean(type(infer_model(f"{provider}:{name}", lambda _: account)))(name, provider=account)
+    instance = provider_class(**arguments)
+    return lean(type(infer_model(f"{provider}:{name}", lambda _: instance)))(name, provider=instance)
 
 
 def _compatible(name: str) -> Model:
@@ -113,12 +113,12 @@ def _compatible(name: str) -> Model:
 
 
 def _ollama_url() -> str:
-    """Ollama's own tools give its address without the `/v1` that this API is under."""
-    url = (_address("OLLAMA_BASE_URL") or _OLLAMA_URL).rstrip("/")
+    """Ollama's own tools give its URL without the `/v1` that this API is under."""
+    url = (_env_url("OLLAMA_BASE_URL") or _OLLAMA_URL).rstrip("/")
     return url if url.count("/") > 2 else f"{url}/v1"
 
 
-def _address(name: str) -> str | None:
+def _env_url(name: str) -> str | None:
     url = _env(name)
     if url and not url.lower().startswith(("http://", "https://")):
         raise ValueError(f"{name} must begin with http:// or https://.")

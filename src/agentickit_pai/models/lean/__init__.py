@@ -1,4 +1,4 @@
-"""pydantic-ai's model classes, less the work that they would repeat for every request and every word.
+"""pydantic-ai's model classes, less the work that they would repeat for every request and every token.
 
 The provider gets the same request and the run gets the same response. A `Model` that an app passes is left as it is.
 """
@@ -8,15 +8,15 @@ from functools import cache
 
 from pydantic_ai.models import Model
 
-from .client import TakesShortcuts
-from .schemas import RemembersSchemas
+from .client import LeanClientMixin
+from .schemas import SchemaCacheMixin
 
 # These have a client with OpenAI's methods.
-_OPENAI_SHAPED = {"OpenAIChatModel", "OpenAIResponsesModel", "GroqModel"}
+_OPENAI_COMPATIBLE = {"OpenAIChatModel", "OpenAIResponsesModel", "GroqModel"}
 
 
 @cache
 def lean(model_class: type[Model]) -> Callable[..., Model]:
-    is_openai_shaped = any(base.__name__ in _OPENAI_SHAPED for base in model_class.__mro__)
-    mixins = (RemembersSchemas, TakesShortcuts) if is_openai_shaped else (RemembersSchemas,)
+    is_openai_compatible = any(base.__name__ in _OPENAI_COMPATIBLE for base in model_class.__mro__)
+    mixins = (SchemaCacheMixin, LeanClientMixin) if is_openai_compatible else (SchemaCacheMixin,)
     return type(model_class.__name__, (*mixins, model_class), {"__module__": __name__})

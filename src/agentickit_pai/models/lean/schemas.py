@@ -15,7 +15,7 @@ class _Rewrite(Protocol):
     def __call__(self, name: str, schema: bytes, strict: bool | None, /) -> ToolDefinition: ...
 
 
-class RemembersSchemas(Model[Any]):
+class SchemaCacheMixin(Model[Any]):
     def customize_request_parameters(self, model_request_parameters: ModelRequestParameters) -> ModelRequestParameters:
         if not self.profile.get("json_schema_transformer"):
             return super().customize_request_parameters(model_request_parameters)
@@ -26,12 +26,12 @@ class RemembersSchemas(Model[Any]):
 
     def _for_the_provider(self, tool: ToolDefinition) -> ToolDefinition:
         schema = to_json(tool.parameters_json_schema)
-        rewrite = self._remembered if len(schema) <= REMEMBERED_TOOL_BYTES else self._rewrite
+        rewrite = self._cached_rewrite if len(schema) <= REMEMBERED_TOOL_BYTES else self._rewrite
         rewritten = rewrite(tool.name, schema, tool.strict)
         return replace(tool, parameters_json_schema=rewritten.parameters_json_schema, strict=rewritten.strict)
 
     @cached_property
-    def _remembered(self) -> _Rewrite:
+    def _cached_rewrite(self) -> _Rewrite:
         return lru_cache(REMEMBERED_TOOLS)(self._rewrite)
 
     def _rewrite(self, name: str, schema: bytes, strict: bool | None) -> ToolDefinition:
