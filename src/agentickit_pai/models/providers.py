@@ -108,7 +108,12 @@ def _compatible(name: str) -> Model:
     from pydantic_ai.models.openai import OpenAIChatModel
     from pydantic_ai.profiles.openai import OpenAIModelProfile
 
-    profile = OpenAIModelProfile(openai_chat_supports_multiple_system_messages=False, supports_cache=False)
+    profile = OpenAIModelProfile(
+        openai_chat_supports_multiple_system_messages=False,
+        # pydantic-ai infers this from the line above only since 2.82.
+        supports_inline_system_prompts=False,
+        supports_cache=False,
+    )
     return lean(OpenAIChatModel)(name, profile=profile)
 
 
