@@ -1,16 +1,12 @@
 """An agent with capabilities from pydantic-ai-harness, behind a page."""
 
-import pytest
 from pydantic_ai import Agent
 from pydantic_ai.capabilities import CompactionThreshold
+from pydantic_ai_harness.compaction import SlidingWindowCompaction
+from pydantic_ai_harness.tool_output_limits import Band, ToolOutputLimits, Truncate
 
 from tests.support.providers import Answer, Call
 from tests.support.wire import ADD_TODO, assistant, post, text_of, user
-
-pytest.importorskip("pydantic_ai_harness", reason="It pins one pydantic-ai, which may not be the newest.")
-
-from pydantic_ai_harness.compaction import SlidingWindowCompaction
-from pydantic_ai_harness.tool_output_limits import Band, ToolOutputLimits, Truncate
 
 
 def test_a_large_result_is_cut_and_stays_cut_after_a_browser_tool(provider, endpoint, page):
