@@ -44,9 +44,11 @@ def test_server_and_browser_tools_share_a_step_and_their_results_stay(order, pro
 
 def test_an_mcp_servers_tool_runs_beside_a_browser_tool(provider, endpoint, page):
     server = StdioTransport(sys.executable, [str(Path(__file__).with_name("mcp_server.py"))], keep_alive=False)
+    # The default of five seconds is too short for Python to start on a busy machine.
+    toolset = MCPToolset(server, init_timeout=60)
     provider.will(Answer(Call("multiply", {"a": 6, "b": 7}), Call("add_todo", {"text": "sum"})), "42.")
 
-    chat = page(endpoint(agent=Agent(toolsets=[MCPToolset(server)])), **TODOS).say("Go")
+    chat = page(endpoint(agent=Agent(toolsets=[toolset])), **TODOS).say("Go")
 
     assert (chat.errors, chat.text, results(provider)) == ([], "42.", ["42", "added"])
 
@@ -215,6 +217,7 @@ def test_progress_is_shown_and_not_stored(provider, endpoint, any_page, slow_age
     chat = any_page(endpoint(agent=slow_agent)).say("Go")
 
     assert [part["data"] for part in chat.data] == [{"toolCallId": "c1", "message": "Half way", "fraction": 0.5}]
+    assert chat.calls[0]["output"] == "Exported."
     assert "Half way" not in json.dumps(chat.messages)
 
 

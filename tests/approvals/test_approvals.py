@@ -46,8 +46,10 @@ def test_each_of_two_approvals_beside_a_browser_call_is_its_own(provider, endpoi
     chat.say("Go").decide(False).decide(True)
 
     assert (bank.paid, chat.text, len(chat.ran), len(provider.received)) == ([("b", 10)], "Done.", 1, 2)
-    # `useChat` posts as soon as its own call is settled, and is told to wait.
-    assert all("still waiting" in error for error in chat.errors)
+    # `useChat` posts after its own call and after the first decision, and each time is told to wait.
+    early_posts = 2 if any_page.keywords["style"] == "useChat" else 0
+    assert ["still waiting" in error for error in chat.errors] == [True] * early_posts
+    assert len(chat.posts) == 2 + early_posts
 
 
 def test_a_tool_may_ask_for_approval_only_when_it_needs_it(provider, endpoint, any_page):

@@ -50,7 +50,8 @@ def add_milk(provider, endpoint, page):
         ).say("Add milk")
         assert (chat.errors, chat.ran) == ([], [["add_todo", {"text": "milk"}]])
         assert chat.text.endswith("Added.")
-        return [asked.body for asked in provider.received]
+        first_body, second_body = [asked.body for asked in provider.received]
+        return first_body, second_body
 
     return add_milk
 
@@ -112,6 +113,7 @@ def test_reasoning_never_goes_back_as_text(model, add_milk):
             return [text for item in value for text in texts(item, key)]
         return [value] if key in ("text", "content") else []
 
+    assert "Add milk" in str(texts(second))
     assert "They want milk." not in str(texts(second))
 
 

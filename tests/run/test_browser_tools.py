@@ -46,6 +46,7 @@ def test_a_mistake_goes_back_to_the_model_and_never_runs(mistake, told, provider
     chat = any_page(endpoint(), **TODOS).say("Add milk")
 
     assert (chat.ran, chat.errors, chat.text) == ([["add_todo", {"text": "milk"}]], [], "Added.")
+    assert len(provider.received) == 3
     for asked in provider.received[1:]:
         call, result = asked.body["messages"][1:3]
         assert told in result["content"].replace('\\"', '"')
@@ -148,4 +149,4 @@ def test_a_model_that_says_nothing_does_not_leave_the_page_posting(silence, prov
 
     assert (len(chat.posts), chat.errors) == (2, [])
     assert "no answer" in chat.text
-    assert all(message["role"] != "system" for message in provider.last["messages"][1:])
+    assert {message["role"] for message in provider.last["messages"][1:]} == {"user", "assistant", "tool"}

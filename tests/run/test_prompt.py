@@ -60,6 +60,7 @@ def test_while_state_holds_still_each_prompt_begins_with_the_last(provider, endp
     chat = any_page(endpoint(), tools={"add_todo": ADD_TODO}, context=state(todos=[1]), results={"add_todo": "ok"})
     chat.say("A").say("B").say("C")
 
+    assert (chat.errors, len(provider.received)) == ([], 4)
     for earlier in provider.received:
         assert provider.last["messages"][: len(earlier.body["messages"])] == earlier.body["messages"]
 

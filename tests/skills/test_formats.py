@@ -208,11 +208,20 @@ PIECES = [
 
 
 def test_whatever_is_typed_check_gives_a_verdict_and_the_handler_agrees(tmp_path):
+    verdicts = set()
+
     @settings(derandomize=True, deadline=None, max_examples=150, database=None)
     @given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join), st.sampled_from(["name", "triggers", "x"]))
     def check(text, key):
         write(tmp_path, {"RESOLVER.md": text, REFUND: skill(**{key: text})})
-        if run("check", "--pilot", tmp_path).exit_code == 0:
+        checked = run("check", "--pilot", tmp_path)
+        verdicts.add(checked.exit_code)
+        if checked.exit_code:
+            # A crash has the same exit code as a verdict.
+            assert isinstance(checked.exception, SystemExit)
+            assert str(tmp_path) in checked.output
+        else:
             assert "BODY" in load(tmp_path, {}).read(REFUND) or "<!--" in text
 
     check()
+    assert verdicts == {0, 1}

@@ -46,7 +46,7 @@ def test_skills_stay_in_the_order_that_the_chat_first_matched_them(tmp_path):
 
 def test_one_chat_leaves_nothing_for_the_next(tmp_path):
     skills = load(tmp_path, SHOP)
-    skills.select(["refund"])
+    assert "REFUND-BODY" in skills.select(["refund"]).prompt
     assert "REFUND-BODY" not in skills.select(["hello"]).prompt
 
 
@@ -118,10 +118,13 @@ def test_200_skills_fit_the_budget_with_every_name_and_room_for_a_match(tmp_path
 
 def test_no_budget_is_ever_exceeded(tmp_path):
     load(tmp_path, SHOP)
+    prompts = []
 
     @settings(derandomize=True, deadline=None, max_examples=60, database=None)
     @given(st.integers(1, 900), st.lists(st.sampled_from(["refund", "parcel", "hello"])))
     def check(budget, chat):
-        assert len(load(tmp_path, {}, budget).select(chat).prompt) <= budget
+        prompts.append(load(tmp_path, {}, budget).select(chat).prompt)
+        assert len(prompts[-1]) <= budget
 
     check()
+    assert any("REFUND-BODY" in prompt for prompt in prompts)

@@ -75,6 +75,7 @@ def test_a_trigger_is_found_however_it_is_typed(matches, trigger, message, form)
     ],
 )
 def test_a_part_of_a_word_is_no_trigger(matches, trigger, message, form):
+    assert matches(trigger, unicodedata.normalize(form, trigger))
     assert not matches(trigger, unicodedata.normalize(form, message))
 
 

@@ -1,13 +1,14 @@
 """Any history that a page can produce is repaired into one that a strict provider accepts."""
 
 import json
+from collections import Counter
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.strict import check_anthropic, check_chat_completions
-from tests.support.wire import ADD_TODO, post, text_of
+from tests.support.wire import ADD_TODO, post, text_of, user
 
 texts = st.sampled_from(["", " ", "Hello", "cut \ud83d", "\x00", "日本語"])
 values = st.recursive(
@@ -57,6 +58,11 @@ messages = st.fixed_dictionaries({"role": roles, "parts": st.lists(parts, max_si
 TOOLS = {"add_todo": ADD_TODO, "update_theme": {"inputSchema": {"type": "string"}}}
 
 
+def may_be_waiting(part):
+    is_running = part.get("state") == "output-available" and part.get("preliminary")
+    return is_running or part.get("state") in ("input-available", "approval-requested")
+
+
 @pytest.mark.parametrize(
     ("model", "check"), [("ollama/qwen3", check_chat_completions), ("anthropic/claude-haiku-4-5", check_anthropic)]
 )
@@ -64,18 +70,27 @@ def test_any_history_is_repaired(model, check, provider, endpoint, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "key")
     url = endpoint(model=model)
 
+    body = {"tools": TOOLS, "context": {"theme": {"value": "a-current-value"}}}
+    statuses = Counter()
+
     @settings(max_examples=150)
     @given(st.lists(messages, min_size=1, max_size=5))
     def holds_for(history):
+        provider.received.clear()
         provider.will("Fine.")
 
-        response = post(url, *history, tools=TOOLS, context={"theme": {"value": "a-current-value"}})
+        response = post(url, *history, **body)
 
+        statuses[response.status_code] += 1
         if response.status_code == 409:
-            assert history[-1]["role"] == "assistant"
-        else:
-            assert text_of(response) == "Fine."
-            assert json.dumps(provider.last).count("a-current-value") == 1
-            check(provider.last)
+            assert (history[-1]["role"], provider.received) == ("assistant", [])
+            assert any(map(may_be_waiting, history[-1]["parts"]))
+            assert "still waiting" in response.text
+            # As the refusal says, a new message lets the chat go on.
+            response = post(url, *history, user("Go on"), **body)
+        assert text_of(response) == "Fine."
+        assert json.dumps(provider.last).count("a-current-value") == 1
+        check(provider.last)
 
     holds_for()
+    assert statuses[200] > statuses[409] > 0

@@ -43,6 +43,7 @@ def test_any_stream_ends_in_frames_that_a_page_accepts(provider, endpoint, page)
 
     url = endpoint(agent=agent, max_steps=3)
     tools = {"add_todo": ADD_TODO, "update_theme": {"inputSchema": {"type": "string"}}}
+    seen = set()
 
     @settings(max_examples=150)
     @given(st.lists(answers, min_size=1, max_size=4), st.sampled_from(SDKS), st.sampled_from(STYLES), st.booleans())
@@ -59,6 +60,9 @@ def test_any_stream_ends_in_frames_that_a_page_accepts(provider, endpoint, page)
         assert all(call["state"].startswith("output-") for call in chat.calls)
         assert all(ran in (["add_todo", {"text": "a"}], ["update_theme", "dark"]) for ran in chat.ran)
         assert len(chat.posts) <= len(provider.received) + len(chat.errors) + 1
+        seen.update(call["state"] for call in chat.calls)
+        seen.update(name for name, _ in chat.ran)
+        seen.add("failed" if failures else "answered")
 
         provider.will("Still here.")
         assert chat.say("And now?").text == "Still here."
@@ -66,3 +70,5 @@ def test_any_stream_ends_in_frames_that_a_page_accepts(provider, endpoint, page)
             check_chat_completions(asked.body)
 
     holds_for()
+    # The checks above say nothing of a kind of ending that no script reached.
+    assert seen >= {"output-available", "output-error", "add_todo", "failed", "answered"}
