@@ -151,6 +151,7 @@ def prompt(messages: tuple[str, ...], pilot: Path, budget: int) -> None:
     metavar="ORIGIN",
     help="The origin of a page that may call it, such as http://localhost:5173. Repeat for more.",
 )
+@click.option("--chats", metavar="URL", help="Keep the chats of one local user, such as in sqlite:///chats.db.")
 @click.option("--debug", is_flag=True, help="Print each request's events, and apply edits to skills without a restart.")
 def serve(
     model: str | None,
@@ -159,6 +160,7 @@ def serve(
     system: str | None,
     pilot: Path | None,
     origins: tuple[str, ...],
+    chats: str | None,
     debug: bool,
 ) -> None:
     """Run the endpoint alone, with no Python app.
@@ -172,7 +174,15 @@ def serve(
     from .handler import create_pilot_handler
 
     with _in_one_line(ValueError, TypeError, ImportError):
-        handler = create_pilot_handler(model=model, system=system, pilot=pilot, allowed_origins=origins, debug=debug)
+        handler = create_pilot_handler(
+            model=model,
+            system=system,
+            pilot=pilot,
+            allowed_origins=origins,
+            chats=chats,
+            user=lambda _: "local",
+            debug=debug,
+        )
     # Listening first means that the printed address is real, and already takes connections.
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
         bound, port, *_ = listener.getsockname()

@@ -44,6 +44,10 @@ class Failure(Exception):
         shown = [Issue(issue.path[:_LONGEST_PATH], issue.message) for issue in issues[:_MOST_ISSUES]]
         return cls(status, "validation", str(shown[0]), issues=shown, headers=headers)
 
+    def text(self, request_id: str) -> str:
+        """For a stream that has begun, which can carry no envelope."""
+        return f"{self.message} (request {request_id})"
+
     def envelope(self, request_id: str) -> dict[str, object]:
         issues = {"issues": [asdict(issue) for issue in self.issues]} if self.issues else {}
         return {"error": {"kind": self.kind, "message": self.message, **issues}, "request_id": request_id}

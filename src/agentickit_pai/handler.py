@@ -5,15 +5,18 @@ from collections.abc import Awaitable, Callable, Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
 from pydantic_ai import Agent
+from pydantic_ai.conversation_store import ConversationStore
 from pydantic_ai.models import Model
 from starlette.requests import Request
 
 from . import options
 from .agents import host
 from .approvals import open_approvals
-from .http import PageChats, PilotHandler
+from .chats import Chats, open_store
+from .http import PageChats, PilotHandler, SignIn, StoredChats
 from .limits import Limits
 from .models import choose_models
+from .redis_client import open_redis
 from .run import Copilot
 from .skills import open_skills
 from .tracing import Tracing
@@ -30,6 +33,8 @@ def create_pilot_handler(
     model: str | Model | Callable[[], str | Model] | None = None,
     agent: Agent[Any, Any] | None = None,
     deps: Callable[[Request], Any] | None = None,
+    user: Callable[[Any], str | Awaitable[str | None] | None] | None = None,
+    chats: str | ConversationStore | None = None,
     system: str | None = None,
     max_steps: int = 5,
     pilot: str | os.PathLike[str] | None = None,
@@ -42,6 +47,7 @@ def create_pilot_handler(
     allowed_models: Collection[str] | None = None,
     allowed_origins: Collection[str] | None = None,
     secret: str | bytes | None = None,
+    redis: "str | Redis | None" = None,
     ledger: "str | Redis | None" = None,
     limits: Limits | None = None,
 ) -> PilotHandler:
@@ -51,6 +57,8 @@ def create_pilot_handler(
         model: Such as `"anthropic/claude-haiku-4-5"`. By default the agent's, else that of the first key found.
         agent: Your own agent, with its instructions, tools and capabilities. It is never modified.
         deps: Turns a request into the run's `deps`. An `HTTPException` from it refuses the request.
+        user: Turns the run's `deps` into the user's id. An empty id refuses the request.
+        chats: Where the server keeps each user's chats: a `sqlite:///` or `postgresql://` URL, or a store.
         system: The server's own prompt.
         max_steps: Model calls in one request.
         pilot: The skills folder. By default `./.pilot`, if there is one.
@@ -63,7 +71,8 @@ def create_pilot_handler(
         allowed_models: Other models that a page may ask for.
         allowed_origins: Origins that get CORS headers.
         secret: Signs approvals, and a turn's trace. By default `AGENTICKIT_SECRET`.
-        ledger: A Redis URL or client, where several workers remember the spent approvals.
+        redis: A URL or client that several workers share. Without `chats`, it holds the spent approvals.
+        ledger: The older name of `redis`.
         limits: How much a page may ask of the endpoint.
     """
     options.expect("agent", agent, Agent, "a pydantic-ai Agent")
@@ -76,8 +85,15 @@ def create_pilot_handler(
     options.expect("limits", limits, Limits, "a Limits value, such as Limits(messages=500)")
     options.expect_count("max_steps", max_steps)
     options.expect_function("deps", deps, "request")
+    options.expect_function("user", user, "deps")
     options.expect_function("on_log_event", on_log_event, "event")
     options.expect_function("get_provider_options", get_provider_options)
+    if chats is not None and user is None:
+        raise TypeError("`chats` needs `user`, so that each chat has an owner. Add user=lambda deps: deps.id.")
+    if redis is not None and ledger is not None:
+        raise TypeError("`ledger` is the older name of `redis`. Give only `redis`.")
+    options.expect("secret", secret, str | bytes, "a string")
+    shared = open_redis("ledger", ledger) or open_redis("redis", redis)
     origins = options.origins(allowed_origins)
     limits = limits or Limits()
     skills = open_skills(pilot, budget=limits.skill_characters, live=debug) if load_pilot_protocol else None
@@ -91,7 +107,10 @@ def create_pilot_handler(
         max_steps=max_steps,
         limits=limits,
     )
-    chats = PageChats(copilot, open_approvals(secret, ledger, seconds=limits.approval_seconds))
+    if chats is None:
+        keeper = PageChats(copilot, open_approvals(secret, shared, seconds=limits.approval_seconds))
+    else:
+        keeper = StoredChats(Chats(copilot, open_store(chats)), limits)
     tracing = Tracing(
         copilot.hosted.agent,
         copilot.models.own.model,
@@ -101,4 +120,4 @@ def create_pilot_handler(
         one_trace_per_turn=one_trace_per_turn,
         secret=secret,
     )
-    return PilotHandler(chats, deps, tracing, origins, limits)
+    return PilotHandler(keeper, SignIn(deps, user), tracing, origins, limits)

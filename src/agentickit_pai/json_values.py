@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
+Json = dict[str, Any]
+
 
 def as_object(value: object) -> Mapping[str, Any]:
     """Metadata is the app's to fill with anything, so one of another shape counts as empty."""

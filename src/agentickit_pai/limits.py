@@ -23,6 +23,9 @@ class Limits:
     instruction_characters: int = 4_096
     steps_per_turn: int = 25
     """Model calls between one user message and the next, counted from the history."""
+    chat_bytes: int = 64 * 1024 * 1024
+    """Of one stored chat, with its files and branches."""
+    chats_per_user: int = 10_000
     first_event_seconds: float = 120
     """The wait for the provider's first event, in each model call."""
     approval_seconds: float = 3_600

@@ -5,7 +5,7 @@ import secrets
 import time
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic_ai import ToolFailed
 
@@ -13,6 +13,9 @@ from ..errors import Failure
 from ..outcomes import Outcome
 from .ledger import Ledger, MemoryLedger, RedisLedger
 from .signing import ApprovalSigner, VerifiedApproval
+
+if TYPE_CHECKING:
+    from redis.asyncio import Redis
 
 _LEDGER_IS_DOWN = "The approval could not be recorded, because the ledger is unreachable. Nothing ran. Try again."
 
@@ -44,18 +47,16 @@ class Approvals:
             raise ToolFailed(Outcome.APPROVAL_SPENT.sentence)
 
 
-def open_approvals(secret: object, ledger: object, *, seconds: float) -> Approvals:
-    if not isinstance(secret, str | bytes | None):
-        raise TypeError(f"`secret` must be a string, not {type(secret).__name__}.")
+def open_approvals(secret: str | bytes | None, redis: "Redis | None", *, seconds: float) -> Approvals:
     secret = secret or os.environ.get("AGENTICKIT_SECRET", "")
     key = secret.encode() if isinstance(secret, str) else secret
-    if ledger is None:
+    if redis is None:
         # This ledger ends with the process, and a fork gets a copy. So the key is one process's own, secret or not.
         salt_of = cache(lambda _pid: secrets.token_bytes(32))  # pyright: ignore[reportUnknownLambdaType, reportUnknownArgumentType, reportUnknownVariableType]
         return Approvals(ApprovalSigner(lambda: key + salt_of(os.getpid())), MemoryLedger(), seconds)
     if not key:
         raise ValueError(
-            "A shared `ledger` needs a secret that all workers share. Pass secret=..., or set AGENTICKIT_SECRET. "
+            "A ledger in `redis` needs a secret that all workers share. Pass secret=..., or set AGENTICKIT_SECRET. "
             "`openssl rand -hex 32` makes one."
         )
-    return Approvals(ApprovalSigner(lambda: key), RedisLedger.open(ledger), seconds)
+    return Approvals(ApprovalSigner(lambda: key), RedisLedger(redis), seconds)

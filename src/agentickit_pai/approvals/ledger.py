@@ -5,7 +5,7 @@ import math
 import secrets
 import threading
 import time
-from typing import TYPE_CHECKING, Protocol, Self
+from typing import TYPE_CHECKING, Protocol
 
 from .signing import VerifiedApproval
 
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 # A spent approval is remembered for this long past its expiry, in case the workers' clocks differ.
 _MARGIN_SECONDS = 600
-_REDIS_TIMEOUT_SECONDS = 3
 
 
 class Ledger(Protocol):
@@ -43,27 +42,6 @@ class MemoryLedger:
 class RedisLedger:
     def __init__(self, client: "Redis") -> None:
         self._client = client
-
-    @classmethod
-    def open(cls, ledger: object) -> Self:
-        try:
-            from redis.asyncio import Redis
-            from redis.asyncio.retry import Retry
-            from redis.backoff import NoBackoff
-        except ImportError as error:
-            raise ImportError("`ledger` needs Redis's client. Install the extra: agentickit-pai[redis].") from error
-        if isinstance(ledger, Redis):
-            return cls(ledger)
-        if not isinstance(ledger, str) or not ledger.startswith(("redis://", "rediss://", "unix://")):
-            raise ValueError('`ledger` must be a URL such as "redis://localhost:6379/0", or a redis.asyncio.Redis.')
-        # One retry replaces a connection that a restart of Redis has closed.
-        client = Redis.from_url(  # pyright: ignore[reportUnknownMemberType]
-            ledger,
-            socket_timeout=_REDIS_TIMEOUT_SECONDS,
-            socket_connect_timeout=_REDIS_TIMEOUT_SECONDS,
-            retry=Retry(NoBackoff(), 1),
-        )
-        return cls(client)
 
     async def spend(self, approval: VerifiedApproval) -> bool:
         key = f"agentickit:approval:{approval.nonce}"

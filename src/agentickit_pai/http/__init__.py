@@ -2,5 +2,7 @@
 
 from .endpoint import PilotHandler
 from .page_chats import PageChats
+from .sign_in import SignIn
+from .stored_chats import StoredChats
 
-__all__ = ["PageChats", "PilotHandler"]
+__all__ = ["PageChats", "PilotHandler", "SignIn", "StoredChats"]

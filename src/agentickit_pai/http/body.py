@@ -11,7 +11,7 @@ from ..limits import Limits
 
 _INLINE_BYTES = 256 * 1024
 
-_Parsed = TypeVar("_Parsed")
+_Result = TypeVar("_Result")
 
 
 def check_headers(request: Request, limits: Limits) -> None:
@@ -36,9 +36,9 @@ async def read_body(request: Request, limits: Limits) -> bytes:
     return b"".join(chunks)
 
 
-async def parse_body(body: bytes, parse: Callable[[bytes], _Parsed]) -> _Parsed:
-    """A large one is parsed on a thread, so that other pages' streams keep flowing."""
-    return parse(body) if len(body) <= _INLINE_BYTES else await run_in_threadpool(parse, body)
+async def off_loop_if_large(body: bytes, work: Callable[[], _Result]) -> _Result:
+    """Work on a large body is done on a thread, so that other pages' streams keep flowing."""
+    return work() if len(body) <= _INLINE_BYTES else await run_in_threadpool(work)
 
 
 def _too_large(limits: Limits) -> Failure:

@@ -1,18 +1,17 @@
 """The ASGI app: CORS, sign-in and the body, around whoever keeps the chats."""
 
-import inspect
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Mapping, Sequence
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from starlette.concurrency import run_in_threadpool
-from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..errors import Failure, explain
+from ..chats.admin import Admin
+from ..errors import explain
 from ..limits import Limits
 from ..routable import Routable
 from ..tracing import Tracing
@@ -20,8 +19,8 @@ from .body import check_headers, read_body
 from .event_stream import EventStream
 from .exchange import Exchange
 from .page_chats import PageChats
-
-_NOT_GIVEN: Any = object()
+from .sign_in import NOT_GIVEN, SignIn
+from .stored_chats import OWNER_HEADER, StoredChats
 
 
 class PilotHandler(Routable):
@@ -29,21 +28,21 @@ class PilotHandler(Routable):
 
     def __init__(
         self,
-        chats: PageChats,
-        deps: Callable[[Request], Any] | None,
+        chats: PageChats | StoredChats,
+        sign_in: SignIn,
         tracing: Tracing,
         origins: Collection[str],
         limits: Limits,
     ) -> None:
         self._chats = chats
         self._limits = limits
-        self._deps = deps
+        self._sign_in = sign_in
         self._tracing = tracing
         self._origins = origins
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
-            await self._app_for(Request(scope, receive), _NOT_GIVEN)(scope, receive, send)
+            await self._app_for(Request(scope, receive), NOT_GIVEN)(scope, receive, send)
         elif scope["type"] == "lifespan":
             for phase in ("startup", "shutdown"):
                 await receive()
@@ -53,9 +52,34 @@ class PilotHandler(Routable):
         else:
             await send({"type": "websocket.close"})
 
-    async def respond(self, request: Request, *, deps: Any = _NOT_GIVEN) -> Response:
+    async def respond(self, request: Request, *, deps: Any = NOT_GIVEN) -> Response:
         """Answer from a route of your own. `deps` is the value itself, and takes the place of the `deps` function."""
         return _Answer(self._app_for(request, deps))
+
+    async def import_chat(
+        self,
+        user: str,
+        messages: Sequence[Mapping[str, Any]],
+        *,
+        chat_id: str | None = None,
+        title: str | None = None,
+    ) -> str:
+        """Store the messages that a page saved as a user's chat. Returns its id, by default the first message's."""
+        return await self._admin.import_chat(user, messages, chat_id, title)
+
+    async def delete_chats(self, user: str) -> int:
+        """Delete all of one user's chats. Returns how many there were."""
+        return await self._admin.delete_chats(user)
+
+    async def delete_old_chats(self, age: timedelta) -> int:
+        """Delete every chat that has not changed for this long. Returns how many there were."""
+        return await self._admin.delete_old_chats(age)
+
+    @property
+    def _admin(self) -> Admin:
+        if not isinstance(self._chats, StoredChats):
+            raise RuntimeError("This handler keeps no chats. Give create_pilot_handler its `chats`.")
+        return Admin(self._chats.chats, self._limits)
 
     async def _respond(self, request: Request) -> Response:
         return await self.respond(request)
@@ -67,44 +91,32 @@ class PilotHandler(Routable):
         return CORSMiddleware(
             app,
             allow_origins=self._origins,
-            allow_methods=["POST"],
+            allow_methods=self._chats.methods,
             allow_headers=["*"],
             allow_credentials="*" not in self._origins,
-            expose_headers=["x-request-id"],
+            expose_headers=["x-request-id", OWNER_HEADER],
         )
 
     async def _answer(self, request: Request, deps: Any, scope: Scope, receive: Receive, send: Send) -> None:
         with self._tracing.request() as trace:
             stream = EventStream(receive, send, request_id=trace.request_id)
             try:
-                check_headers(request, self._limits)
-                if deps is _NOT_GIVEN:
-                    deps = await self._deps_of(request)
-                await self._chats.answer(Exchange(await read_body(request, self._limits), deps, trace, stream))
+                implied = self._chats.implied_body(request)
+                if implied is None:
+                    check_headers(request, self._limits)
+                deps, user = await self._sign_in(request, deps)
+                body = implied or await read_body(request, self._limits)
+                await self._chats.answer(Exchange(body, deps, user, trace, stream))
             except ClientDisconnect:
                 stream.page_left = True
+                trace.stopped()
             except Exception as error:
                 if stream.has_started:
                     raise
                 trace.failed(error)
                 await stream.refuse(explain(error))
             if stream.page_left:
-                trace.stopped()
                 await stream.hang_up()
-
-    async def _deps_of(self, request: Request) -> Any:
-        if self._deps is None:
-            return None
-        try:
-            if inspect.iscoroutinefunction(self._deps):
-                return await self._deps(request)
-            # A plain function may block, on a database for one.
-            deps = await run_in_threadpool(self._deps, request)
-            return await deps if inspect.iscoroutine(deps) else deps
-        except HTTPException as error:
-            # The app wrote this detail for its user. FastAPI allows any JSON there, but a banner needs text.
-            message = error.detail if type(error.detail) is str else "The request was refused."
-            raise Failure(error.status_code, "auth", message, headers=error.headers) from error
 
 
 class _Answer(Response):

@@ -2,10 +2,9 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Coroutine, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from time import monotonic
-from typing import Any
 
 import anyio
 from starlette.responses import Response
@@ -45,15 +44,15 @@ class EventStream:
         self._has_responded = False
         self._is_closed = False
         self._writing: asyncio.Timeout | None = None
+        self.headers = {"x-request-id": request_id}
         self.has_started = False
         self.page_left = False
 
-    async def serve(self, work: Coroutine[Any, Any, None], *, on_leave: Callable[[], None]) -> None:
-        """Runs the work to its end, and keeps the connection alive while it is silent.
+    async def serve(self, working: asyncio.Task[None], *, on_leave: Callable[[], object]) -> None:
+        """Waits for the task to end, and keeps the connection alive while it is silent.
 
-        The work is never cancelled. `on_leave` is called if the page leaves, or if the server cancels the request.
+        `on_leave` is called if the page leaves, or if the server cancels the request.
         """
-        working = asyncio.create_task(work)
         leaving = asyncio.create_task(self._until_the_page_leaves())
         try:
             timeout = _HOLD_SECONDS
@@ -71,7 +70,8 @@ class EventStream:
                     on_leave()
                 with anyio.CancelScope(shield=True):
                     await asyncio.wait((working,))
-        working.result()
+        if not working.cancelled():
+            working.result()
 
     async def send(self, frames: Iterable[Mapping[str, object]], *, last: bool = False) -> None:
         events = "".join([f"data: {_to_json(frame)}\n\n" for frame in frames])
@@ -81,13 +81,21 @@ class EventStream:
             await self._write(_encode(events))
 
     async def refuse(self, failure: Failure) -> None:
-        headers = {**(failure.headers or {}), "x-request-id": self._request_id}
-        body = _encode(_to_json(failure.envelope(self._request_id)))
-        response = Response(body, failure.status, headers, media_type="application/json")
+        """With an envelope, or with an error frame if the stream has begun."""
+        if self.has_started:
+            await self.send([{"type": "error", "errorText": failure.text(self._request_id)}], last=True)
+        else:
+            await self._respond(failure.status, failure.envelope(self._request_id), failure.headers or {})
+
+    async def respond(self, value: object) -> None:
+        """With JSON in place of a stream, or with a 204 for `None`."""
+        await self._respond(204 if value is None else 200, value, {"cache-control": "no-store"})
+
+    async def _respond(self, status: int, value: object, headers: Mapping[str, str]) -> None:
+        body, media_type = (b"", None) if value is None else (_encode(_to_json(value)), "application/json")
+        response = Response(body, status, {**headers, **self.headers}, media_type)
         async with self._write_lock:
-            await self._pass_on(
-                {"type": "http.response.start", "status": failure.status, "headers": response.raw_headers}
-            )
+            await self._pass_on({"type": "http.response.start", "status": status, "headers": response.raw_headers})
             await self._pass_on({"type": "http.response.body", "body": body}, last=True)
 
     async def hang_up(self) -> None:
@@ -101,7 +109,7 @@ class EventStream:
         async with self._write_lock:
             if not self.has_started:
                 self.has_started = True
-                headers = {**_STREAM_HEADERS, "x-request-id": self._request_id}
+                headers = {**_STREAM_HEADERS, **self.headers}
                 raw = [(name.encode(), value.encode()) for name, value in headers.items()]
                 await self._pass_on({"type": "http.response.start", "status": 200, "headers": raw})
             await self._pass_on({"type": "http.response.body", "body": data, "more_body": not last}, last=last)

@@ -11,5 +11,7 @@ from .event_stream import EventStream
 class Exchange:
     body: bytes
     deps: Any
+    user: str
+    """Empty if the handler has no `user` function."""
     trace: RequestTrace
     stream: EventStream

@@ -1,24 +1,34 @@
 """Answering a page that holds its own chat. It posts all of it, and the run ends when it leaves."""
 
+import asyncio
 from contextlib import aclosing
 from dataclasses import replace
 
+from starlette.requests import Request
+
 from ..approvals import Approvals
+from ..errors import Failure, Issue
+from ..json_values import as_object
 from ..run import Copilot, PageState, Run, RunInput
 from ..run.events import Ending, Failed
-from ..wire import PageRequest, RepairOptions, Reply, Review, load_json, parse_request, repair
-from .body import parse_body
+from ..wire import PageRequest, RepairOptions, Reply, Review, load_json, opening_frames, parse_request, repair
+from .body import off_loop_if_large
 from .exchange import Exchange
 
 
 class PageChats:
+    methods = ("POST",)
+
     def __init__(self, copilot: Copilot, approvals: Approvals) -> None:
         self._copilot = copilot
         self._approvals = approvals
 
+    def implied_body(self, request: Request) -> None:
+        return None
+
     async def answer(self, exchange: Exchange) -> None:
         trace, stream = exchange.trace, exchange.stream
-        page, review, given = await parse_body(exchange.body, self._read)
+        page, review, given = await off_loop_if_large(exchange.body, lambda: self._read(exchange.body))
         trace.received(page, given.skills.names if given.skills else ())
         given = replace(given, provider_options=await self._copilot.provider_options(given.model))
 
@@ -27,7 +37,7 @@ class PageChats:
                 await self._approvals.spend(approval)
 
         run = Run(self._copilot, given, deps=exchange.deps, before_tool=spend_approval, capabilities=trace.capabilities)
-        reply = Reply(page, review, given, trace, self._approvals.issue)
+        reply = Reply(page, given, trace, self._approvals.issue, opening=opening_frames(page, review, given, trace))
 
         async def write_reply() -> None:
             async with aclosing(run.events()) as events:
@@ -38,11 +48,16 @@ class PageChats:
                     else:
                         await stream.send(await reply.frames(event), last=isinstance(event, Ending))
 
-        await stream.serve(write_reply(), on_leave=run.stop)
+        await stream.serve(asyncio.create_task(write_reply()), on_leave=run.stop)
+        if stream.page_left:
+            trace.stopped()
 
     def _read(self, body: bytes) -> tuple[PageRequest, Review, RunInput]:
         copilot = self._copilot
-        page = parse_request(load_json(body, copilot.limits), copilot.limits)
+        value = load_json(body, copilot.limits)
+        if "op" in as_object(value) and "messages" not in as_object(value):
+            raise Failure.invalid(Issue("op", "This server keeps no chats. Give create_pilot_handler its `chats`."))
+        page = parse_request(value, copilot.limits)
         model = copilot.models.pick(page.model)
         review = Review.of(page.latest_calls, self._approvals.verify)
         options = RepairOptions(model.first, page.tools, copilot.skills().read if copilot.skills else None)

@@ -50,7 +50,14 @@ def _ending(fields: Fields) -> str:
     steps = fields.get("steps")
     spent = [f"{steps} step{'' if steps == 1 else 's'}", _tokens(fields)] if steps else []
     cost = f"${fields['cost_usd']:.5f}" if "cost_usd" in fields else ""
-    return _joined(outcome or fields["outcome"], *spent, cost, _duration(fields["ms"]), _shown(fields, "notice"))
+    return _joined(
+        fields.get("op", ""),
+        outcome or fields["outcome"],
+        *spent,
+        cost,
+        _duration(fields["ms"]),
+        _shown(fields, "notice"),
+    )
 
 
 def _exception(fields: Fields) -> str:

@@ -45,6 +45,9 @@ class RequestTrace:
     def received(self, page: PageRequest, skills: Sequence[str]) -> None:
         pass
 
+    def operation(self, name: str, chat_id: str | None) -> None:
+        """The request starts no run."""
+
     def record(self, event: RunEvent) -> None:
         if isinstance(event, ToolCrashed):
             self._keep_stack(event.error, "A tool crashed in request")
@@ -100,8 +103,11 @@ class RecordedRequest(RequestTrace):
         # The span starts only now, back-dated, because its parent and its links are in the body.
         earlier = Earlier.of(page, now=self._arrived_at)
         self._turn_id = earlier.turn_id or self.request_id
-        chat = {"chat_id": self._redactor.text(page.chat_id, _LONGEST_CHAT_ID)} if page.chat_id else {}
-        self._writer.identity = {"request_id": self.request_id, "turn_id": self._turn_id, **chat}
+        self._writer.identity = {
+            "request_id": self.request_id,
+            "turn_id": self._turn_id,
+            **self._chat_field(page.chat_id),
+        }
         parent = self._signer and self._signer.verify(earlier.signed_first, page)
         # Moved into the turn's trace, the span would otherwise lose the HTTP request that it belongs to.
         links = [earlier.previous, trace.get_current_span().get_span_context() if parent else None]
@@ -129,6 +135,9 @@ class RecordedRequest(RequestTrace):
         ]
         if self._choice.is_final:
             self._flush()
+
+    def operation(self, name: str, chat_id: str | None) -> None:
+        self._writer.identity = {"request_id": self.request_id, **self._chat_field(chat_id), "op": name}
 
     def record(self, event: RunEvent) -> None:
         match event:
@@ -170,6 +179,9 @@ class RecordedRequest(RequestTrace):
         self._context.close()
         ending = {"outcome": self._outcome, "notice": self._notice, "ms": round((now - self._arrived_at) / 10**6)}
         span.end("request", {**ending, **(recorder.totals if recorder else {})}, at=now)
+
+    def _chat_field(self, chat_id: str | None) -> dict[str, str]:
+        return {"chat_id": self._redactor.text(chat_id, _LONGEST_CHAT_ID)} if chat_id else {}
 
     def _flush(self) -> None:
         """What the request brought waits until it is known whether its content may be recorded."""

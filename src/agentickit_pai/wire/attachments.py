@@ -21,6 +21,10 @@ def content_of(message: Message) -> str | list[UserContent]:
             content.append(part.text)
         elif isinstance(part, File):
             content.append(file_of(part))
+    return joined(content)
+
+
+def joined(content: list[UserContent]) -> str | list[UserContent]:
     texts = [item for item in content if isinstance(item, str)]
     return "\n\n".join(texts) if len(texts) == len(content) else content
 

@@ -6,15 +6,13 @@ The protocol has no place for it, so in a chat that the page holds it travels in
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 from pydantic_ai import ModelRequest, UserContent, UserPromptPart
 from pydantic_ai.ui.vercel_ai import VercelAIAdapter
 
-from .messages import Message
+from .messages import Message, read_message
 
 ENCLOSURE_PART = "data-pilot-enclosure"
-
-_MESSAGE = TypeAdapter(Message)
 
 
 def enclose(content: str | Sequence[UserContent]) -> list[dict[str, Any]]:
@@ -27,6 +25,6 @@ def enclose(content: str | Sequence[UserContent]) -> list[dict[str, Any]]:
 
 def enclosed_in(data: object) -> Message:
     try:
-        return _MESSAGE.validate_python({"role": "user", "parts": data})
+        return read_message({"role": "user", "parts": data})
     except ValidationError:
         return Message("user", ())

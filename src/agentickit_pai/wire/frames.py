@@ -12,6 +12,7 @@ from .enclosures import ENCLOSURE_PART, enclose
 Frame = dict[str, Any]
 
 STATE_PART = "data-pilot-state"
+STOPPED_PART = "data-pilot-stopped"
 
 _NO_INPUT = SubmitMessage(id="", messages=[])
 # The protocol leaves out a key that has no value, except these, where `null` is one.
@@ -37,7 +38,8 @@ class Translator:
         async for chunk in self._adapter.handle_event(event):
             dumped = chunk.model_dump(mode="json", by_alias=True)
             frames.append({key: value for key, value in dumped.items() if value is not None or key in _NULLABLE})
-        if isinstance(event, FunctionToolResultEvent) and event.content:
+        # A private tool's result has no frames.
+        if isinstance(event, FunctionToolResultEvent) and event.content and frames:
             frames.append({"type": ENCLOSURE_PART, "data": enclose(event.content)})
         if isinstance(event, CustomEvent) and event.tool_call_id:
             # A running tool's event is progress: shown, and not kept. One that is a ready frame has said for itself.

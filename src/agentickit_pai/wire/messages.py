@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Discriminator, FailFast, Field, Tag
+from pydantic import BeforeValidator, Discriminator, FailFast, Field, Tag, TypeAdapter
 
 from ..json_values import as_object
 from ..outcomes import Outcome
@@ -134,6 +134,7 @@ class Message:
     role: Literal["user", "assistant", "system"]
     parts: Annotated[tuple[_AnyPart, ...], FailFast()]
     metadata: Any = None
+    id: Any = None
 
     @property
     def text(self) -> str:
@@ -144,13 +145,20 @@ class Message:
         marked = sum(map(_starts_a_step, self.parts))
         return marked or len(self.steps())
 
+    @property
+    def latest_calls(self) -> tuple[Call, ...]:
+        """Those of an assistant's last step."""
+        steps = self.steps() if self.role == "assistant" else []
+        step = next((step for step in reversed(steps) if not all(isinstance(part, Data) for part in step)), ())
+        return tuple(part for part in step if isinstance(part, Call))
+
     def steps(self) -> list[Step]:
         """An assistant message's parts, by model call. A data part stays with the step that it follows."""
         is_marked = any(map(_starts_a_step, self.parts))
         steps: list[list[Part]] = [[]]
         follows_a_call = False
         for part in self.parts:
-            # A chat that an app wrote by hand may mark no steps. There, text after a call are the next step.
+            # A chat that an app wrote by hand may mark no steps. There, text after a call is the next step.
             if _starts_a_step(part) or (follows_a_call and not is_marked and isinstance(part, Text | Reasoning)):
                 steps.append([])
                 follows_a_call = False
@@ -158,6 +166,10 @@ class Message:
                 steps[-1].append(part)
                 follows_a_call = follows_a_call or isinstance(part, Call)
         return [tuple(step) for step in steps if step]
+
+
+read_message = TypeAdapter(Message).validate_python
+read_call = TypeAdapter(Call).validate_python
 
 
 def _starts_a_step(part: object) -> bool:

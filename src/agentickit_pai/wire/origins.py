@@ -4,18 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic_ai import ModelResponse, ThinkingPart
+from pydantic_ai import ThinkingPart
 from pydantic_ai.models import Model
 
 from ..json_values import as_object
+from ..run.reasoning import REASONING_FIELDS, takes_back
 from .messages import Reasoning
 
 # Anything else could name a file, container or stored response in the server's account with the provider.
 _DETAILS = {"phase": str, "tool_plan": bool, "type": str, "format": str, "index": int, "thought_signature": str}
-# These "ids" say in which field reasoning arrived, and point at nothing.
-_FIELDS = ("reasoning", "reasoning_content")
 _REDACTED = ("redacted_thinking", "redacted_content")
-_TAKE_UNSIGNED = ("google", "mistral", "openrouter")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,27 +42,18 @@ def origin_of(metadata: object) -> Origin:
 
 
 def thinking_from(reasoning: Reasoning, model: Model) -> ThinkingPart | None:
-    """None for reasoning that this model would refuse, or that pydantic-ai would send to it as `<think>` text."""
     origin = origin_of(reasoning.metadata)
     if reasoning.state == "streaming" or not (reasoning.text or origin.signature):
         return None
     part = ThinkingPart(
         reasoning.text,
         # With no signature to prove it, an id could name another chat's stored item.
-        id=origin.id if origin.signature or origin.id in (*_FIELDS, *_REDACTED) else None,
+        id=origin.id if origin.signature or origin.id in (*REASONING_FIELDS, *_REDACTED) else None,
         signature=origin.signature,
         provider_name=origin.provider,
         provider_details=origin.details,
     )
-    if not model.accepts_stateless_artifacts(ModelResponse([part]), part):
-        return None
-    return part if part.signature or model.system.startswith(_TAKE_UNSIGNED) or _has_a_field(part, model) else None
-
-
-def _has_a_field(part: ThinkingPart, model: Model) -> bool:
-    speaks_chat_completions = any(base.__name__ == "OpenAIChatModel" for base in type(model).__mro__)
-    way = model.profile.get("openai_chat_send_back_thinking_parts", "auto")
-    return speaks_chat_completions and (way == "field" or (way == "auto" and part.id in _FIELDS))
+    return part if takes_back(model, part) else None
 
 
 def _text(metadata: Mapping[str, Any], key: str) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from pydantic_ai import (
     ModelMessage,
+    ModelRequest,
     ModelRequestPart,
     ModelResponse,
     ModelResponsePart,
@@ -46,6 +47,12 @@ def repair(messages: Sequence[Message], options: RepairOptions, review: Review) 
     return _Repair(options, review).run(messages)
 
 
+def step_messages(step: Step, options: RepairOptions) -> tuple[ModelResponse, ModelRequest]:
+    """One step of a page's chat, as what the model said and what it heard back. Nothing in it is approved."""
+    said, heard = _Repair(options, Review((), {}, {})).read_step(step)
+    return ModelResponse(said), ModelRequest(heard)
+
+
 class _Repair:
     def __init__(self, options: RepairOptions, review: Review) -> None:
         self._options = options
@@ -65,12 +72,12 @@ class _Repair:
         return replace(history, messages=narrow_message_parts(history.messages)) if self._has_tool_kinds else history
 
     def _add_step(self, step: Step) -> None:
-        self._history.add_step(*self._read_step(step))
+        self._history.add_step(*self.read_step(step))
         for part in step:
             if isinstance(part, Data) and part.type == STATE_PART:
                 self._history.mark(as_object(part.data))
 
-    def _read_step(self, step: Step) -> tuple[list[ModelResponsePart], list[ModelRequestPart]]:
+    def read_step(self, step: Step) -> tuple[list[ModelResponsePart], list[ModelRequestPart]]:
         said: list[ModelResponsePart] = []
         heard: list[ModelRequestPart] = []
         notes: list[ModelRequestPart] = []

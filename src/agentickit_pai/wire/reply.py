@@ -1,7 +1,7 @@
 """From a run's events to the frames of its reply."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from ..json_values import as_object
@@ -40,16 +40,22 @@ class Trace(Protocol):
 
 class Reply:
     def __init__(
-        self, page: PageRequest, review: Review, given: RunInput, trace: Trace, sign: Callable[[str, str, Any], str]
+        self,
+        page: PageRequest,
+        given: RunInput,
+        trace: Trace,
+        sign: Callable[[str, str, Any], str],
+        *,
+        opening: Sequence[Frame] = (),
     ) -> None:
         self._trace = trace
         self._sign = sign
         self._translator = Translator()
         # Of the whole turn, since the page keeps one message for it and replaces that message's metadata.
         self._usage = _usage_so_far(page)
-        resumed = [call for call in review.calls if call.id in review.approved]
+        resumed = [call for call in page.latest_calls if call.id in given.approved]
         calls = CallFrames(page.tools, resumed, hold=page.is_agentickit_client, has_skills=given.skills is not None)
-        self._steps = StepFrames(self._opening(page, review, given), calls)
+        self._steps = StepFrames(opening, calls)
 
     async def frames(self, event: RunEvent) -> list[Frame]:
         """Those that the page may have now. Some are held until later events."""
@@ -70,21 +76,6 @@ class Reply:
                 self._steps.add(frame)
         return self._steps.take()
 
-    def _opening(self, page: PageRequest, review: Review, given: RunInput) -> list[Frame]:
-        # A page that is given a new id starts a new message, and it keeps one for a whole turn.
-        start: Frame = {"type": "start"} if page.turn_so_far else {"type": "start", "messageId": secrets.token_hex(8)}
-        if metadata := self._trace.metadata:
-            start["messageMetadata"] = metadata
-        frames = [start]
-        if given.state.changes:
-            frames.append({"type": STATE_PART, "data": given.state.changes})
-        for call in review.calls:
-            if refusal := review.refused.get(call.id):
-                frames.append({"type": "tool-output-error", "toolCallId": call.id, "errorText": refusal.sentence})
-            elif call.state == "approval-responded" and call.is_declined:
-                frames.append({"type": "tool-output-denied", "toolCallId": call.id})
-        return frames
-
     def _end(self, ending: Ending) -> None:
         metadata = {"usage": self._usage, **self._trace.metadata}
         match ending:
@@ -97,9 +88,27 @@ class Reply:
                 self._steps.say(notice.value)
                 self._steps.finish("stop", metadata)
             case Failed(failure=failure):
-                self._steps.fail(f"{failure.message} (request {self._trace.request_id})", metadata)
+                self._steps.fail(failure.text(self._trace.request_id), metadata)
             case Stopped():
-                pass
+                self._steps.mark_stopped()
+                self._steps.finish("stop", metadata)
+
+
+def opening_frames(page: PageRequest, review: Review, given: RunInput, trace: Trace) -> list[Frame]:
+    """What a page that holds its own chat is told before the run's first output."""
+    # A page that is given a new id starts a new message, and it keeps one for a whole turn.
+    start: Frame = {"type": "start"} if page.turn_so_far else {"type": "start", "messageId": secrets.token_hex(8)}
+    if metadata := trace.metadata:
+        start["messageMetadata"] = metadata
+    frames = [start]
+    if given.state.changes:
+        frames.append({"type": STATE_PART, "data": given.state.changes})
+    for call in review.calls:
+        if refusal := review.refused.get(call.id):
+            frames.append({"type": "tool-output-error", "toolCallId": call.id, "errorText": refusal.sentence})
+        elif call.state == "approval-responded" and call.is_declined:
+            frames.append({"type": "tool-output-denied", "toolCallId": call.id})
+    return frames
 
 
 def _usage_so_far(page: PageRequest) -> dict[str, int]:

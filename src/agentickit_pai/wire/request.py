@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import FailFast, Field, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
@@ -13,10 +13,12 @@ from ..limits import Limits
 from ..run import StateEntry
 from ..run.browser_tools import BrowserTool, browser_tool
 from ..run.schemas import MOST_SCHEMAS, SchemaError
-from .messages import Call, Data, Message
+from .messages import Call, Message
 
 _SYSTEM_CHARACTERS = 16_000
 _STATE_ENTRIES = 10_000
+
+_Valid = TypeVar("_Valid")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,19 +65,12 @@ class PageRequest:
     @property
     def latest_calls(self) -> tuple[Call, ...]:
         """The calls that this request answers: those of the last step, unless the user has spoken since."""
-        steps = self.messages[-1].steps() if self.messages[-1].role == "assistant" else []
-        step = next((step for step in reversed(steps) if not all(isinstance(part, Data) for part in step)), ())
-        return tuple(part for part in step if isinstance(part, Call))
+        return self.messages[-1].latest_calls
 
 
 def parse_request(value: object, limits: Limits) -> PageRequest:
-    # Counts come first, so that a body far over a limit is not validated at length.
-    _refuse(*_over_count(as_object(value), limits))
-    try:
-        body = _BODY.validate_python(value)
-    except ValidationError as error:
-        raise Failure.invalid(*map(_issue, error.errors(include_url=False, include_input=False))) from None
-
+    check_counts(as_object(value), limits)
+    body = validate(_BODY, value)
     issues = [
         Issue(f"instructions.{index}", f"An instruction may have {limits.instruction_characters:,} characters at most.")
         for index, instruction in enumerate(body.instructions or ())
@@ -93,6 +88,18 @@ def parse_request(value: object, limits: Limits) -> PageRequest:
         waiting = Issue("messages", "A call of the last step is still waiting. Answer it, or send a new message.")
         raise Failure.invalid(waiting, status=409)
     return page
+
+
+def check_counts(body: Mapping[str, Any], limits: Limits) -> None:
+    """This comes first, so that a body far over a limit is not validated at length."""
+    _refuse(*_over_count(body, limits))
+
+
+def validate(shape: TypeAdapter[_Valid], value: object) -> _Valid:
+    try:
+        return shape.validate_python(value)
+    except ValidationError as error:
+        raise Failure.invalid(*map(_issue, error.errors(include_url=False, include_input=False))) from None
 
 
 def _browser_tools(registrations: Mapping[str, _Registration]) -> dict[str, BrowserTool]:

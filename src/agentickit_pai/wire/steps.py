@@ -7,7 +7,7 @@ from pydantic_ai import DeferredToolRequests
 
 from ..outcomes import Outcome
 from .calls import CallFrames
-from .frames import Frame
+from .frames import STOPPED_PART, Frame
 
 _NOTICE = "notice"
 
@@ -54,6 +54,12 @@ class StepFrames:
         """In a step of its own, because a page posts again, without end, while its last step is all settled calls."""
         self.begin_step()
         self.add({"type": "text-delta", "id": _NOTICE, "delta": notice})
+
+    def mark_stopped(self) -> None:
+        """In a step of its own, as a notice is."""
+        self.drop_empty_step()
+        self.begin_step()
+        self.add({"type": STOPPED_PART, "data": {}})
 
     def finish(self, reason: str, metadata: Frame) -> None:
         self._end_step(Outcome.NOT_RUN)

@@ -12,8 +12,8 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from ...outcomes import Outcome
+from ...wire import MessageWriter
 from .connection import Connection, PageError
-from .messages import MessageWriter
 from .offers import Tool
 from .registry import Registry
 from .replies import Reply, calls_of, name_of

@@ -1,8 +1,10 @@
 """How a response's frames grow the assistant's message, by the rules of the AI SDK's client."""
 
+from collections.abc import Iterable
+from itertools import groupby
 from typing import Any, cast
 
-from .values import Json
+from ..json_values import Json
 
 _CALL_STATES = {
     "tool-input-start": "input-streaming",
@@ -22,11 +24,18 @@ class MessageWriter:
         self._parts: list[Json] = message["parts"]
         self._open: dict[tuple[str, str], Json] = {}
 
+    def add_all(self, frames: Iterable[Json]) -> None:
+        """Each delta would copy the text so far, so those that follow one another are joined first."""
+        for key, group in groupby(frames, lambda frame: "delta" in frame and (frame["type"], frame["id"])):
+            alike = list(group)
+            for frame in [{**alike[0], "delta": "".join(each["delta"] for each in alike)}] if key else alike:
+                self.add(frame)
+
     def add(self, frame: Json) -> None:
         kind: str = frame["type"]
         subject, _, action = kind.partition("-")
         if subject in ("text", "reasoning") and action in ("start", "delta", "end"):
-            self._add_words(subject, action, frame)
+            self._add_text(subject, action, frame)
         elif kind in _CALL_STATES:
             self._add_to_call(kind, frame)
         elif subject == "data":
@@ -40,7 +49,7 @@ class MessageWriter:
         if frame.get("messageMetadata") is not None:
             self._message["metadata"] = _merged(self._message.get("metadata"), frame["messageMetadata"])
 
-    def _add_words(self, subject: str, action: str, frame: Json) -> None:
+    def _add_text(self, subject: str, action: str, frame: Json) -> None:
         if action == "start":
             named = {"id": frame["id"]} if subject == "reasoning" else {}
             self._parts.append({"type": subject, **named, "text": "", "state": "streaming"})

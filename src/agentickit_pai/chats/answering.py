@@ -1,0 +1,144 @@
+"""Answering a posted turn: what is new in it is stored, and only then does a run start."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import anyio
+
+from ..errors import Failure, Issue
+from ..models import NamedModel
+from ..run import Copilot, PageState, RunInput
+from ..tracing import RequestTrace
+from ..wire import PageRequest
+from ..wire.messages import Message, read_message
+from ..wire.operations import PostedTurn
+from .calls import approved_calls, expire_approvals
+from .chat import Chat
+from .entries import RunStart
+from .history import history_of
+from .intake import NewRun, take_in
+from .keys import ChatKey
+from .lease import Lease
+from .live import LiveRun
+from .runs import Runs
+from .store import ChatStore
+from .stored_run import StoredRun
+from .turn import Turn
+
+
+@dataclass(frozen=True)
+class _Start:
+    chat: Chat
+    page: PageRequest
+    given: RunInput
+
+
+Compute = Callable[[Callable[[], _Start | Turn]], Awaitable[_Start | Turn]]
+"""Calls a function that may take long, on a thread or not."""
+
+
+@dataclass(frozen=True)
+class Turns:
+    copilot: Copilot
+    store: ChatStore
+    runs: Runs
+
+    @asynccontextmanager
+    async def answering(
+        self, key: ChatKey, posted: PostedTurn, *, deps: Any, trace: RequestTrace, compute: Compute
+    ) -> AsyncGenerator[Turn]:
+        """Gives the turn to follow. The block does not end before a run that this request started has ended."""
+        model = self.copilot.models.pick(posted.page.model)
+        provider_options = await self.copilot.provider_options(model)
+
+        async def accept(chat: Chat) -> _Start | Turn:
+            taken = await compute(lambda: self._take(chat, posted, model))
+            if isinstance(taken, _Start):
+                await self._save_start(chat)
+            elif chat.has_changed:
+                await self.store.save(chat)
+            return taken
+
+        taken = await self.runs.change(key, accept)
+        if isinstance(taken, Turn):
+            trace.operation("repeat", key.chat_id)
+            yield taken
+            return
+
+        turn = taken.chat.turns[-1]
+        live = self.runs.live[turn.run_id]
+        given = replace(taken.given, provider_options=provider_options)
+        trace.received(taken.page, given.skills.names if given.skills else ())
+        lease = Lease(self.store, taken.chat)
+        run = StoredRun(self.copilot, taken.chat, lease, live, page=taken.page, given=given, deps=deps, trace=trace)
+        running = asyncio.create_task(run.run())
+        running.add_done_callback(lambda _: self.runs.live.pop(turn.run_id).end())
+        try:
+            yield turn
+            await asyncio.shield(running)
+        finally:
+            # The server is shutting down, and has cancelled the request.
+            live.stop_asked.set()
+            with anyio.CancelScope(shield=True):
+                await asyncio.wait((running,))
+
+    async def check_room(self, chat: Chat) -> None:
+        limits = self.copilot.limits
+        if chat.size > limits.chat_bytes:
+            message = f"This chat would be over {limits.chat_bytes:,} bytes. Attach smaller files, or start a new chat."
+            raise Failure.invalid(Issue("", message), status=413)
+        most = limits.chats_per_user
+        if chat.record is None and len(await self.store.newest(chat.key.scope, most)) >= most:
+            raise Failure.invalid(Issue("", f"You have {most:,} chats, which is the limit. Delete some."), status=409)
+
+    def _take(self, chat: Chat, posted: PostedTurn, model: NamedModel) -> _Start | Turn:
+        taken = take_in(chat, posted)
+        if isinstance(taken, Turn):
+            return taken
+        copilot, turn, page = self.copilot, chat.turns[-1], posted.page
+        expire_approvals(chat, seconds=copilot.limits.approval_seconds)
+        history = history_of(chat.turns, model.first)
+        given = RunInput(
+            messages=history.messages,
+            model=model,
+            steps_left_in_turn=copilot.limits.steps_per_turn - turn.step_count,
+            approved=frozenset(approved_calls(turn)),
+            browser_tools=page.tools,
+            state=PageState.of(page.state, history.marks),
+            instructions=page.instructions,
+            skills=copilot.select_skills([each.asked.text for each in chat.turns]),
+            chat_id=posted.id,
+        )
+        page = replace(page, messages=_newest_messages(turn, taken), chat_id=posted.id)
+        turn.reply["id"] = turn.reply_id or secrets.token_hex(8)
+        answered = tuple(answer.id for answer in taken.answers)
+        chat.add(RunStart(turn.reply["id"], given.state.changes, answered, taken.replaced_id))
+        return _Start(chat, page, given)
+
+    async def _save_start(self, chat: Chat) -> None:
+        await self.check_room(chat)
+        turn = chat.turns[-1]
+        # Before it is saved, so that a request that finds it in the store also finds it here.
+        self.runs.live[turn.run_id] = LiveRun(turn.reply)
+        try:
+            await self.store.save(chat)
+        except BaseException:
+            self.runs.live.pop(turn.run_id).end()
+            raise
+
+
+def _newest_messages(turn: Turn, run: NewRun) -> tuple[Message, ...]:
+    """What a page that holds its own chat would have posted last, but with the store's word on each call."""
+    asked = read_message(turn.asked.shown or {"role": "user", "parts": []})
+    if not turn.starts:
+        return (asked,)
+    stored = {call.id: call for call in read_message(turn.reply).latest_calls}
+    answers = {
+        answer.id: replace(stored[answer.id], state=answer.state, output=answer.output, error=answer.error)
+        for answer in run.answers
+    }
+    return asked, Message("assistant", tuple((answers | approved_calls(turn)).values()), turn.reply.get("metadata"))

@@ -1,0 +1,138 @@
+"""Giving a turn's open calls their results: the page's answers, or the truth about why there is none."""
+
+import time
+from collections.abc import Container, Iterable
+
+from pydantic_ai import ModelRequest, ToolCallPart, ToolReturnPart
+
+from ..json_values import Json
+from ..outcomes import Outcome
+from ..wire.frames import STOPPED_PART
+from ..wire.messages import Call, read_call
+from ..wire.results import result_of
+from .chat import Chat
+from .entries import Output, RunEnd
+from .turn import Turn
+
+_WORKER_DIED = "The server stopped before the reply was complete."
+
+
+def is_answer(call: Call) -> bool:
+    """Whether the page, or its user, put the call in this state."""
+    has_result = call.has_output or call.state == "output-error"
+    return call.state == "approval-responded" or call.is_declined or (has_result and not call.is_on_server)
+
+
+def waiting_calls(turn: Turn) -> dict[str, Call]:
+    shown = (read_call(part) for call_id in turn.open_calls if (part := turn.part_of(call_id)))
+    return {call.id: call for call in shown if call.waits_for_the_page}
+
+
+def approved_calls(turn: Turn) -> dict[str, Call]:
+    """Those that the user has agreed to, and that have no result yet."""
+    shown = (read_call(part) for call_id in turn.open_calls if (part := turn.part_of(call_id)))
+    return {call.id: call for call in shown if call.is_approved}
+
+
+def answers(answer: Call, waiting: Call | None) -> bool:
+    if waiting is None:
+        return False
+    if waiting.state != "approval-requested":
+        return answer.has_output or answer.state == "output-error"
+    is_decision = answer.is_approved or answer.is_declined
+    return is_decision and bool(answer.approval and waiting.approval and answer.approval.id == waiting.approval.id)
+
+
+def repeats(answer: Call, turn: Turn) -> bool:
+    """Whether a run of this turn has already gone on from the same answer."""
+    part = turn.part_of(answer.id)
+    if part is None or not any(answer.id in start.answered for start in turn.starts):
+        return False
+    stored = read_call(part)
+    if answer.is_approved or answer.is_declined:
+        decisions = [call.approval and (call.approval.id, call.approval.approved) for call in (answer, stored)]
+        return answer.is_declined == stored.is_declined if answer.approval is None else decisions[0] == decisions[1]
+    return result_of(answer) == result_of(stored)
+
+
+def take_answers(chat: Chat, given: Iterable[Call]) -> None:
+    """Only the answer is taken from the page. The tool and its input are the stored ones."""
+    turn = chat.turns[-1]
+    calls, waiting = turn.open_calls, waiting_calls(turn)
+    for answer in given:
+        if not answers(answer, waiting.get(answer.id)) or not (part := turn.part_of(answer.id)):
+            continue
+        del waiting[answer.id]
+        if answer.is_approved:
+            part |= {"state": "approval-responded", "approval": {**part["approval"], "approved": True}}
+        elif answer.is_declined:
+            _settle(chat, calls[answer.id], _declined(part, answer.approval and answer.approval.reason))
+        elif answer.has_output:
+            _settle(chat, calls[answer.id], {"state": "output-available", "output": answer.output})
+        else:
+            _settle(chat, calls[answer.id], _failed(str(answer.error or Outcome.FAILED.sentence)))
+
+
+def expire_approvals(chat: Chat, *, seconds: float) -> None:
+    turn = chat.turns[-1]
+    if turn.paused_at + seconds <= time.time():
+        for call_id in approved_calls(turn):
+            _settle(chat, turn.open_calls[call_id], _failed(Outcome.APPROVAL_EXPIRED.sentence))
+
+
+def close_turn(chat: Chat, given: Iterable[Call], *, as_stopped: bool) -> None:
+    """Ends what a turn at rest is waiting for, so that none of it can run later."""
+    turn = chat.turns[-1]
+    if not turn.open_calls:
+        return
+    take_answers(chat, given)
+    for call in turn.open_calls.values():
+        part = turn.part_of(call.tool_call_id) or {}
+        if part.get("state") == "approval-requested":
+            _settle(chat, call, _declined(part, Outcome.CANCELLED.sentence))
+        else:
+            # A browser call was handed to a page, which may have run it.
+            outcome = Outcome.INTERRUPTED if part.get("state") == "input-available" else Outcome.NOT_RUN
+            _settle(chat, call, _failed(outcome.sentence))
+    if as_stopped:
+        turn.reply["parts"] += [{"type": "step-start"}, {"type": STOPPED_PART, "data": {}}]
+    chat.add(RunEnd(time.time(), finish_reason="stop"))
+
+
+def unfinished_calls(
+    turn: Turn, started: Container[str], *, keep: Container[str]
+) -> list[tuple[ToolCallPart, Outcome]]:
+    """The calls that a run leaves with no result. Of those to `keep`, only the ones whose tool has started."""
+    return [
+        (call, Outcome.INTERRUPTED if call_id in started else Outcome.NOT_RUN)
+        for call_id, call in turn.open_calls.items()
+        if call_id in started or call_id not in keep
+    ]
+
+
+def end_abandoned_run(chat: Chat) -> None:
+    """Its worker has died. An approval whose tool never started still stands."""
+    turn = chat.turns[-1]
+    for call, outcome in unfinished_calls(turn, turn.started_calls, keep=approved_calls(turn)):
+        if turn.part_of(call.tool_call_id) is None and call.ui_visibility != "private":
+            unseen = {"type": f"tool-{call.tool_name}", "toolCallId": call.tool_call_id, "providerExecuted": True}
+            turn.reply["parts"].append(unseen)
+        _settle(chat, call, {"input": call.args_as_dict(), **_failed(outcome.sentence)})
+    chat.add(RunEnd(time.time(), error=_WORKER_DIED))
+
+
+def _settle(chat: Chat, call: ToolCallPart, change: Json) -> None:
+    part = chat.turns[-1].part_of(call.tool_call_id) or {"type": "tool-", "toolCallId": call.tool_call_id}
+    part |= change
+    outcome, content = result_of(read_call(part))
+    result = ToolReturnPart(call.tool_name, content, call.tool_call_id, tool_kind=call.tool_kind, outcome=outcome)
+    chat.add(Output(), ModelRequest([result]))
+
+
+def _declined(part: Json, reason: str | None) -> Json:
+    why = {"reason": reason} if reason else {}
+    return {"state": "output-denied", "approval": {**part["approval"], "approved": False, **why}}
+
+
+def _failed(text: str) -> Json:
+    return {"state": "output-error", "errorText": text}

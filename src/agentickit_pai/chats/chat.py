@@ -1,0 +1,97 @@
+"""One request's copy of a stored chat: the branch that it is on, and the changes that are not saved yet."""
+
+from collections.abc import Iterator, Mapping
+
+from pydantic_ai import ModelMessage, ModelRequest
+from pydantic_ai.conversation_store import ConversationRecord
+
+from .entries import Entry, Event, Note, ReplyChange, RunStart, UserMessage
+from .keys import ChatKey
+from .turn import Turn
+
+
+class Chat:
+    def __init__(self, key: ChatKey, record: ConversationRecord | None, entries: Mapping[str, Entry]) -> None:
+        self.key = key
+        self.record = record
+        """As it was last read or written. None for a chat that is not stored yet."""
+        self.title = record.title if record else None
+        self.entries = dict(entries)
+        self.tips = list(record.branches) if record else []
+        """The last entry of each other branch, the one that was left last at the end."""
+        self.unsaved: list[Entry] = []
+        self.turns: list[Turn] = []
+        self._show(record.head_id if record else None)
+
+    @property
+    def head_id(self) -> str | None:
+        return self.turns[-1].entries[-1].id if self.turns else None
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self.turns) and self.turns[-1].ending is None
+
+    @property
+    def has_changed(self) -> bool:
+        return self.head_id != (self.record.head_id if self.record else None)
+
+    @property
+    def size(self) -> int:
+        return sum(entry.note.size for entry in self.entries.values())
+
+    def add(self, event: Event, message: ModelMessage | None = None) -> None:
+        change = ReplyChange() if isinstance(event, UserMessage) else self.turns[-1].unstored_change()
+        entry = Entry.new(self.head_id, message or ModelRequest([]), Note(len(self.entries), event, change))
+        self.entries[entry.id] = entry
+        self.unsaved.append(entry)
+        self._extend(entry)
+
+    def branch_after(self, entry_id: str | None) -> None:
+        """The next entry goes there, beside those that follow it now."""
+        if self.head_id:
+            self.tips.append(self.head_id)
+        self._show(entry_id)
+
+    def switch_to(self, entry: Entry) -> None:
+        """To the branch with that entry that was open last."""
+        tip = next(tip for tip in reversed(self.tips) if any(each is entry for each in self._back_from(tip)))
+        self.tips.remove(tip)
+        self.branch_after(tip)
+
+    def turn_with(self, entry: Entry) -> Turn | None:
+        """None if the entry is in another branch."""
+        return next((turn for turn in reversed(self.turns) if any(each is entry for each in turn.entries)), None)
+
+    def entries_of(self, message_id: object) -> list[Entry]:
+        """Those in any branch that begin a user's message or a run with this id, oldest first."""
+        found = [entry for entry in self.entries.values() if message_id and _message_id(entry) == message_id]
+        return sorted(found, key=lambda entry: entry.note.number)
+
+    def siblings(self) -> dict[str | None, list[Entry]]:
+        """The entries that follow each entry, oldest first. Where there are several, the chat branches."""
+        children: dict[str | None, list[Entry]] = {}
+        for entry in sorted(self.entries.values(), key=lambda entry: entry.note.number):
+            children.setdefault(entry.parent_id, []).append(entry)
+        return children
+
+    def _show(self, head_id: str | None) -> None:
+        self.turns = []
+        for entry in reversed(list(self._back_from(head_id))):
+            self._extend(entry)
+
+    def _extend(self, entry: Entry) -> None:
+        if isinstance(entry.event, UserMessage):
+            self.turns.append(Turn(entry, entry.event))
+        else:
+            self.turns[-1].entries.append(entry)
+
+    def _back_from(self, entry_id: str | None) -> Iterator[Entry]:
+        while entry_id:
+            yield (entry := self.entries[entry_id])
+            entry_id = entry.parent_id
+
+
+def _message_id(entry: Entry) -> str | None:
+    if isinstance(entry.event, UserMessage):
+        return entry.event.id
+    return entry.event.reply_id if isinstance(entry.event, RunStart) else None

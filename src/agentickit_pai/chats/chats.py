@@ -1,0 +1,107 @@
+"""All that can be done with a user's chats, by a page or by the app."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime, timedelta
+
+from pydantic_ai.conversation_store import ConversationConflict, ConversationRecord, ConversationStore
+
+from ..json_values import Json
+from ..run import Copilot
+from ..wire import RepairOptions
+from ..wire.messages import Message
+from .answering import Turns
+from .chat import Chat
+from .importing import import_messages
+from .intake import close_last_turn, no_such_chat
+from .keys import ChatKey, chat_id_of
+from .runs import Runs
+from .store import ChatStore
+from .user_messages import find_file
+from .views import page_of, switch_branch
+
+
+class Chats:
+    def __init__(self, copilot: Copilot, store: ConversationStore) -> None:
+        self._copilot = copilot
+        self._store = ChatStore(store)
+        self.runs = Runs(self._store)
+        self.turns = Turns(copilot, self._store, self.runs)
+
+    async def list(self, scope: str, *, limit: int, cursor: str | None) -> Json:
+        """The cursor is a place in time, so a chat that is used or deleted meanwhile shifts no other."""
+        wanted = limit + 1
+        while True:
+            records = await self._store.newest(scope, wanted)
+            rest = sorted((each for each in records if not cursor or _place(each) < cursor), key=_place, reverse=True)
+            if len(rest) > limit or len(records) < wanted:
+                break
+            wanted *= 4
+        chats = [
+            {"id": chat_id_of(each.conversation_id), "title": each.title or "", "updatedAt": _time(each)}
+            for each in rest[:limit]
+        ]
+        return {"chats": chats, **({"next": _place(rest[limit - 1])} if len(rest) > limit else {})}
+
+    async def get(self, key: ChatKey, *, limit: int, cursor: int | None) -> Json:
+        return page_of(await self.runs.load_stored(key), limit=limit, before=cursor)
+
+    async def file(self, key: ChatKey, reference: str) -> Json:
+        return {"url": find_file(await self.runs.load_stored(key), reference).data_uri}
+
+    async def branch(self, key: ChatKey, message_id: str, index: int, *, limit: int) -> Json:
+        return page_of(await self._change(key, lambda chat: switch_branch(chat, message_id, index)), limit=limit)
+
+    async def stop(self, key: ChatKey, reply: Message | None) -> None:
+        await self._change(key, lambda chat: close_last_turn(chat, reply, as_stopped=True))
+
+    async def rename(self, key: ChatKey, title: str) -> None:
+        if not await self._store.update(key, {"title": title}):
+            raise no_such_chat()
+
+    async def delete(self, key: ChatKey) -> None:
+        """It reads no message, so a damaged chat can go too. A run in progress finds the chat gone, and stops."""
+        if await self._store.record(key) is None:
+            raise no_such_chat()
+        await self._store.delete(key.conversation_id)
+
+    async def delete_all(self, scope: str) -> int:
+        records = await self._store.newest(scope, None)
+        for record in records:
+            await self._store.delete(record.conversation_id)
+        return len(records)
+
+    async def delete_older_than(self, age: timedelta) -> int:
+        return await self._store.delete_unused_since(datetime.now(UTC) - age)
+
+    async def import_(self, key: ChatKey, messages: Sequence[Json], title: str | None) -> None:
+        """A chat that has this id already is left as it is, so importing twice is harmless."""
+        if await self._store.record(key):
+            return
+        chat = Chat(key, None, {})
+        chat.title = title
+        read_skill = self._copilot.skills().read if self._copilot.skills else None
+        import_messages(chat, messages, RepairOptions(self._copilot.models.own.first, {}, read_skill))
+        await self.turns.check_room(chat)
+        try:
+            await self._store.save(chat)
+        except ConversationConflict:
+            return
+
+    async def _change(self, key: ChatKey, edit: Callable[[Chat], None]) -> Chat:
+        async def attempt(chat: Chat) -> Chat:
+            if chat.record is None:
+                raise no_such_chat()
+            edit(chat)
+            if chat.has_changed:
+                await self._store.save(chat)
+            return chat
+
+        return await self.runs.change(key, attempt)
+
+
+def _time(record: ConversationRecord) -> str:
+    return record.updated_at.astimezone(UTC).isoformat(timespec="microseconds")
+
+
+def _place(record: ConversationRecord) -> str:
+    return f"{_time(record)} {chat_id_of(record.conversation_id)}"

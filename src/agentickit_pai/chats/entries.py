@@ -1,0 +1,144 @@
+"""The stored format. A chat is a tree of entries that only grows.
+
+Each entry is a pydantic-ai message, which is what the model sees. Its metadata holds our note: what happened, and how
+that changed the reply that a page shows.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Discriminator, TypeAdapter
+from pydantic_ai import ModelMessage, ModelMessagesTypeAdapter
+from pydantic_ai.conversation_store import ConversationEntry
+
+from ..errors import Failure
+from ..json_values import Json, as_object, whole_characters
+
+FORMAT = 1
+_NOTE_KEY = "pilot"
+
+
+@dataclass(frozen=True)
+class UserMessage:
+    shown: Json | None
+    """As a page holds it, with references for its files. None where the assistant speaks first."""
+    files: tuple[str, ...] = ()
+    """The reference of each file in the entry's message, in order."""
+    kind: Literal["user message"] = "user message"
+
+    @property
+    def id(self) -> str | None:
+        return self.shown["id"] if self.shown else None
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(part["text"] for part in self.shown["parts"] if part["type"] == "text") if self.shown else ""
+
+
+@dataclass(frozen=True)
+class RunStart:
+    reply_id: str
+    state: Mapping[str, str | None] = field(default_factory=dict[str, str | None])
+    """The digest of each state entry that changed."""
+    answered: tuple[str, ...] = ()
+    """The calls whose answers started this run."""
+    replaced_id: str | None = None
+    """The reply that this one is a regeneration of."""
+    kind: Literal["run start"] = "run start"
+
+
+@dataclass(frozen=True)
+class Output:
+    """A model's response, a call's result, or what came with one."""
+
+    kind: Literal["output"] = "output"
+
+
+@dataclass(frozen=True)
+class ToolStart:
+    call_id: str
+    kind: Literal["tool start"] = "tool start"
+
+
+@dataclass(frozen=True)
+class RunEnd:
+    """Its message is the text of a step that was not completed."""
+
+    at: float
+    finish_reason: str | None = None
+    error: str | None = None
+    kind: Literal["run end"] = "run end"
+
+
+Event = Annotated[UserMessage | RunStart | Output | ToolStart | RunEnd, Discriminator("kind")]
+
+
+@dataclass(frozen=True)
+class ReplyChange:
+    part_count: int = 0
+    parts: Mapping[int, Json] = field(default_factory=dict[int, Json])
+    """Those that are new or changed, by their index."""
+    metadata: Any = None
+
+
+@dataclass(frozen=True)
+class Note:
+    number: int
+    """How many entries the chat had before this one, in all its branches."""
+    event: Event
+    reply: ReplyChange
+    size: int = 0
+    format: int = FORMAT
+
+
+_NOTE = TypeAdapter(Note)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Shared between requests, so nothing in it is ever changed."""
+
+    stored: ConversationEntry
+    note: Note
+
+    @property
+    def id(self) -> str:
+        return self.stored.id
+
+    @property
+    def parent_id(self) -> str | None:
+        return self.stored.parent_id
+
+    @property
+    def message(self) -> ModelMessage:
+        return self.stored.message
+
+    @property
+    def event(self) -> Event:
+        return self.note.event
+
+    @classmethod
+    def new(cls, parent_id: str | None, message: ModelMessage, note: Note) -> Self:
+        """Through JSON, so that it is what another worker will read, and holds nothing that a store could refuse."""
+        noted = replace(message, metadata={**(message.metadata or {}), _NOTE_KEY: note})
+        plain = ModelMessagesTypeAdapter.dump_python([noted], mode="json", fallback=repr)
+        data = whole_characters(json.dumps(plain, ensure_ascii=False)).encode()
+        (copy,) = ModelMessagesTypeAdapter.validate_json(data)
+        as_object(copy.metadata)[_NOTE_KEY]["size"] = len(data)
+        return cls.read(ConversationEntry(parent_id=parent_id, message=copy))
+
+    @classmethod
+    def read(cls, stored: ConversationEntry) -> Self:
+        note = as_object(as_object(stored.message.metadata).get(_NOTE_KEY))
+        if isinstance(version := note.get("format"), int):
+            check_format(version)
+        return cls(stored, _NOTE.validate_python(note))
+
+
+def check_format(version: int) -> None:
+    if version > FORMAT:
+        message = f"The chats are stored in format {version}, and this server reads up to {FORMAT}."
+        raise Failure(500, "internal", f"{message} Upgrade agentickit-pai.")

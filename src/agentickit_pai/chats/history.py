@@ -1,0 +1,86 @@
+"""From a stored chat to the history that a model is given."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+
+from pydantic_ai import (
+    ModelRequestPart,
+    ModelResponse,
+    ModelResponsePart,
+    TextPart,
+    ThinkingPart,
+    ToolCallPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
+from pydantic_ai.models import Model
+
+from ..run import History, HistoryBuilder
+from ..run.reasoning import takes_back
+from .entries import Entry, RunEnd, RunStart
+from .turn import Turn
+
+
+@dataclass
+class _Step:
+    said: Sequence[ModelResponsePart] = ()
+    heard: list[ModelRequestPart] = field(default_factory=list[ModelRequestPart])
+    marks: list[Mapping[str, object]] = field(default_factory=list[Mapping[str, object]])
+
+
+def history_of(turns: Sequence[Turn], model: Model) -> History:
+    history = HistoryBuilder()
+    for turn in turns:
+        for prompt in turn.entries[0].message.parts:
+            if isinstance(prompt, UserPromptPart):
+                history.add_prompt(copy(prompt.content))
+        for step in _steps(turn.entries[1:]):
+            history.add_step(_for_the_model(step.said, model), _in_order(step))
+            for digests in step.marks:
+                history.mark(digests)
+    return history.build(ends_in_calls=bool(turns[-1].open_calls))
+
+
+def _steps(entries: Sequence[Entry]) -> Iterator[_Step]:
+    """The parts are copies, since an agent's capabilities may change the history that they are given."""
+    last_start = max((index for index, entry in enumerate(entries) if isinstance(entry.event, RunStart)), default=0)
+    step = _Step()
+    for index, entry in enumerate(entries):
+        if isinstance(entry.event, RunStart):
+            step.marks.append(entry.event.state)
+        elif not isinstance(entry.message, ModelResponse):
+            step.heard += map(copy, entry.message.parts)
+        # A run that goes on after a failure does the unfinished step again.
+        elif not (isinstance(entry.event, RunEnd) and index < last_start):
+            yield step
+            step = _Step([copy(part) for part in entry.message.parts])
+    yield step
+
+
+def _for_the_model(said: Sequence[ModelResponsePart], model: Model) -> list[ModelResponsePart]:
+    kept: list[ModelResponsePart] = []
+    # OpenAI ties the items of a step to its reasoning by their ids, and refuses those ids without it.
+    keeps_ids = False
+    for part in said:
+        if isinstance(part, ThinkingPart):
+            if not takes_back(model, part):
+                continue
+            keeps_ids = keeps_ids or bool(part.signature)
+        elif isinstance(part, TextPart) and not part.content.strip():
+            continue
+        elif isinstance(part, TextPart | ToolCallPart) and not keeps_ids:
+            part.id = None
+        kept.append(part)
+    return kept
+
+
+def _in_order(step: _Step) -> list[ModelRequestPart]:
+    """Results are stored as they arrive. The model gets them in the order of its calls, and before all else."""
+    if len(step.heard) < 2:
+        return step.heard
+    order = {part.tool_call_id: index for index, part in enumerate(step.said) if isinstance(part, ToolCallPart)}
+    last = len(step.said)
+    return sorted(
+        step.heard, key=lambda part: order.get(part.tool_call_id, last) if isinstance(part, ToolReturnPart) else last
+    )

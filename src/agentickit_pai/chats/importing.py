@@ -1,0 +1,70 @@
+"""A chat that a page saved, as stored history. Every call in it is closed, so it can approve and run nothing."""
+
+import secrets
+import time
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from ..json_values import Json
+from ..outcomes import Outcome
+from ..wire import RepairOptions
+from ..wire.messages import Call, read_message
+from ..wire.repair import step_messages
+from .chat import Chat
+from .entries import Output, RunEnd, RunStart, UserMessage
+from .user_messages import add_user_message
+
+
+def import_messages(chat: Chat, messages: Sequence[Json], options: RepairOptions) -> None:
+    taken: set[str] = set()
+
+    def id_for(message: Json) -> str:
+        # A second message with one id would be taken for an edit of the first.
+        given = message.get("id")
+        taken.add(chosen := given if given and isinstance(given, str) and given not in taken else secrets.token_hex(8))
+        return chosen
+
+    for asked, replies in _turns(messages):
+        if asked:
+            add_user_message(chat, {**asked, "id": id_for(asked)})
+        else:
+            chat.add(UserMessage(None))
+        chat.add(RunStart(id_for(replies[0] if replies else {})))
+        shown = chat.turns[-1].reply
+        for reply in replies:
+            parts = list(_closed_parts(reply))
+            shown["parts"] += parts
+            shown |= {"metadata": reply["metadata"]} if reply.get("metadata") is not None else {}
+            for step in read_message({"role": "assistant", "parts": parts}).steps():
+                for message in step_messages(step, options):
+                    if message.parts:
+                        chat.add(Output(), message)
+        chat.add(RunEnd(time.time(), finish_reason="stop"))
+
+
+def _turns(messages: Sequence[Json]) -> list[tuple[Json | None, list[Json]]]:
+    turns: list[tuple[Json | None, list[Json]]] = []
+    for role, group in groupby((each for each in messages if each["role"] != "system"), lambda each: each["role"]):
+        if role == "user":
+            turns += [(message, []) for message in group]
+        elif turns:
+            turns[-1][1].extend(group)
+        else:
+            turns.append((None, list(group)))
+    return turns
+
+
+def _closed_parts(reply: Json) -> Iterator[Json]:
+    for read, part in zip(read_message(reply).parts, reply["parts"], strict=True):
+        if not isinstance(read, Call):
+            yield {**part, "state": "done"} if part.get("state") == "streaming" else part
+        elif read.has_output or read.state == "output-error":
+            yield part
+        elif read.is_declined:
+            yield {**part, "state": "output-denied"}
+        elif read.state == "approval-requested":
+            refusal = {"approved": False, "reason": Outcome.CANCELLED.sentence}
+            yield {**part, "state": "output-denied", "approval": {**(part.get("approval") or {}), **refusal}}
+        elif read.state != "input-streaming":
+            kept = {name: value for name, value in part.items() if name not in ("output", "preliminary")}
+            yield {**kept, "state": "output-error", "errorText": Outcome.INTERRUPTED.sentence}

@@ -1,0 +1,71 @@
+"""Saving a chat while a run has it. The run renews its lease by saving, and a lease that lapses means a dead worker."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from pydantic_ai.conversation_store import ConversationConflict, ConversationDetails
+
+from ..errors import Failure
+from ..json_values import as_object
+from .chat import Chat
+from .store import ChatStore
+
+LEASE_SECONDS = 15.0
+_RENEW_SECONDS = 4.0
+_CHECK_SECONDS = 1.0
+
+
+def has_lapsed(chat: Chat) -> bool:
+    return _age(chat) > LEASE_SECONDS
+
+
+def stop_request(run_id: str) -> ConversationDetails:
+    """What another worker writes on the chat's record to stop a run."""
+    return {"metadata": {"stop": run_id}}
+
+
+class Lease:
+    def __init__(self, store: ChatStore, chat: Chat) -> None:
+        self._store = store
+        self._chat = chat
+        self._run_id = chat.turns[-1].run_id
+        self._lock = asyncio.Lock()
+
+    async def save(self) -> None:
+        # A write that was cancelled half-way might still be made, and its revision would be lost.
+        await asyncio.shield(self._save())
+
+    async def hold(self) -> None:
+        """Keeps the lease until it is cancelled, or until the run is asked to stop or the chat is deleted."""
+        while True:
+            await asyncio.sleep(_CHECK_SECONDS)
+            # If the store is down, the run's next step finds out. It may be back by then.
+            with suppress(Failure):
+                if not await asyncio.shield(self._check()):
+                    return
+
+    async def _save(self) -> None:
+        async with self._lock:
+            if self._chat.unsaved:
+                await self._write()
+
+    async def _check(self) -> bool:
+        async with self._lock:
+            record, ours = await self._store.record(self._chat.key), self._chat.record
+            if not (record and ours and record.revision == ours.revision):
+                return False
+            self._chat.title = record.title
+            if _age(self._chat) > _RENEW_SECONDS:
+                await self._write()
+            return as_object(record.metadata).get("stop") != self._run_id
+
+    async def _write(self) -> None:
+        try:
+            await self._store.save(self._chat)
+        except ConversationConflict as error:
+            raise Failure(409, "validation", "This chat was changed or deleted elsewhere. Open it again.") from error
+
+
+def _age(chat: Chat) -> float:
+    return time.time() - chat.record.updated_at.timestamp() if chat.record else 0

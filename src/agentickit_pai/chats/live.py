@@ -1,0 +1,38 @@
+"""A run in this process, as its followers see it. They share one list of frames, so a slow one delays nobody."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+
+from ..errors import Failure
+from ..json_values import Json
+from ..wire import Frame
+
+
+class LiveRun:
+    def __init__(self, reply: Json) -> None:
+        self.reply_before: Json = {**reply, "parts": [dict(part) for part in reply["parts"]]}
+        self.failure: Failure | None = None
+        self.stop_asked = asyncio.Event()
+        self.ended = asyncio.Event()
+        self._frames: list[Frame] = []
+        self._grown = asyncio.Event()
+
+    def publish(self, frames: Sequence[Frame]) -> None:
+        if frames:
+            self._frames += frames
+            self._grown.set()
+
+    def end(self) -> None:
+        self.ended.set()
+        self._grown.set()
+
+    async def read(self) -> AsyncGenerator[list[Frame]]:
+        """From the run's first frame, in batches."""
+        count = 0
+        while count < len(self._frames) or not self.ended.is_set():
+            if batch := self._frames[count:]:
+                count += len(batch)
+                yield batch
+            else:
+                self._grown.clear()
+                await self._grown.wait()

@@ -1,0 +1,155 @@
+"""Chats in any `ConversationStore`. Its check of the revision decides every race."""
+
+import asyncio
+import threading
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from datetime import datetime
+
+from cachetools import LRUCache
+from pydantic_ai.conversation_store import (
+    ConversationConflict,
+    ConversationDetails,
+    ConversationRecord,
+    ConversationStore,
+)
+
+from ..errors import Failure
+from .chat import Chat
+from .entries import Entry, UserMessage
+from .keys import PREFIX, ChatKey
+
+_TIMEOUT_SECONDS = 10
+_CACHE_BYTES = 64 * 1024 * 1024
+# What an entry's objects take in memory beyond its JSON, roughly.
+_ENTRY_OVERHEAD = 2_000
+# Another worker has usually added a turn or two. If it is more, the chat is probably not in the cache at all.
+_FIRST_READ, _LATER_READS = 16, 500
+
+
+class ChatStore:
+    def __init__(self, store: ConversationStore) -> None:
+        self._store = store
+        # An entry never changes, so only the record must be read for each request.
+        self._cache = LRUCache[str, Entry](_CACHE_BYTES, lambda entry: entry.note.size + _ENTRY_OVERHEAD)
+        self._cache_lock = threading.Lock()
+
+    async def record(self, key: ChatKey) -> ConversationRecord | None:
+        async with _reaching_the_store():
+            return await self._store.read_record(key.conversation_id)
+
+    async def load(self, key: ChatKey) -> Chat:
+        """An empty chat, if it is not stored."""
+        record = await self.record(key)
+        entries: dict[str, Entry] = {}
+        try:
+            for tip in (record.head_id, *record.branches) if record else ():
+                await self._read_branch(tip, entries)
+            _check_tree(record, entries)
+        except (LookupError, ValueError) as error:
+            if record and not _is_same(await self.record(key), record):
+                return await self.load(key)  # It was deleted while it was read.
+            message = "This chat is damaged in the store and cannot be opened. It can be deleted."
+            raise Failure(500, "internal", message) from error
+        return Chat(key, record, entries)
+
+    async def save(self, chat: Chat) -> None:
+        """Raises `ConversationConflict` if the chat has changed since it was read. Entries may be added meanwhile."""
+        entries, before = list(chat.unsaved), chat.record
+        record = ConversationRecord(
+            conversation_id=chat.key.conversation_id,
+            scope=chat.key.scope,
+            head_id=chat.head_id,
+            branches=list(chat.tips),
+            title=chat.title,
+        )
+        async with _reaching_the_store():
+            await self._store.write_record(
+                record, new_entries=[entry.stored for entry in entries], expected_revision=before and before.revision
+            )
+        chat.record = record
+        del chat.unsaved[: len(entries)]
+        self._remember(entries)
+
+    async def update(self, key: ChatKey, details: ConversationDetails) -> bool:
+        """Keeps the revision, so a run in progress is not disturbed. False if there is no such chat."""
+        while record := await self.record(key):
+            with suppress(ConversationConflict):
+                async with _reaching_the_store():
+                    if type(self._store).write_details is ConversationStore.write_details:
+                        await self._store.write_record(replace(record, **details), expected_revision=record.revision)
+                    else:
+                        await self._store.write_details(key.conversation_id, details, expected_revision=record.revision)
+                return True
+        return False
+
+    async def newest(self, scope: str, limit: int | None) -> Sequence[ConversationRecord]:
+        async with _reaching_the_store():
+            return await self._store.read_records(scope=scope, limit=limit)
+
+    async def delete(self, conversation_id: str) -> None:
+        async with _reaching_the_store():
+            await self._store.delete(conversation_id)
+
+    async def delete_unused_since(self, moment: datetime) -> int:
+        async with _reaching_the_store(timeout=None):
+            records = await self._store.read_records()
+        deleted = 0
+        for record in records:
+            # The store may hold the app's other conversations too.
+            if record.conversation_id.startswith(PREFIX) and record.updated_at < moment:
+                with suppress(ConversationConflict):  # Its user has just come back to it.
+                    async with _reaching_the_store():
+                        await self._store.delete_record(record.conversation_id, expected_revision=record.revision)
+                    deleted += 1
+        return deleted
+
+    async def _read_branch(self, entry_id: str | None, entries: dict[str, Entry]) -> None:
+        limit = _FIRST_READ
+        read: dict[str, Entry] = {}
+        while entry_id and entry_id not in entries:
+            with self._cache_lock:
+                entry = read.get(entry_id) or self._cache.get(entry_id)
+            if entry is None:
+                async with _reaching_the_store(LookupError, ValueError):
+                    stored = await self._store.read_history(entry_id, limit=limit)
+                read, limit = {each.id: Entry.read(each) for each in stored}, _LATER_READS
+                self._remember(list(read.values()))
+                entry = read[entry_id]
+            entries[entry_id] = entry
+            entry_id = entry.parent_id
+
+    def _remember(self, entries: Sequence[Entry]) -> None:
+        with self._cache_lock:
+            for entry in entries:
+                with suppress(ValueError):  # It is larger than the cache.
+                    self._cache[entry.id] = entry
+
+
+@asynccontextmanager
+async def _reaching_the_store(
+    *expected: type[Exception],
+    timeout: float | None = _TIMEOUT_SECONDS,  # noqa: ASYNC109
+) -> AsyncGenerator[None]:
+    try:
+        async with asyncio.timeout(timeout):
+            yield
+    except (Failure, ConversationConflict, *expected):
+        raise
+    except Exception as error:
+        raise Failure(503, "internal", "The server cannot reach its store of chats. Try again in a moment.") from error
+
+
+def _check_tree(record: ConversationRecord | None, entries: dict[str, Entry]) -> None:
+    if record and record.head_id is None:
+        raise LookupError("The chat has no entries.")
+    for entry in entries.values():
+        if entry.parent_id is None and not isinstance(entry.event, UserMessage):
+            raise ValueError(f"The entry {entry.id} has lost those before it.")
+        if entry.parent_id and entries[entry.parent_id].note.number >= entry.note.number:
+            raise ValueError(f"The entry {entry.id} is out of order.")
+
+
+def _is_same(now: ConversationRecord | None, before: ConversationRecord) -> bool:
+    return now is not None and now.revision == before.revision

@@ -1,0 +1,170 @@
+"""A run of a stored chat. It stores first and then acts: a call before its tool, a result before its frame."""
+
+import asyncio
+import secrets
+import time
+from contextlib import aclosing
+from typing import Any
+
+from pydantic_ai import (
+    FunctionToolResultEvent,
+    ModelMessage,
+    ModelRequest,
+    ModelResponse,
+    TextPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
+from pydantic_ai.messages import (
+    CapabilityLoadDeltaEvent,
+    EnqueuedMessagesEvent,
+    ModelSettingsDeltaEvent,
+    ToolAvailabilityDeltaEvent,
+)
+
+from ..errors import explain
+from ..run import Copilot, Run, RunInput
+from ..run.events import Ending, Failed, Paused, ResponseAccepted, RunEvent, StepStarted
+from ..tracing import RequestTrace
+from ..wire import Frame, MessageWriter, PageRequest, Reply
+from ..wire.enclosures import ENCLOSURE_PART
+from .calls import unfinished_calls
+from .chat import Chat
+from .entries import Event, Output, RunEnd, ToolStart
+from .lease import Lease
+from .live import LiveRun
+
+
+class StoredRun:
+    def __init__(
+        self,
+        copilot: Copilot,
+        chat: Chat,
+        lease: Lease,
+        live: LiveRun,
+        *,
+        page: PageRequest,
+        given: RunInput,
+        deps: Any,
+        trace: RequestTrace,
+    ) -> None:
+        self._chat, self._turn, self._lease, self._live = chat, chat.turns[-1], lease, live
+        self._approved, self._trace = given.approved, trace
+        self._run = Run(copilot, given, deps=deps, before_tool=self._before_tool, capabilities=trace.capabilities)
+        self._reply = Reply(page, given, trace, _approval_id)
+        self._writer = MessageWriter(self._turn.reply)
+        self._unwritten: list[Frame] = []
+        self._unpublished: list[Frame] = []
+        self._started: set[str] = set()
+        self._save_error: Exception | None = None
+
+    async def run(self) -> None:
+        watchers = [asyncio.create_task(self._hold_lease()), asyncio.create_task(self._stop_when_asked())]
+        try:
+            async with aclosing(self._run.events()) as events:
+                async for event in events:
+                    await (self._end(event) if isinstance(event, Ending) else self._go_on(event))
+        except Exception as error:
+            self._trace.failed(error)
+            self._live.failure = explain(error)
+            self._live.publish([{"type": "error", "errorText": self._live.failure.text(self._trace.request_id)}])
+        finally:
+            for watcher in watchers:
+                watcher.cancel()
+
+    async def _hold_lease(self) -> None:
+        while True:
+            await self._lease.hold()
+            # An approved tool still finishes, and needs the lease until it has.
+            self._live.stop_asked.set()
+
+    async def _stop_when_asked(self) -> None:
+        await self._live.stop_asked.wait()
+        self._run.stop()
+
+    async def _before_tool(self, call_id: str) -> None:
+        self._add(ToolStart(call_id))
+        await self._lease.save()
+        self._started.add(call_id)
+
+    async def _go_on(self, event: RunEvent) -> None:
+        self._trace.record(event)
+        await self._add_event(event)
+        if self._save_error:
+            return
+        try:
+            if self._chat.unsaved and isinstance(event, StepStarted | FunctionToolResultEvent):
+                await self._lease.save()
+        except Exception as error:
+            # What is not saved stays in the chat, and the ending tries once more.
+            self._save_error = error
+            self._run.stop()
+        else:
+            self._publish()
+
+    async def _end(self, ending: Ending) -> None:
+        if self._save_error:
+            ending = Failed(self._save_error, explain(self._save_error))
+        self._trace.record(ending)
+        await self._close_calls(ending)
+        await self._add_event(ending)
+        last = self._unpublished[-1]
+        self._add(RunEnd(time.time(), last.get("finishReason"), last.get("errorText")), self._unfinished_step())
+        await self._lease.save()
+        self._live.failure = ending.failure if isinstance(ending, Failed) else None
+        self._publish()
+
+    async def _close_calls(self, ending: Ending) -> None:
+        asked = [*ending.requests.calls, *ending.requests.approvals] if isinstance(ending, Paused) else []
+        waiting = {call.tool_call_id for call in asked}
+        # After a failure, an approval whose tool never started still stands.
+        keep = self._approved if isinstance(ending, Failed) else waiting
+        for call, outcome in unfinished_calls(self._turn, self._started - waiting, keep=keep):
+            result = ToolReturnPart(call.tool_name, outcome.sentence, call.tool_call_id, outcome="failed")
+            await self._add_event(FunctionToolResultEvent(result))
+
+    async def _add_event(self, event: RunEvent) -> None:
+        # What a tool gives the model beside its result is in the store, and need not travel.
+        frames = [frame for frame in await self._reply.frames(event) if frame["type"] != ENCLOSURE_PART]
+        self._unwritten += frames
+        self._unpublished += frames
+        for message in _messages_of(event):
+            self._add(Output(), message)
+
+    def _add(self, event: Event, message: ModelMessage | None = None) -> None:
+        self._write_reply()
+        self._chat.add(event, message)
+
+    def _unfinished_step(self) -> ModelResponse | None:
+        self._write_reply()
+        parts = self._turn.reply["parts"][self._turn.completed_part_count :]
+        said = [TextPart(part["text"]) for part in parts if part["type"] == "text"]
+        return ModelResponse(said) if said else None
+
+    def _write_reply(self) -> None:
+        self._writer.add_all(self._unwritten)
+        self._unwritten = []
+
+    def _publish(self) -> None:
+        self._live.publish(self._unpublished)
+        self._unpublished = []
+
+
+def _approval_id(*_: object) -> str:
+    """The store knows what each approval is for, so its id needs no signature."""
+    return secrets.token_urlsafe(16)
+
+
+def _messages_of(event: RunEvent) -> list[ModelMessage]:
+    """What the event adds to the model's history."""
+    match event:
+        case ResponseAccepted(response):
+            return [response]
+        case FunctionToolResultEvent(part=part, content=content):
+            return [ModelRequest([part, UserPromptPart(content)] if content else [part])]
+        case ToolAvailabilityDeltaEvent() | CapabilityLoadDeltaEvent() | ModelSettingsDeltaEvent():
+            return [ModelRequest([event.part])]
+        case EnqueuedMessagesEvent():
+            return list(event.messages)
+        case _:
+            return []

@@ -1,0 +1,99 @@
+"""A user's message and all that follows it, read from their entries."""
+
+from functools import cached_property
+
+from pydantic_ai import ModelResponse, ToolCallPart, ToolReturnPart
+
+from ..json_values import Json
+from .entries import Entry, Output, ReplyChange, RunEnd, RunStart, ToolStart, UserMessage
+
+
+class Turn:
+    def __init__(self, first: Entry, asked: UserMessage) -> None:
+        self.entries = [first]
+        self.asked = asked
+
+    @cached_property
+    def reply(self) -> Json:
+        """The assistant's message as a page holds it. What is changed here is stored with the next entry."""
+        metadata = self.entries[-1].note.reply.metadata
+        return {
+            "id": self.reply_id,
+            "role": "assistant",
+            "parts": [dict(part) for part in self._stored_parts()],
+            **({} if metadata is None else {"metadata": metadata}),
+        }
+
+    @property
+    def reply_id(self) -> str | None:
+        return self.starts[0].reply_id if self.starts else None
+
+    @property
+    def has_reply(self) -> bool:
+        return self.entries[-1].note.reply.part_count > 0
+
+    @property
+    def starts(self) -> list[RunStart]:
+        return [entry.event for entry in self.entries if isinstance(entry.event, RunStart)]
+
+    @property
+    def run_id(self) -> str:
+        return self._last_run[0].id
+
+    @property
+    def ending(self) -> RunEnd | None:
+        """None while a run has the turn."""
+        return event if isinstance(event := self.entries[-1].event, RunEnd) else None
+
+    @property
+    def has_failed(self) -> bool:
+        return bool(self.ending and self.ending.error)
+
+    @property
+    def paused_at(self) -> float:
+        """When its waiting calls were shown."""
+        endings = [entry.event for entry in self.entries if isinstance(entry.event, RunEnd)]
+        return max((ending.at for ending in endings if not ending.error), default=0)
+
+    @property
+    def step_count(self) -> int:
+        return sum(isinstance(each.event, Output) and isinstance(each.message, ModelResponse) for each in self.entries)
+
+    @property
+    def completed_part_count(self) -> int:
+        """The reply's parts, without those of a step that its last run did not complete."""
+        return next(entry for entry in self.entries[::-1] if not isinstance(entry.event, RunEnd)).note.reply.part_count
+
+    @property
+    def open_calls(self) -> dict[str, ToolCallPart]:
+        """Those with no result."""
+        calls: dict[str, ToolCallPart] = {}
+        for entry in self.entries:
+            for part in entry.message.parts:
+                if isinstance(part, ToolCallPart):
+                    calls[part.tool_call_id] = part
+                elif isinstance(part, ToolReturnPart):
+                    calls.pop(part.tool_call_id, None)
+        return calls
+
+    @property
+    def started_calls(self) -> set[str]:
+        return {entry.event.call_id for entry in self._last_run if isinstance(entry.event, ToolStart)}
+
+    def part_of(self, call_id: str) -> Json | None:
+        """None for a call that the page has not been shown."""
+        return next((part for part in reversed(self.reply["parts"]) if part.get("toolCallId") == call_id), None)
+
+    def unstored_change(self) -> ReplyChange:
+        stored, parts = self._stored_parts(), self.reply["parts"]
+        changed = {index: part for index, part in enumerate(parts) if stored[index : index + 1] != [part]}
+        return ReplyChange(len(parts), changed, self.reply.get("metadata"))
+
+    @property
+    def _last_run(self) -> list[Entry]:
+        starts = [index for index, entry in enumerate(self.entries) if isinstance(entry.event, RunStart)]
+        return self.entries[max(starts, default=0) :]
+
+    def _stored_parts(self) -> list[Json]:
+        parts = {index: part for entry in self.entries for index, part in entry.note.reply.parts.items()}
+        return [parts[index] for index in range(self.entries[-1].note.reply.part_count)]

@@ -1,0 +1,71 @@
+"""A user's message in the store. Its files are kept once, for the model, and the page's copy refers to them."""
+
+import secrets
+from hashlib import sha256
+
+from pydantic_ai import BinaryContent, ModelRequest, UserContent, UserPromptPart
+
+from ..errors import Failure, Issue
+from ..json_values import Json
+from ..wire.attachments import file_of, joined
+from ..wire.messages import File, Text, read_message
+from ..wire.operations import one_line
+from .chat import Chat
+from .entries import Entry, UserMessage
+
+_REFERENCE = "pilot-file:"
+_INLINE_BYTES = 32 * 1024
+_TITLE_CHARACTERS = 60
+
+
+def add_user_message(chat: Chat, posted: Json) -> None:
+    content: list[UserContent] = []
+    shown: list[Json] = []
+    references: list[str] = []
+    for part, as_posted in zip(read_message(posted).parts, posted["parts"], strict=True):
+        shown.append(dict(as_posted))
+        if isinstance(part, Text) and part.text.strip():
+            content.append(part.text)
+        elif isinstance(part, File):
+            content.append(file := find_file(chat, part.url) if part.url.startswith(_REFERENCE) else file_of(part))
+            if isinstance(file, BinaryContent):
+                references.append(_REFERENCE + sha256(file.data).hexdigest())
+                shown[-1]["url"] = references[-1]
+    message = {"id": posted.get("id") or secrets.token_hex(8), "role": "user", "parts": shown}
+    metadata = {"metadata": posted["metadata"]} if "metadata" in posted else {}
+    asked = UserMessage(message | metadata, tuple(references))
+    chat.add(asked, ModelRequest([UserPromptPart(joined(content) or "(empty message)")]))
+    chat.title = chat.title or _title(asked.text, shown)
+
+
+def find_file(chat: Chat, reference: str) -> BinaryContent:
+    for entry in chat.entries.values():
+        if file := _files(entry).get(reference):
+            return file
+    raise Failure.invalid(Issue("url", "This chat has no such file. Attach it again."), status=404)
+
+
+def with_small_files(entry: Entry, shown: Json) -> Json:
+    """A page asks for a large file when it shows it, so that opening a chat stays quick."""
+    small = {reference: file for reference, file in _files(entry).items() if len(file.data) <= _INLINE_BYTES}
+    parts = [
+        {**part, "url": small[part["url"]].data_uri} if part["type"] == "file" and part["url"] in small else part
+        for part in shown["parts"]
+    ]
+    return {**shown, "parts": parts}
+
+
+def _files(entry: Entry) -> dict[str, BinaryContent]:
+    if not (isinstance(entry.event, UserMessage) and entry.event.files):
+        return {}
+    content = [item for part in entry.message.parts if isinstance(part, UserPromptPart) for item in part.content]
+    return dict(zip(entry.event.files, (item for item in content if isinstance(item, BinaryContent)), strict=True))
+
+
+def _title(text: str, parts: list[Json]) -> str:
+    names = [part.get("filename") or "" for part in parts if part["type"] == "file"]
+    line = one_line((text.strip() or " ".join(names))[: 10 * _TITLE_CHARACTERS])
+    if len(line) <= _TITLE_CHARACTERS:
+        return line
+    whole_words = line[: _TITLE_CHARACTERS + 1].rpartition(" ")[0]
+    return f"{whole_words if len(whole_words) > _TITLE_CHARACTERS / 2 else line[:_TITLE_CHARACTERS]}…"

@@ -1,0 +1,53 @@
+"""A chat as a page asks for it: its messages a page at a time, and its branches."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from ..errors import Failure, Issue
+from ..json_values import Json
+from .chat import Chat
+from .entries import Entry
+from .intake import require_rest
+from .turn import Turn
+from .user_messages import with_small_files
+
+_Siblings = Mapping[str | None, Sequence[Entry]]
+
+
+def page_of(chat: Chat, *, limit: int, before: int | None = None) -> Json:
+    """The newest messages, or those before a cursor."""
+    siblings = chat.siblings()
+    messages = list(_messages(chat, siblings))[:before]
+    start = max(len(messages) - limit, 0)
+    shown: list[Json] = []
+    branches: Json = {}
+    for turn, entry in messages[start:]:
+        is_the_users = entry is turn.entries[0]
+        shown.append(with_small_files(entry, turn.asked.shown or {}) if is_the_users else turn.reply)
+        if len(versions := siblings[entry.parent_id]) > 1:
+            index = next(index for index, each in enumerate(versions) if each is entry)
+            branches[shown[-1]["id"]] = {"index": index, "count": len(versions)}
+    ending = chat.turns[-1].ending
+    optional = {"next": start and str(start), "branches": branches, "error": ending and ending.error}
+    always = {"id": chat.key.chat_id, "title": chat.title or "", "messages": shown, "running": chat.is_running}
+    return always | {name: value for name, value in optional.items() if value}
+
+
+def switch_branch(chat: Chat, message_id: str, index: int) -> None:
+    """A page may name any version of the message, so that asking twice is harmless."""
+    known = chat.entries_of(message_id)
+    versions = chat.siblings()[known[0].parent_id] if known else []
+    if index >= len(versions):
+        raise Failure.invalid(Issue("messageId", "This chat has no such branch."), status=404)
+    if chat.turn_with(versions[index]) is None:
+        require_rest(chat)
+        chat.switch_to(versions[index])
+
+
+def _messages(chat: Chat, siblings: _Siblings) -> Iterator[tuple[Turn, Entry]]:
+    """The first entry of each. A reply in progress is left out, since the AI SDK resumes one from its start."""
+    for turn in chat.turns:
+        if turn.asked.shown:
+            yield turn, turn.entries[0]
+        # An empty reply is shown only as the way to its other versions.
+        if turn.ending and (turn.has_reply or len(siblings[turn.entries[0].id]) > 1):
+            yield turn, turn.entries[1]

@@ -1,0 +1,51 @@
+"""Who a request is from, by the app's own functions."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+
+from ..errors import Failure
+
+NOT_GIVEN: Any = object()
+
+
+@dataclass(frozen=True)
+class SignIn:
+    deps: Callable[[Request], Any] | None
+    user: Callable[[Any], Any] | None
+
+    async def __call__(self, request: Request, deps: Any) -> tuple[Any, str]:
+        """The run's `deps`, unless they are given, and the user's id."""
+        try:
+            deps = await self._deps_of(request) if deps is NOT_GIVEN else deps
+            return deps, await self._user_of(deps)
+        except HTTPException as error:
+            # The app wrote this detail for its user. FastAPI allows any JSON there, but a banner needs text.
+            message = error.detail if type(error.detail) is str else "The request was refused."
+            raise Failure(error.status_code, "auth", message, headers=error.headers) from error
+
+    async def _deps_of(self, request: Request) -> Any:
+        if self.deps is None:
+            return None
+        if inspect.iscoroutinefunction(self.deps):
+            return await self.deps(request)
+        # A plain function may block, on a database for one.
+        deps = await run_in_threadpool(self.deps, request)
+        return await deps if inspect.iscoroutine(deps) else deps
+
+    async def _user_of(self, deps: Any) -> str:
+        if self.user is None:
+            return ""
+        user = self.user(deps)
+        user = await user if inspect.iscoroutine(user) else user
+        if not isinstance(user, str | None):
+            message = f"The server's `user` function must return a string, not {type(user).__name__}. Wrap it in str()."
+            raise Failure(500, "internal", message)
+        if not user or user.isspace():
+            raise Failure(401, "auth", "Sign in to use the assistant.")
+        return user

@@ -1,0 +1,106 @@
+"""Answering a page whose chats the server keeps. Leaving ends its stream, and not its run."""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from functools import partial
+
+from starlette.requests import Request
+
+from ..chats import ChatKey, Chats, scope_of
+from ..errors import Failure, Issue
+from ..json_values import Json, as_object
+from ..limits import Limits
+from ..wire import Frame, load_json
+from ..wire import operations as asked
+from .body import off_loop_if_large
+from .exchange import Exchange
+
+OWNER_HEADER = "x-pilot-owner"
+
+
+class StoredChats:
+    methods = ("GET", "POST")
+
+    def __init__(self, chats: Chats, limits: Limits) -> None:
+        self.chats = chats
+        self._limits = limits
+
+    def implied_body(self, request: Request) -> bytes | None:
+        """The AI SDK's `resumeStream` can only GET."""
+        chat_id = request.query_params.get("chat") if request.method == "GET" else None
+        return None if chat_id is None else json.dumps({"op": "follow", "id": chat_id}).encode()
+
+    async def answer(self, exchange: Exchange) -> None:
+        scope, stream = scope_of(exchange.user), exchange.stream
+        stream.headers[OWNER_HEADER] = owner = scope[-16:]
+        compute = partial(off_loop_if_large, exchange.body)
+        value = await compute(lambda: load_json(exchange.body, self._limits))
+        body = as_object(value)
+        # A tab that was opened for one user must not write into the chats of the next.
+        if body.get("owner") not in (None, owner):
+            raise Failure.invalid(Issue("owner", "Another user has signed in. Reload the page."), status=409)
+
+        if body.get("op") is None:
+            posted = await compute(lambda: asked.parse_turn(value, self._limits))
+            key = ChatKey(scope, posted.id)
+            answering = self.chats.turns.answering(
+                key, posted, deps=exchange.deps, trace=exchange.trace, compute=compute
+            )
+            async with answering as turn:
+                await _relay(self.chats.runs.follow(key, turn, posted.shown), exchange)
+            return
+
+        operation = await compute(lambda: asked.parse_operation(body))
+        exchange.trace.operation(body["op"], None if isinstance(operation, asked.ListChats) else operation.id)
+        if isinstance(operation, asked.FollowRun):
+            await self._follow(ChatKey(scope, operation.id), exchange)
+        else:
+            await stream.respond(await self._perform(scope, operation))
+
+    async def _follow(self, key: ChatKey, exchange: Exchange) -> None:
+        chat = await self.chats.runs.load_stored(key)
+        if chat.is_running:
+            await _relay(self.chats.runs.follow(key, chat.turns[-1], ()), exchange)
+        else:
+            await exchange.stream.respond(None)
+
+    async def _perform(self, scope: str, operation: asked.Operation) -> Json | None:
+        if isinstance(operation, asked.ListChats):
+            return await self.chats.list(scope, limit=operation.limit, cursor=operation.cursor)
+        key = ChatKey(scope, operation.id)
+        match operation:
+            case asked.GetChat():
+                return await self.chats.get(key, limit=operation.limit, cursor=operation.cursor)
+            case asked.GetFile():
+                return await self.chats.file(key, operation.url)
+            case asked.SwitchBranch():
+                return await self.chats.branch(key, operation.message_id, operation.index, limit=operation.limit)
+            case asked.RenameChat():
+                return await self.chats.rename(key, operation.title)
+            case asked.StopRun():
+                return await self.chats.stop(key, operation.messages[-1] if operation.messages else None)
+            case asked.DeleteChat():
+                return await self.chats.delete(key)
+            case asked.FollowRun():
+                raise AssertionError("Its answer is a stream.")
+
+
+async def _relay(reply: AsyncGenerator[list[Frame] | Failure], exchange: Exchange) -> None:
+    stream = exchange.stream
+
+    async def write() -> None:
+        try:
+            async with aclosing(reply):
+                async for frames in reply:
+                    if isinstance(frames, Failure):
+                        await stream.refuse(frames)
+                    else:
+                        await stream.send(frames, last=frames[-1]["type"] in ("finish", "error"))
+        except Failure as failure:
+            exchange.trace.failed(failure)
+            await stream.refuse(failure)
+
+    writing = asyncio.create_task(write())
+    await stream.serve(writing, on_leave=writing.cancel)

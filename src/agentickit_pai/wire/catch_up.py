@@ -1,0 +1,99 @@
+"""The frames that bring a page's copy of a reply up to the server's. No browser call that has a result runs again."""
+
+from collections.abc import Sequence
+
+from ..json_values import Json
+from .frames import Frame
+
+_RESULTS = {
+    "output-available": "tool-output-available",
+    "output-error": "tool-output-error",
+    "output-denied": "tool-output-denied",
+}
+
+
+def catch_up(shown: Sequence[Json], parts: Sequence[Json]) -> list[Frame]:
+    """`shown` is what the page has: nothing, the start of `parts`, or a later stretch of them."""
+    calls = {part["toolCallId"]: part for part in shown if "toolCallId" in part}
+    start, unfinished = _first_missing(shown, parts)
+    frames: list[Frame] = []
+    for part in parts[:start]:
+        if (before := calls.get(part.get("toolCallId"))) and before.get("state") != part["state"]:
+            frames += _call_frames(part, before.get("state"))
+    for index, part in enumerate(parts[start:], start):
+        if part["type"] == "step-start":
+            frames.append({"type": "start-step"})
+        elif part["type"] in ("text", "reasoning"):
+            frames += _text_frames(part, f"stored-{index}", skip=unfinished if index == start else 0)
+        elif "toolCallId" in part:
+            frames += _call_frames(part, None)
+        else:
+            frames.append(part)
+    return _with_step_ends(frames)
+
+
+def _first_missing(shown: Sequence[Json], parts: Sequence[Json]) -> tuple[int, int]:
+    """Its index, and how many of its characters the page has. Only calls have ids, so the count starts at the last."""
+    positions = {part["toolCallId"]: index for index, part in enumerate(parts) if "toolCallId" in part}
+    index, rest = 0, 0
+    for at, part in enumerate(shown):
+        if part.get("toolCallId") in positions:
+            index, rest = max(index, positions[part["toolCallId"]] + 1), at + 1
+    for had, part in zip(shown[rest:], parts[index:], strict=False):
+        if had["type"] != part["type"]:
+            break
+        if had["type"] == "text" and had["text"] != part["text"]:
+            return index, len(had["text"]) if part["text"].startswith(had["text"]) else 0
+        index += 1
+    return index, 0
+
+
+def _text_frames(part: Json, part_id: str, *, skip: int) -> list[Frame]:
+    kind, named = part["type"], {"id": part.get("id", part_id)}
+    metadata = {"providerMetadata": part["providerMetadata"]} if "providerMetadata" in part else {}
+    return [
+        {"type": f"{kind}-start", **named},
+        {"type": f"{kind}-delta", **named, "delta": part["text"][skip:]},
+        {"type": f"{kind}-end", **named, **metadata},
+    ]
+
+
+def _call_frames(call: Json, shown_state: str | None) -> list[Frame]:
+    state: str = call["state"]
+    is_dynamic = call["type"] == "dynamic-tool"
+    named = {"toolCallId": call["toolCallId"], **({"dynamic": True} if is_dynamic else {})}
+    name = {"toolName": call["toolName"] if is_dynamic else call["type"].removeprefix("tool-")}
+    metadata = {"providerMetadata": call["callProviderMetadata"]} if "callProviderMetadata" in call else {}
+    is_on_server = bool(call.get("providerExecuted"))
+
+    frames: list[Frame] = []
+    if shown_state is None:
+        frames.append(
+            {"type": "tool-input-start", **named, **name, **({"providerExecuted": True} if is_on_server else {})}
+        )
+    if state == "input-available" or (state != "input-streaming" and shown_state in (None, "input-streaming")):
+        # A page runs whatever arrives here as its own. So a call that has a result is the server's until that frame.
+        runner = {"providerExecuted": is_on_server or state != "input-available"}
+        frames.append(
+            {"type": "tool-input-available", **named, **name, "input": call.get("input"), **runner, **metadata}
+        )
+    if state == "approval-requested" and shown_state != "approval-responded":
+        request = {"toolCallId": call["toolCallId"], "approvalId": call["approval"]["id"]}
+        frames.append({"type": "tool-approval-request", **request})
+    elif state == "output-denied":
+        frames.append({"type": _RESULTS[state], "toolCallId": call["toolCallId"]})
+    elif state in _RESULTS:
+        result = {key: call[key] for key in ("output", "errorText") if key in call}
+        frames.append({"type": _RESULTS[state], **named, **result, "providerExecuted": is_on_server})
+    return frames
+
+
+def _with_step_ends(frames: Sequence[Frame]) -> list[Frame]:
+    closed: list[Frame] = []
+    is_in_step = False
+    for frame in frames:
+        if frame["type"] == "start-step":
+            closed += [{"type": "finish-step"}] if is_in_step else []
+            is_in_step = True
+        closed.append(frame)
+    return [*closed, {"type": "finish-step"}] if is_in_step else closed

@@ -1,0 +1,173 @@
+"""What a page posts when the server keeps its chat: a turn, or an operation on its chats."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, FailFast, Field, TypeAdapter
+
+from ..errors import Failure, Issue
+from ..json_values import Json, as_object
+from ..limits import Limits
+from .json_body import load_json
+from .messages import Message
+from .request import PageRequest, check_counts, parse_request, validate
+
+ID_CHARACTERS = 128
+TITLE_CHARACTERS = 200
+
+
+def _as_title(text: str) -> str:
+    if line := one_line(text):
+        return line
+    raise ValueError("a title needs some text")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.translate(dict.fromkeys(range(32), " ")).split())
+
+
+_Id = Annotated[str, Field(min_length=1, max_length=ID_CHARACTERS)]
+_Title = Annotated[str, Field(max_length=TITLE_CHARACTERS), AfterValidator(_as_title)]
+_Count = Annotated[int, Field(ge=1, le=1_000, strict=True)]
+
+
+@dataclass(frozen=True)
+class ListChats:
+    limit: _Count = 50
+    cursor: Annotated[str, Field(max_length=2 * ID_CHARACTERS)] | None = None
+
+
+@dataclass(frozen=True)
+class GetChat:
+    id: _Id
+    limit: _Count = 100
+    cursor: Annotated[int, Field(ge=0)] | None = None
+
+
+@dataclass(frozen=True)
+class GetFile:
+    id: _Id
+    url: str
+
+
+@dataclass(frozen=True)
+class SwitchBranch:
+    id: _Id
+    message_id: Annotated[str, Field(alias="messageId")]
+    index: Annotated[int, Field(ge=0, strict=True)]
+    limit: _Count = 100
+
+
+@dataclass(frozen=True)
+class RenameChat:
+    id: _Id
+    title: _Title
+
+
+@dataclass(frozen=True)
+class DeleteChat:
+    id: _Id
+
+
+@dataclass(frozen=True)
+class FollowRun:
+    id: _Id
+
+
+@dataclass(frozen=True)
+class StopRun:
+    id: _Id
+    messages: Annotated[tuple[Message, ...], FailFast()] = ()
+    """The last may hold answers that the page has not posted yet."""
+
+
+Operation = ListChats | GetChat | GetFile | SwitchBranch | RenameChat | DeleteChat | FollowRun | StopRun
+
+_OPERATIONS: Mapping[str, TypeAdapter[Any]] = {
+    "list": TypeAdapter(ListChats),
+    "get": TypeAdapter(GetChat),
+    "file": TypeAdapter(GetFile),
+    "branch": TypeAdapter(SwitchBranch),
+    "rename": TypeAdapter(RenameChat),
+    "delete": TypeAdapter(DeleteChat),
+    "follow": TypeAdapter(FollowRun),
+    "stop": TypeAdapter(StopRun),
+}
+
+
+@dataclass(frozen=True)
+class _TurnFields:
+    id: _Id
+    trigger: str | None = None
+    message_id: Annotated[str | None, Field(alias="messageId")] = None
+
+
+_TURN_FIELDS = TypeAdapter(_TurnFields)
+
+
+@dataclass(frozen=True)
+class PostedTurn:
+    """All of a body that can be new. What else the page says about the past is dropped."""
+
+    id: str
+    page: PageRequest
+    user_message: Json | None
+    """As it was posted. None if the page is going on with a reply."""
+    reply: Message | None
+    """The reply that the page is going on with, or the one before its user's message."""
+    shown: tuple[Json, ...]
+    """The parts that the page has of the reply that it is asking for."""
+    regenerates: bool
+    replaced_id: str | None
+
+
+@dataclass(frozen=True)
+class SavedChat:
+    id: _Id
+    title: _Title | None
+    messages: tuple[Json, ...]
+
+
+@dataclass(frozen=True)
+class _SavedMessages:
+    messages: Annotated[tuple[Message, ...], FailFast()]
+
+
+_SAVED_CHAT, _SAVED_MESSAGES = TypeAdapter(SavedChat), TypeAdapter(_SavedMessages)
+
+
+def parse_import(given: Mapping[str, Any], limits: Limits) -> SavedChat:
+    """What an app hands over came from a page, so it passes a request's checks on its shape."""
+    body = as_object(load_json(json.dumps(given).encode(), limits))
+    check_counts(body, limits)
+    messages = [message for message in validate(_SAVED_MESSAGES, body).messages if message.role != "system"]
+    if not messages:
+        raise Failure.invalid(Issue("messages", "There are none."))
+    return validate(_SAVED_CHAT, {**body, "id": messages[0].id if body["id"] is None else body["id"]})
+
+
+def parse_operation(body: Mapping[str, Any]) -> Operation:
+    name = body["op"]
+    if not isinstance(name, str) or name not in _OPERATIONS:
+        raise Failure.invalid(Issue("op", f"There is no such operation. There are: {', '.join(_OPERATIONS)}."))
+    return validate(_OPERATIONS[name], body)
+
+
+def parse_turn(value: object, limits: Limits) -> PostedTurn:
+    page, body = parse_request(value, limits), as_object(value)
+    fields = validate(_TURN_FIELDS, {**body, "id": page.messages[0].id if page.chat_id is None else page.chat_id})
+    posted: list[Json] = [message for message in body["messages"] if message["role"] != "system"]
+    regenerates = fields.trigger == "regenerate-message"
+    if page.turn_so_far and not regenerates:
+        return PostedTurn(fields.id, page, None, page.messages[-1], tuple(posted[-1]["parts"]), False, None)
+
+    count = len(page.messages) - len(page.turn_so_far)
+    if not count:
+        raise Failure.invalid(Issue("messages", "To regenerate a reply, send the user's message that it answers."))
+    message_id = page.messages[count - 1].id
+    if message_id is not None and not (isinstance(message_id, str) and 0 < len(message_id) <= ID_CHARACTERS):
+        raise Failure.invalid(Issue("messages", f"A message's id must be a string of 1 to {ID_CHARACTERS} characters."))
+    before = page.messages[count - 2] if count > 1 and page.messages[count - 2].role == "assistant" else None
+    return PostedTurn(fields.id, page, posted[count - 1], before, (), regenerates, fields.message_id)
