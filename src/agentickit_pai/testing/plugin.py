@@ -1,6 +1,6 @@
 """The pytest plugin. It loads in every suite where the package is installed, under any pytest, so it does little.
 
-It has no fixtures, and adds no option that the command line does not use. The rest is in `cassettes.runs`.
+It has no fixtures, and adds no option that the command line does not use. The rest is in `cassettes.hooks`.
 """
 
 from __future__ import annotations
@@ -17,7 +17,8 @@ from typing import Any
 import pytest
 
 from .cassettes import MODES
-from .cassettes.stand_ins import stand_ins_under, standing_in
+from .cassettes.environments import environment_under
+from .cassettes.stand_ins import with_stand_ins
 
 _MARKER = "pilot_vcr"
 _OPTIONS: dict[str, dict[str, Any]] = {
@@ -35,10 +36,10 @@ def pytest_load_initial_conftests(
     early_config.add_cleanup(stack.close)
     # A stand-in would hide the real key from `load_dotenv`, so a run that replays nothing gets none.
     if find_spec("vcr") and _will_replay(args):
-        found = stand_ins_under(_test_roots(early_config), early_config.getini("norecursedirs"))
-        stack.enter_context(standing_in(found))
+        found = environment_under(_test_roots(early_config), early_config.getini("norecursedirs"))
+        stack.enter_context(with_stand_ins(found))
     yield
-    # pytest-recording, or a conftest, may own these options. Both have spoken by now.
+    # pytest-recording, or a conftest, may own these options. Both have added theirs by now.
     _, unknown = parser.parse_known_and_unknown_args(args)
     for name in _OPTIONS.keys() & {argument.partition("=")[0] for argument in unknown}:
         parser.addoption(name, **_OPTIONS[name])
@@ -59,9 +60,9 @@ def pytest_collection_finish(session: pytest.Session) -> None:
     if any(item.get_closest_marker(_MARKER) for item in session.items) and not config.getoption(
         "--disable-recording", False
     ):
-        from .cassettes.runs import Runs
+        from .cassettes.hooks import CassetteHooks
 
-        config.pluginmanager.register(Runs(_MARKER, config.getoption("--record-mode", None) or "none"))
+        config.pluginmanager.register(CassetteHooks(_MARKER, config.getoption("--record-mode", None) or "none"))
 
 
 def _will_replay(args: list[str]) -> bool:

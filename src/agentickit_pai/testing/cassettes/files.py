@@ -9,8 +9,8 @@ from typing import Any, cast
 import yaml
 from pydantic import TypeAdapter, ValidationError
 
+from . import FORMAT_KEY
 from .exchanges import Cassette, Exchange
-from .stand_ins import FORMAT_KEY
 from .summary import summarise
 
 _VERSION = 1

@@ -7,6 +7,7 @@ import inspect
 import sys
 from collections.abc import Generator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from http.client import responses as reasons
 from typing import Any, Protocol
 from unittest import mock
@@ -44,25 +45,32 @@ class Listener(Protocol):
 
 @contextmanager
 def intercept(listener: Listener) -> Generator[None]:
-    class Relay(Cassette):
+    class Adapter(Cassette):
         def can_play_response_for(self, request: Any) -> bool:
             return not listener.ignores(sent := _sent(request)) and listener.will_answer(sent)
 
         def play_response(self, request: Any) -> Any:
             return _for_vcrpy(listener.answer(_sent(request)))
 
-        # Each of vcrpy's stubs comes here with real traffic, some by way of `append` and some not.
-        def _append_filtered_request(self, request: Any, response: Any) -> None:
-            listener.record(_sent(request), _received(response))
+    # vcrpy gives its response hook no request. It calls the request hook first, in the same thread or task.
+    newest = ContextVar[Sent]("newest")
+
+    def before_record_request(request: Any) -> Any:
+        newest.set(sent := _sent(request))
+        return None if listener.ignores(sent) else request
+
+    def before_record_response(response: Any) -> None:
+        listener.record(newest.get(), _received(response))
 
     with ExitStack() as stack:
-        relay = Relay.use(
+        adapter = Adapter.use(
             path="",
             persister=_NoFile,
             record_mode=RecordMode.ALL if listener.may_record else RecordMode.NONE,
-            before_record_request=lambda request: None if listener.ignores(_sent(request)) else request,
+            before_record_request=before_record_request,
+            before_record_response=before_record_response,
         )
-        stack.enter_context(relay)
+        stack.enter_context(adapter)
         for client in filter(None, map(sys.modules.get, ("httpx", "httpx2"))):
             # A test's own calls to its app are not traffic: replaying them would skip the code under test.
             for name, method in _IN_PROCESS:

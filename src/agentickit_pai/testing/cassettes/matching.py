@@ -16,7 +16,7 @@ _MOST_LINES = 60
 _LONGEST_LINE = 240
 
 
-class Player:
+class Matcher:
     """Each exchange plays once. Order matters only among equal requests, since tools may run side by side."""
 
     def __init__(self, exchanges: Sequence[Exchange], ignore: Sequence[re.Pattern[str]] = ()) -> None:
@@ -51,28 +51,28 @@ class Player:
     def _comparable(self, request: Request) -> str:
         ids: dict[str, str] = {}
 
-        def steady(text: str) -> str:
+        def mask(text: str) -> str:
             for pattern in self._ignore:
                 text = pattern.sub("<ignored>", text)
             return _MADE_UP_ID.sub(lambda match: ids.setdefault(match[0], f"<id {len(ids) + 1}>"), text)
 
-        return json.dumps(_canonical(asdict(request), steady))
+        return json.dumps(_canonical(asdict(request), mask))
 
 
-def _canonical(value: Any, steady: Callable[[str], str]) -> Any:
+def _canonical(value: Any, mask: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
         members = cast(dict[Any, Any], value)
-        return {str(key): _canonical(members[key], steady) for key in sorted(members, key=str)}
+        return {str(key): _canonical(members[key], mask) for key in sorted(members, key=str)}
     if isinstance(value, list):
-        return [_canonical(item, steady) for item in cast(list[Any], value)]
+        return [_canonical(item, mask) for item in cast(list[Any], value)]
     if isinstance(value, float) and value.is_integer():
         return int(value)
     # A cassette that was edited by hand may hold a YAML date where there was text.
-    return value if isinstance(value, int | float | None) else steady(str(value))
+    return value if isinstance(value, int | float | None) else mask(str(value))
 
 
 def _shortened(lines: list[str]) -> list[str]:
-    """A long line is cut down to where it parts from its counterpart. Page state, for one, is a single line."""
+    """A long line is cut down to where its two versions differ. Page state, for one, is a single line."""
 
     def shorten(line: str) -> str:
         if len(line) <= _LONGEST_LINE:

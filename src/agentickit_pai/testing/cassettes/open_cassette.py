@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from . import files
 from .exchanges import Cassette, Request, Response
-from .player import Player
+from .matching import Matcher
 from .privacy import Received, Sent, Traffic, clean_cassette, clean_request, stand_ins_for
 from .stand_ins import HOST, SECRET
 
@@ -20,7 +20,7 @@ _REFUSAL = Response(
 )
 
 
-class Deck:
+class OpenCassette:
     """Give it to `intercept`."""
 
     def __init__(
@@ -28,12 +28,12 @@ class Deck:
     ) -> None:
         self._path = path
         self._is_loaded = mode not in ("all", "rewrite") and path.exists()
-        self.cassette = files.read(path) if self._is_loaded else Cassette({}, [])
+        self.recorded = files.read(path) if self._is_loaded else Cassette({}, [])
         self.may_record = mode != "none" and not (mode == "once" and self._is_loaded)
         self.in_teardown = False
         self.problem: str | None = None
         """The first. Any later one is likely to be its effect."""
-        self._player = Player(self.cassette.exchanges, ignore)
+        self._matcher = Matcher(self.recorded.exchanges, ignore)
         self._ignored_hosts = ignore_hosts
         self._outside_the_test = dict(os.environ)
         self._traffic: list[Traffic] = []
@@ -43,27 +43,27 @@ class Deck:
         return urlsplit(sent.url).hostname in self._ignored_hosts
 
     def will_answer(self, sent: Sent) -> bool:
-        return not self.may_record or _uses_a_stand_in(sent) or self._player.has(clean_request(sent))
+        return not self.may_record or _uses_a_stand_in(sent) or self._matcher.has(clean_request(sent))
 
     def answer(self, sent: Sent) -> Response:
         request = clean_request(sent)
         with self._lock:
-            response = self._player.play(request)
+            response = self._matcher.play(request)
             if response is None:
                 self.problem = self.problem or self._explain(request)
                 return _REFUSAL
             headers = {name: [value] for name, value in response.headers.items()}
             received = Received(response.status, headers, response.content)
-            self._traffic.append(Traffic(sent, received, self.cassette.environment, self.in_teardown))
+            self._traffic.append(Traffic(sent, received, self.recorded.environment, self.in_teardown))
             return response
 
     def record(self, sent: Sent, received: Received) -> None:
         self._traffic.append(Traffic(sent, received, stand_ins_for(sent, self._outside_the_test), self.in_teardown))
 
     def check_the_end(self) -> None:
-        left = [each for each in self._player.unplayed if self.in_teardown or not each.in_teardown]
+        left = [each for each in self._matcher.unplayed if self.in_teardown or not each.in_teardown]
         if left and not self.may_record and not self.problem:
-            count = len(self.cassette.exchanges)
+            count = len(self.recorded.exchanges)
             self.problem = (
                 f"The cassette was not played to its end: the test made {len(self._traffic)} of its {count} requests. "
                 f"The first one left is number {self._number(left[0].request)}, {_title(left[0].request)}."
@@ -77,7 +77,7 @@ class Deck:
             self._path.unlink(missing_ok=True)
 
     def _number(self, request: Request) -> int:
-        return next(number for number, each in enumerate(self.cassette.exchanges, 1) if each.request is request)
+        return next(number for number, each in enumerate(self.recorded.exchanges, 1) if each.request is request)
 
     def _explain(self, request: Request) -> str:
         if self.may_record:
@@ -88,7 +88,7 @@ class Deck:
         if not self._is_loaded:
             return f"There is no cassette yet, and the test sent {_title(request)}."
         number = len(self._traffic) + 1
-        if difference := self._player.difference(request):
+        if difference := self._matcher.difference(request):
             return f"Request {number}, {_title(request)}, is not what was recorded:\n\n{difference}"
         return f"Request {number}, {_title(request)}, comes after the end of the cassette."
 

@@ -15,18 +15,18 @@ from typing import Any, NoReturn
 import pytest
 
 from . import MODES
-from .deck import Deck
-from .stand_ins import standing_in
+from .open_cassette import OpenCassette
+from .stand_ins import with_stand_ins
 
 _LONGEST_NAME = 200
 _USAGE = 'It takes a file name, ignore=["a regular expression"] and ignore_hosts=["a host"], all optional.'
 
 
-class Runs:
+class CassetteHooks:
     def __init__(self, marker: str, mode: str) -> None:
         self._marker = marker
         self._mode = mode
-        self._run: _Run | None = None
+        self._test: _MarkedTest | None = None
         if find_spec("vcr"):
             # vcrpy keeps each client's methods as it first finds them, so it must look before a test patches one.
             import_module("vcr.patch")
@@ -34,57 +34,57 @@ class Runs:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None]:
         marker = item.get_closest_marker(self._marker)
-        self._run = marker and _Run(item, marker, self._mode)
-        if self._run is None:
+        self._test = marker and _MarkedTest(item, marker, self._mode)
+        if self._test is None:
             return (yield)
-        with self._run.phase():
+        with self._test.phase():
             yield
-            self._run.start()
+            self._test.start()
             return None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_fixture_setup(self, request: pytest.FixtureRequest) -> None:
         # A wider fixture runs in whichever test comes first, so its traffic belongs in no test's cassette.
-        if self._run and self._run.deck and request.scope == "function":
-            self._run.start()
+        if self._test and self._test.cassette and request.scope == "function":
+            self._test.start()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self) -> Generator[None]:
-        if self._run is None:
+        if self._test is None:
             return (yield)
-        with self._run.phase(check_the_end=True):
+        with self._test.phase(check_the_end=True):
             return (yield)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         # unittest's failures, and those of subtests, reach a report without being raised.
-        if self._run and not report.passed:
-            self._run.has_passed = False
+        if self._test and not report.passed:
+            self._test.has_passed = False
         return report
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_teardown(self) -> Generator[None]:
-        run, self._run = self._run, None
-        if run is None:
+        test, self._test = self._test, None
+        if test is None:
             return (yield)
-        with run.ending():
+        with test.ending():
             return (yield)
 
     def pytest_unconfigure(self) -> None:
         # Ctrl-C skips the teardown.
-        if self._run:
-            self._run.stand_ins.close()
+        if self._test:
+            self._test.stand_ins.close()
 
 
-class _Run:
+class _MarkedTest:
     def __init__(self, item: pytest.Item, marker: pytest.Mark, mode: str) -> None:
         self._item = item
         self._is_started = False
         self._is_reported = False
         self._fault: str | None = None
         self.has_passed = True
-        self.deck: Deck | None = None
+        self.cassette: OpenCassette | None = None
         self.stand_ins = ExitStack()
         # A fault waits until after pytest has had its chance to skip the test.
         try:
@@ -95,33 +95,33 @@ class _Run:
             self._fault = str(error)
             return
         try:
-            self.deck = Deck(self._path, mode, **options)
+            self.cassette = OpenCassette(self._path, mode, **options)
         except (OSError, ValueError) as error:
-            self._fault = self._with_remedy(f"The cassette cannot be read. {error}")
+            self._fault = self._with_command(f"The cassette cannot be read. {error}")
         else:
-            self.stand_ins.enter_context(standing_in(self.deck.cassette.environment))
+            self.stand_ins.enter_context(with_stand_ins(self.cassette.recorded.environment))
 
     def start(self) -> None:
-        if self.deck is None:
+        if self.cassette is None:
             _fail(self._fault or "")
         if not self._is_started:
             from .interception import intercept
 
             self._is_started = True
             stack = ExitStack()
-            stack.enter_context(intercept(self.deck))
-            # After a miss the endpoint logs a provider's failure, with a stack that would bury the difference.
+            stack.enter_context(intercept(self.cassette))
+            # After a miss the endpoint logs a provider's failure, with a stack that would hide the difference.
             log = logging.getLogger("agentickit_pai")
             log.addFilter(self._is_before_a_miss)
             stack.callback(log.removeFilter, self._is_before_a_miss)
             self._item.addfinalizer(stack.close)
 
     def _is_before_a_miss(self, _: logging.LogRecord) -> bool:
-        return not (self.deck and self.deck.problem)
+        return not (self.cassette and self.cassette.problem)
 
     @contextmanager
     def phase(self, *, check_the_end: bool = False) -> Generator[None]:
-        """A request that missed is the cause of whatever follows, and fails a test that took it in its stride, too."""
+        """A request that missed is the cause of whatever follows, and fails a test that caught the error, too."""
         try:
             yield
         except (Exception, pytest.fail.Exception):
@@ -129,29 +129,29 @@ class _Run:
                 _fail(self._fault)
             self._report()
             raise
-        if self.deck and check_the_end and self.has_passed:
-            self.deck.check_the_end()
+        if self.cassette and check_the_end and self.has_passed:
+            self.cassette.check_the_end()
         self._report()
 
     @contextmanager
     def ending(self) -> Generator[None]:
-        if self.deck is None:
+        if self.cassette is None:
             yield
             return
-        self.deck.in_teardown = True
+        self.cassette.in_teardown = True
         # With --setup-only, the body has not run.
         self.has_passed &= not self._item.config.getoption("setuponly", False)
         with self.stand_ins, self.phase(check_the_end=True):
             yield
         if self.has_passed:
-            self.deck.save()
+            self.cassette.save()
 
     def _report(self) -> None:
-        if self.deck and self.deck.problem and not self._is_reported:
+        if self.cassette and self.cassette.problem and not self._is_reported:
             self._is_reported = True
-            _fail(self._with_remedy(self.deck.problem))
+            _fail(self._with_command(self.cassette.problem))
 
-    def _with_remedy(self, problem: str) -> str:
+    def _with_command(self, problem: str) -> str:
         here = self._item.config.invocation_params.dir
         test = "::".join([_relative(self._item.path, here), *self._item.nodeid.split("::", 1)[1:]])
         command = shlex.join(["pytest", "--record-mode=rewrite", test])
