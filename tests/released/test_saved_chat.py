@@ -1,0 +1,71 @@
+"""A chat that a page saved under the release, with a browser call and a signed approval waiting, goes on."""
+
+import asyncio
+import json
+from pathlib import Path
+
+import httpx2
+import pytest
+from pydantic_ai.models.function import FunctionModel
+from redis.asyncio import Redis
+
+from agentickit_pai import create_pilot_handler
+from tests.approvals.test_redis import redis_server
+
+from . import shop
+
+
+@pytest.fixture
+def messages():
+    """The saved chat, after the page has run its call and the user has approved the other."""
+    messages = json.loads((Path(__file__).with_name("fixtures") / "saved_chat.json").read_text())
+    waiting = {part.get("state"): part for part in messages[-1]["parts"]}
+    waiting["input-available"].update(state="output-available", output="Added.")
+    waiting["approval-requested"]["state"] = "approval-responded"
+    waiting["approval-requested"]["approval"]["approved"] = True
+    return messages
+
+
+async def go_on(messages, **options):
+    """What was paid, and all that the model was sent."""
+    paid, sent = [], []
+
+    async def answer(history, info):
+        sent.extend(part for message in history for part in message.parts)
+        yield "All done."
+
+    model = FunctionModel(stream_function=answer)
+    pilot = create_pilot_handler(model=model, agent=shop.agent(paid), load_pilot_protocol=False, **options)
+    async with httpx2.AsyncClient(transport=httpx2.ASGITransport(pilot)) as client:
+        response = await client.post("http://app/api/pilot", json={**shop.PAGE, "messages": messages})
+    assert "All done." in response.text
+    return paid, sent
+
+
+def results(sent):
+    return {part.tool_name: part for part in sent if part.part_kind == "tool-return"}
+
+
+def test_its_approval_runs_the_tool_once_and_the_model_gets_the_whole_chat(messages, tmp_path_factory):
+    url = f"unix://{tmp_path_factory.mktemp('redis')}/socket"
+
+    async def post_twice():
+        async with Redis.from_url(url) as ledger:
+            return [await go_on(messages, secret=shop.SECRET, ledger=ledger) for _ in range(2)]
+
+    with redis_server(url):
+        (paid, sent), (paid_again, _) = asyncio.run(post_twice())
+
+    assert (paid, paid_again) == ([("acme", 10)], [])
+    for name, result in {"balance": "40 euros", "add_todo": "Added.", "pay": "Paid."}.items():
+        assert result in results(sent)[name].content
+    text = "\n".join(str(getattr(part, "content", "")) for part in sent)
+    for said in ("What is my balance?", "You have 40 euros.", "Add milk and pay acme", '["Tea"]'):
+        assert text.count(said) == 1
+
+
+def test_with_no_shared_ledger_its_approval_is_refused_and_the_chat_still_goes_on(messages):
+    paid, sent = asyncio.run(go_on(messages, secret=shop.SECRET))
+
+    assert paid == []
+    assert (results(sent)["add_todo"].outcome, results(sent)["pay"].outcome) == ("success", "failed")
