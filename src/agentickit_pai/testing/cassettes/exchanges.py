@@ -1,7 +1,7 @@
 """What a cassette holds."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 
@@ -44,3 +44,5 @@ class Cassette:
     environment: Mapping[str, str]
     """The variables that gave the provider's key and address, each with a value that can stand in for the real one."""
     exchanges: Sequence[Exchange]
+    wording: Mapping[str, Sequence[str]] = field(default_factory=dict[str, Sequence[str]])
+    """The package's own words in the requests, where they are not those of its first release."""

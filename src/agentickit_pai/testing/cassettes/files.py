@@ -47,7 +47,8 @@ def parse(text: str) -> Cassette:
 
 def write(path: Path, cassette: Cassette) -> None:
     top = as_yaml({FORMAT_KEY: _VERSION, "environment": dict(sorted(cassette.environment.items()))})
-    text = "".join([top, "exchanges:\n", *map(_exchange, cassette.exchanges)])
+    wording = [as_yaml({"wording": dict(cassette.wording)})] if cassette.wording else []
+    text = "".join([top, "exchanges:\n", *map(_exchange, cassette.exchanges), *wording])
     path.parent.mkdir(parents=True, exist_ok=True)
     # A run that is killed while it writes leaves the old cassette whole.
     draft = path.with_suffix(".tmp")

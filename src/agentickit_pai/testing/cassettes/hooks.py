@@ -5,8 +5,10 @@ import logging
 import os
 import re
 import shlex
-from collections.abc import Generator
+import warnings
+from collections.abc import Callable, Generator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,9 +19,15 @@ import pytest
 from . import MODES
 from .open_cassette import OpenCassette
 from .stand_ins import with_stand_ins
+from .wording.templates import Wording
 
 _LONGEST_NAME = 200
 _USAGE = 'It takes a file name, ignore=["a regular expression"] and ignore_hosts=["a host"], all optional.'
+# It names no test, so that pytest shows it once, below a list of all the tests that it is about.
+_OLD_WORDING = (
+    "The cassette was recorded when agentickit-pai worded its part of a request differently. Your part is the same, so "
+    "it was replayed. To record it again, run the test with: pytest --record-mode=rewrite"
+)
 
 
 class CassetteHooks:
@@ -27,6 +35,7 @@ class CassetteHooks:
         self._marker = marker
         self._mode = mode
         self._test: _MarkedTest | None = None
+        self._wording = cache(_current_wording)
         if find_spec("vcr"):
             # vcrpy keeps each client's methods as it first finds them, so it must look before a test patches one.
             import_module("vcr.patch")
@@ -34,7 +43,7 @@ class CassetteHooks:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None]:
         marker = item.get_closest_marker(self._marker)
-        self._test = marker and _MarkedTest(item, marker, self._mode)
+        self._test = marker and _MarkedTest(item, marker, self._mode, self._wording)
         if self._test is None:
             return (yield)
         with self._test.phase():
@@ -78,7 +87,7 @@ class CassetteHooks:
 
 
 class _MarkedTest:
-    def __init__(self, item: pytest.Item, marker: pytest.Mark, mode: str) -> None:
+    def __init__(self, item: pytest.Item, marker: pytest.Mark, mode: str, wording: Callable[[], Wording]) -> None:
         self._item = item
         self._is_started = False
         self._is_reported = False
@@ -95,7 +104,7 @@ class _MarkedTest:
             self._fault = str(error)
             return
         try:
-            self.cassette = OpenCassette(self._path, mode, **options)
+            self.cassette = OpenCassette(self._path, mode, wording, **options)
         except (OSError, ValueError) as error:
             self._fault = self._with_command(f"The cassette cannot be read. {error}")
         else:
@@ -145,6 +154,8 @@ class _MarkedTest:
             yield
         if self.has_passed:
             self.cassette.save()
+        if self.cassette.has_old_wording and not self.cassette.problem:
+            _warn(self._item, _OLD_WORDING)
 
     def _report(self) -> None:
         if self.cassette and self.cassette.problem and not self._is_reported:
@@ -156,6 +167,25 @@ class _MarkedTest:
         test = "::".join([_relative(self._item.path, here), *self._item.nodeid.split("::", 1)[1:]])
         command = shlex.join(["pytest", "--record-mode=rewrite", test])
         return f"{problem}\n\nCassette: {_relative(self._path, here)}\nTo record it: {command}"
+
+
+def _current_wording() -> Wording:
+    # The samples import the whole endpoint, which a suite that records other traffic has no use for.
+    from .wording import samples
+
+    return samples.current()
+
+
+def _warn(item: pytest.Item, message: str) -> None:
+    """A filter can silence it, but not make it an error: an upgrade of this package must not fail a suite."""
+    place = str(item.path), (item.location[1] or 0) + 1
+    try:
+        warnings.warn_explicit(message, UserWarning, *place)
+    except UserWarning as warning:
+        recorded = warnings.WarningMessage(warning, UserWarning, *place)
+        item.ihook.pytest_warning_recorded.call_historic(
+            kwargs={"warning_message": recorded, "when": "runtest", "nodeid": item.nodeid, "location": None}
+        )
 
 
 def _read_marker(item: pytest.Item, marker: pytest.Mark) -> tuple[Path, dict[str, Any]]:

@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from difflib import unified_diff
 from typing import Any, cast
 
 from .exchanges import Exchange, Request, Response
 from .files import as_yaml
+from .wording.comparison import Comparer
 
 # pydantic-ai makes one up for each call that the provider gave no id.
 _MADE_UP_ID = re.compile(r"pyd_ai_[0-9a-f]{32}")
@@ -16,34 +17,54 @@ _MOST_LINES = 60
 _LONGEST_LINE = 240
 
 
+@dataclass(frozen=True)
+class Match:
+    exchange: Exchange
+    response: Response
+    is_exact: bool
+    """If not, the requests differ in the package's own wording."""
+
+
 class Matcher:
     """Each exchange plays once. Order matters only among equal requests, since tools may run side by side."""
 
-    def __init__(self, exchanges: Sequence[Exchange], ignore: Sequence[re.Pattern[str]] = ()) -> None:
+    def __init__(
+        self, exchanges: Sequence[Exchange], ignore: Sequence[re.Pattern[str]], comparer: Callable[[], Comparer]
+    ) -> None:
         self._ignore = ignore
+        self._comparer = comparer
         self._left = [(self._comparable(exchange.request), exchange) for exchange in exchanges]
 
     @property
     def unplayed(self) -> list[Exchange]:
         return [exchange for _, exchange in self._left]
 
-    def has(self, request: Request) -> bool:
-        return self._comparable(request) in (recorded for recorded, _ in self._left)
-
-    def play(self, request: Request) -> Response | None:
+    def find(self, request: Request) -> Match | None:
         wanted = self._comparable(request)
-        for index, (recorded, exchange) in enumerate(self._left):
+        for recorded, exchange in self._left:
             if recorded == wanted:
-                del self._left[index]
-                return exchange.response
+                return Match(exchange, exchange.response, is_exact=True)
+        for recorded, exchange in self._left:
+            comparison = self._comparer().compare(json.loads(recorded), json.loads(wanted))
+            if comparison.matches:
+                return Match(exchange, comparison.adapt(exchange.response), is_exact=False)
         return None
+
+    def play(self, request: Request) -> Match | None:
+        if match := self.find(request):
+            del self._left[next(index for index, (_, each) in enumerate(self._left) if each is match.exchange)]
+        return match
 
     def difference(self, request: Request) -> str | None:
         """From the next request in the recording, if one is left: the next to the same path, by choice."""
         if not self._left:
             return None
         recorded = next((text for text, each in self._left if each.request.path == request.path), self._left[0][0])
-        old, new = (as_yaml(json.loads(text)).split("\n") for text in (recorded, self._comparable(request)))
+        requests = json.loads(recorded), json.loads(self._comparable(request))
+        # The package's changes would hide the user's, which are what failed the test.
+        if self._comparer().is_another_wording and (comparison := self._comparer().compare(*requests)).is_reworded:
+            requests = comparison.recorded, comparison.sent
+        old, new = (as_yaml(each).split("\n") for each in requests)
         lines = _shortened(list(unified_diff(old, new, "recorded", "sent now", lineterm="", n=2)))
         more = [f"… and {len(lines) - _MOST_LINES} more lines"] if len(lines) > _MOST_LINES else []
         return "\n".join([*lines[:_MOST_LINES], *more])

@@ -4,15 +4,19 @@ import json
 import os
 import re
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from . import files
-from .exchanges import Cassette, Request, Response
+from .exchanges import Cassette, Exchange, Request, Response
 from .matching import Matcher
 from .privacy import Received, Sent, Traffic, clean_cassette, clean_request, stand_ins_for
 from .stand_ins import HOST, SECRET
+from .wording.comparison import Comparer
+from .wording.templates import Wording
 
 # An SDK would retry an exception, with pauses. It gives up at once on a 400.
 _REFUSAL = Response(
@@ -24,8 +28,15 @@ class OpenCassette:
     """Give it to `intercept`."""
 
     def __init__(
-        self, path: Path, mode: str, *, ignore: Sequence[re.Pattern[str]] = (), ignore_hosts: Collection[str] = ()
+        self,
+        path: Path,
+        mode: str,
+        wording: Callable[[], Wording],
+        *,
+        ignore: Sequence[re.Pattern[str]] = (),
+        ignore_hosts: Collection[str] = (),
     ) -> None:
+        """`wording` gives this release's. It is slow, so a replay in which each request matches never asks."""
         self._path = path
         self._is_loaded = mode not in ("all", "rewrite") and path.exists()
         self.recorded = files.read(path) if self._is_loaded else Cassette({}, [])
@@ -33,32 +44,44 @@ class OpenCassette:
         self.in_teardown = False
         self.problem: str | None = None
         """The first. Any later one is likely to be its effect."""
-        self._matcher = Matcher(self.recorded.exchanges, ignore)
+        self._comparer = cache(lambda: Comparer(self.recorded.wording, wording()))
+        self._matcher = Matcher(self.recorded.exchanges, ignore, self._comparer)
+        self._reworded: dict[int, Exchange] = {}
+        """The exchanges that matched only apart from their wording, by their place in the traffic."""
         self._ignored_hosts = ignore_hosts
         self._outside_the_test = dict(os.environ)
         self._traffic: list[Traffic] = []
         self._lock = threading.Lock()
 
+    @property
+    def has_old_wording(self) -> bool:
+        return bool(self._reworded)
+
     def ignores(self, sent: Sent) -> bool:
         return urlsplit(sent.url).hostname in self._ignored_hosts
 
     def will_answer(self, sent: Sent) -> bool:
-        return not self.may_record or _uses_a_stand_in(sent) or self._matcher.has(clean_request(sent))
+        return not self.may_record or _uses_a_stand_in(sent) or bool(self._matcher.find(clean_request(sent)))
 
     def answer(self, sent: Sent) -> Response:
         request = clean_request(sent)
         with self._lock:
-            response = self._matcher.play(request)
-            if response is None:
+            match = self._matcher.play(request)
+            if match is None:
                 self.problem = self.problem or self._explain(request)
                 return _REFUSAL
+            if not match.is_exact:
+                self._reworded[len(self._traffic)] = match.exchange
+            response = match.response
             headers = {name: [value] for name, value in response.headers.items()}
             received = Received(response.status, headers, response.content)
             self._traffic.append(Traffic(sent, received, self.recorded.environment, self.in_teardown))
             return response
 
     def record(self, sent: Sent, received: Received) -> None:
-        self._traffic.append(Traffic(sent, received, stand_ins_for(sent, self._outside_the_test), self.in_teardown))
+        environment = stand_ins_for(sent, self._outside_the_test)
+        with self._lock:
+            self._traffic.append(Traffic(sent, received, environment, self.in_teardown))
 
     def check_the_end(self) -> None:
         left = [each for each in self._matcher.unplayed if self.in_teardown or not each.in_teardown]
@@ -72,7 +95,12 @@ class OpenCassette:
     def save(self) -> None:
         """What this run played or recorded, and nothing that it left out."""
         if self.may_record and self._traffic:
-            files.write(self._path, clean_cassette(self._traffic))
+            cassette = clean_cassette(self._traffic)
+            # An answer stays with the request that the model really saw.
+            exchanges = [self._reworded.get(index, each) for index, each in enumerate(cassette.exchanges)]
+            bodies = [each.request.body for each in exchanges]
+            wording = self._comparer().to_note(bodies, keeps_old_requests=self.has_old_wording)
+            files.write(self._path, replace(cassette, exchanges=exchanges, wording=wording))
         elif self.may_record:
             self._path.unlink(missing_ok=True)
 
