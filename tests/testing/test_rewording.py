@@ -46,9 +46,13 @@ TESTS = """
         updates_theme=False,
     )
 
-    @pytest.mark.parametrize("model", FORMATS)
+    @pytest.mark.parametrize("model", FORMATS[:-1])
     def test_same(model, tmp_path):
         Conversation().run(model, tmp_path)
+
+    @pytest.mark.pilot_vcr("google")
+    def test_same_in_another_function(tmp_path):
+        Conversation().run(MODELS["google"], tmp_path)
 
     @pytest.mark.parametrize("model", FORMATS)
     @pytest.mark.parametrize("name", CHANGES)
@@ -132,7 +136,7 @@ def test_each_format_replays_and_the_suite_gets_one_warning(upgraded, monkeypatc
 
     result.assert_outcomes(passed=len(MODELS), warnings=len(MODELS))
     assert result.stdout.str().count(WARNING) == 1
-    result.stdout.fnmatch_lines(["*warnings summary*", "tests/test_copilot.py::test_same[[]google]"])
+    result.stdout.fnmatch_lines(["*warnings summary*", "tests/test_copilot.py::test_same_in_another_function"])
 
 
 @pytest.mark.parametrize("change", [reword_sentences, add_a_built_in_prompt, rename_tools])

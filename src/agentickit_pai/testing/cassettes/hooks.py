@@ -23,7 +23,6 @@ from .wording.templates import Wording
 
 _LONGEST_NAME = 200
 _USAGE = 'It takes a file name, ignore=["a regular expression"] and ignore_hosts=["a host"], all optional.'
-# It names no test, so that pytest shows it once, below a list of all the tests that it is about.
 _OLD_WORDING = (
     "The cassette was recorded when agentickit-pai worded its part of a request differently. Your part is the same, so "
     "it was replayed. To record it again, run the test with: pytest --record-mode=rewrite"
@@ -178,7 +177,8 @@ def _current_wording() -> Wording:
 
 def _warn(item: pytest.Item, message: str) -> None:
     """A filter can silence it, but not make it an error: an upgrade of this package must not fail a suite."""
-    place = str(item.path), (item.location[1] or 0) + 1
+    # pytest shows warnings with the same text and place once, below a list of their tests.
+    place = "agentickit-pai", 0
     try:
         warnings.warn_explicit(message, UserWarning, *place)
     except UserWarning as warning:
