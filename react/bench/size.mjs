@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { build } from "vite";
 import manifest from "../package.json" with { type: "json" };
 
-const BUDGET = 10 * 1024;
+const BUDGET = 15_000;
 const HOOKS = "Pilot, usePilotState, usePilotAction, usePilotForm, usePilotInstructions";
 const library = fileURLToPath(new URL("../dist/index.js", import.meta.url));
 

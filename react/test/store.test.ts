@@ -3,8 +3,8 @@ import type { UIMessage } from "ai";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { Chat, type ChatOptions } from "../src/core/chat.js";
-import { INTERRUPTED } from "../src/core/history.js";
 import type { Tool } from "../src/core/offer.js";
+import { SENTENCES } from "../src/core/outcomes.js";
 import { approval, call, envelope, gate, pause, say, serve, serverCall } from "./endpoint.js";
 
 function chatWith(tool: Partial<Tool> = {}, options: ChatOptions = {}) {
@@ -319,6 +319,28 @@ describe("a failure", () => {
     expect(now()).toMatchObject({ status: "ready", error: undefined });
   });
 
+  test.each([
+    ["in the next step", [{ type: "finish-step" }, { type: "start-step" }, ...say("Half")]],
+    ["in the same step", say("Half")],
+  ] as const)("%s is retried with what came with the last result", async (_, rest) => {
+    const enclosure = { type: "data-pilot-enclosure", data: ["The chart"] } as const;
+    const endpoint = serve([
+      serverCall("s", "draw", {}),
+      { type: "tool-output-available", toolCallId: "s", output: 1 },
+      enclosure,
+      { type: "data-pilot-state", data: {} },
+      ...rest,
+      { type: "error", errorText: "x" },
+    ]);
+    const { chat } = chatWith();
+    await chat.sendMessage("Hi");
+    await chat.retry();
+    expect(endpoint.bodies[1]?.messages[1]?.parts.slice(1)).toMatchObject([
+      { output: 1 },
+      enclosure,
+    ]);
+  });
+
   test("runs no call of the broken reply until the user retries", async () => {
     const endpoint = serve([call("act"), { type: "error", errorText: "x" }]);
     const { chat, handler } = chatWith();
@@ -335,7 +357,7 @@ describe("a failure", () => {
     (await question()).approve();
     await turn;
     await chat.sendMessage("Well?");
-    expect(endpoint.results()).toEqual([INTERRUPTED]);
+    expect(endpoint.results()).toEqual([SENTENCES.interrupted]);
   });
 
   test("for size does not block the next message", async () => {

@@ -1,6 +1,7 @@
-import { CANCELLED, type Call, DECLINED, INTERRUPTED, UNMOUNTED } from "../core/history.js";
+import type { Call } from "../core/history.js";
 import { isRecord } from "../core/json.js";
 import type { Note } from "../core/notes.js";
+import { type Outcome, outcomeOf } from "../core/outcomes.js";
 
 export type CallStatus =
   | "Running"
@@ -19,34 +20,39 @@ export interface Standing {
   reason?: string;
 }
 
+const STATUSES: Record<Outcome, CallStatus> = {
+  done: "Done",
+  failed: "Failed",
+  crashed: "Failed",
+  declined: "Declined",
+  cancelled: "Cancelled",
+  unmounted: "Cancelled",
+  interrupted: "Stopped",
+  not_run: "Mistyped",
+  reply_failed: "Failed",
+  unanswered: "Stopped",
+  approval_missing: "Cancelled",
+  approval_overtaken: "Stopped",
+  approval_invalid: "Failed",
+  approval_expired: "Failed",
+  approval_spent: "Failed",
+};
+
 /** How a call stands, in the user's terms. `unfinished` is its status if it has no result yet. */
 export function standing(call: Call, note: Note | undefined, unfinished: CallStatus): Standing {
-  switch (call.state) {
-    case "output-available":
-      return call.preliminary ? { status: unfinished } : ofResult(call.output);
-    case "output-error":
-      if (call.errorText === INTERRUPTED) return { status: "Stopped" };
-      // A restored chat has no notes, but the endpoint ends a browser call for no other reason.
-      if (note?.accepted === false || (call.type === "dynamic-tool" && call.providerExecuted))
-        return { status: "Mistyped" };
-      return { status: "Failed", reason: call.errorText };
-    case "output-denied":
-      if (call.approval?.reason === CANCELLED) return { status: "Cancelled" };
-      // The endpoint also denies an approval that has expired.
-      return { status: call.approval?.approved ? "Failed" : "Declined" };
-    case "approval-responded":
-      if (!call.approval.approved) return { status: "Declined" };
-  }
-  return { status: unfinished };
+  const outcome = outcomeOf(call);
+  const status = outcome ? STATUSES[outcome] : unfinished;
+  if (status !== "Failed") return { status };
+  if (call.state !== "output-error") return { status, reason: reasonIn(call.output) };
+  // A restored chat has no notes, but the endpoint ends a browser call for no other reason.
+  if (note?.accepted === false || (call.type === "dynamic-tool" && call.providerExecuted))
+    return { status: "Mistyped" };
+  return { status, reason: call.errorText };
 }
 
-function ofResult(output: unknown): Standing {
-  if (!isRecord(output) || (output.ok !== false && output.success !== false)) {
-    return { status: "Done" };
-  }
-  if (output.reason === DECLINED) return { status: "Declined" };
-  if (output.reason === CANCELLED || output.reason === UNMOUNTED) return { status: "Cancelled" };
+function reasonIn(output: unknown): string | undefined {
+  if (!isRecord(output)) return undefined;
   const errors = isRecord(output.errors) ? Object.values(output.errors) : [];
   const said = [output.reason, output.message, output.error, ...errors];
-  return { status: "Failed", reason: said.filter((text) => typeof text === "string").join(" ") };
+  return said.filter((text) => typeof text === "string").join(" ");
 }

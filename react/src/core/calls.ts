@@ -1,14 +1,6 @@
 import { asSchema } from "ai";
 import { Cell } from "./cell.js";
-import {
-  CANCELLED,
-  type Call,
-  DECLINED,
-  nameOf,
-  type Outcome,
-  refusal,
-  UNMOUNTED,
-} from "./history.js";
+import { type Answer, type Call, nameOf, refusal } from "./history.js";
 import { messageOf, toJson } from "./json.js";
 import type { Tool } from "./offer.js";
 import type { Registration, Registry } from "./registry.js";
@@ -37,7 +29,7 @@ export interface Turn {
   onStart(callId: string, replaces: Tool["replaces"]): void;
 }
 
-/** Takes one waiting call to its outcome, asking the user where that is needed. */
+/** Takes one waiting call to its answer, asking the user where that is needed. */
 export class CallRunner {
   readonly prompt = new Cell<Prompt | undefined>(undefined);
   readonly #registry: Registry;
@@ -46,7 +38,7 @@ export class CallRunner {
     this.#registry = registry;
   }
 
-  async settle(call: Call, turn: Turn): Promise<Outcome> {
+  async settle(call: Call, turn: Turn): Promise<Answer> {
     if (call.state === "approval-requested") {
       const declined = await this.#confirm(call, turn, { description: call.title ?? "" });
       return { state: "approval-responded", approval: { ...call.approval, approved: !declined } };
@@ -58,10 +50,10 @@ export class CallRunner {
     }
   }
 
-  async #run(call: Call, turn: Turn): Promise<Outcome> {
+  async #run(call: Call, turn: Turn): Promise<Answer> {
     const name = nameOf(call);
     const found = this.#registry.tools().get(name);
-    if (!found) return refusal(UNMOUNTED);
+    if (!found) return refusal("unmounted");
     const { registration } = found;
     // The user approves this registration's tool, so a namesake that mounts later cannot step in.
     const current = (): Tool | undefined =>
@@ -79,10 +71,10 @@ export class CallRunner {
     }
 
     const tool = current();
-    if (turn.signal.aborted) return refusal(CANCELLED);
-    if (!tool) return refusal(UNMOUNTED);
+    if (turn.signal.aborted) return refusal("cancelled");
+    if (!tool) return refusal("unmounted");
     if (tool.renderAndWait) {
-      return this.#ask<Outcome>(turn, registration, (answer) => ({
+      return this.#ask<Answer>(turn, registration, (answer) => ({
         kind: "render",
         callId: call.toolCallId,
         registration,
@@ -92,7 +84,7 @@ export class CallRunner {
             input,
             respond: (result) => answer(success(result)),
             cancel: (reason?: unknown) =>
-              answer(refusal(typeof reason === "string" ? reason : CANCELLED)),
+              answer(refusal("cancelled", typeof reason === "string" ? reason : undefined)),
           }),
       }));
     }
@@ -104,13 +96,13 @@ export class CallRunner {
     return success(await tool.handler(input));
   }
 
-  /** Resolves with the outcome of a call that may not run, and with nothing if it may. */
+  /** Resolves with the answer to a call that may not run, and with nothing if it may. */
   #confirm(
     call: Call,
     turn: Turn,
     about: Pick<Tool, "description" | "summary" | "replaces"> & { input?: unknown },
     registration?: Registration,
-  ): Promise<Outcome | undefined> {
+  ): Promise<Answer | undefined> {
     return this.#ask<undefined>(turn, registration, (answer) => ({
       kind: "confirm",
       callId: call.toolCallId,
@@ -120,19 +112,19 @@ export class CallRunner {
         description: about.summary ?? about.description,
         input: "input" in about ? about.input : call.input,
         approve: () => answer(undefined),
-        cancel: () => answer(refusal(DECLINED)),
+        cancel: () => answer(refusal("declined")),
       },
     }));
   }
 
-  #ask<Answer>(
+  #ask<Value>(
     { signal }: Turn,
     registration: Registration | undefined,
-    build: (answer: (value: Answer | Outcome) => void) => Prompt,
-  ): Promise<Answer | Outcome> {
-    if (signal.aborted) return Promise.resolve(refusal(CANCELLED));
+    build: (answer: (value: Value | Answer) => void) => Prompt,
+  ): Promise<Value | Answer> {
+    if (signal.aborted) return Promise.resolve(refusal("cancelled"));
     return new Promise((resolve) => {
-      const answer = (value: Answer | Outcome): void => {
+      const answer = (value: Value | Answer): void => {
         // A second click, or a callback kept from an earlier prompt, must not touch the next one.
         if (this.prompt.get() !== prompt) return;
         signal.removeEventListener("abort", onStop);
@@ -140,9 +132,9 @@ export class CallRunner {
         this.prompt.set(undefined);
         resolve(value);
       };
-      const onStop = (): void => answer(refusal(CANCELLED));
+      const onStop = (): void => answer(refusal("cancelled"));
       const unwatch = registration?.subscribe(() => {
-        if (!registration.get()) answer(refusal(UNMOUNTED));
+        if (!registration.get()) answer(refusal("unmounted"));
       });
       const prompt = build(answer);
       signal.addEventListener("abort", onStop);
@@ -162,13 +154,13 @@ async function validate(tool: Tool, input: unknown): Promise<unknown> {
   throw new Error(`Invalid arguments. ${lines?.join("; ") ?? result.error.message}`);
 }
 
-function success(result: unknown): Outcome {
+function success(result: unknown): Answer {
   return {
     state: "output-available",
     output: result === undefined ? { ok: true } : toJson(result),
   };
 }
 
-function failure(error: unknown): Outcome {
+function failure(error: unknown): Answer {
   return { state: "output-error", errorText: messageOf(error) || "The action failed." };
 }

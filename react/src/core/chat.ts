@@ -1,7 +1,7 @@
 import { type FileUIPart, generateId, type UIMessage } from "ai";
 import { CallRunner } from "./calls.js";
 import { Cell } from "./cell.js";
-import { callsOf, closeCalls, restore, resumePoint, waitingCalls, withOutcome } from "./history.js";
+import { callsOf, closeCalls, restore, resumePoint, waitingCalls, withAnswer } from "./history.js";
 import { inspectOffer } from "./inspect.js";
 import { messageOf } from "./json.js";
 import { type Note, noteFrom } from "./notes.js";
@@ -137,7 +137,7 @@ export class Chat {
       await this.#rendered();
       signal.throwIfAborted();
       let ran = false;
-      const outcome = await this.calls.settle(call, {
+      const answer = await this.calls.settle(call, {
         signal,
         rendered: this.#rendered,
         onStart: (id, replaces) => {
@@ -149,7 +149,7 @@ export class Chat {
       // A handler that outlives Stop still had its effect, so its own chat gets the true result.
       const inThisChat = this.#now.messages.some(({ id }) => id === messageId);
       if (!signal.aborted || (ran && inThisChat)) {
-        this.#update({ messages: withOutcome(this.#now.messages, call.toolCallId, outcome) });
+        this.#update({ messages: withAnswer(this.#now.messages, call.toolCallId, answer) });
       }
     }
   }

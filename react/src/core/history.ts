@@ -1,10 +1,11 @@
 import { type DynamicToolUIPart, isToolUIPart, type ToolUIPart, type UIMessage } from "ai";
+import { type Outcome, SENTENCES } from "./outcomes.js";
 
 export type Part = UIMessage["parts"][number];
 export type Call = DynamicToolUIPart | ToolUIPart;
 
 /** How a call ends, or how its approval is answered, as fields of its part. */
-export type Outcome =
+export type Answer =
   | { state: "output-available"; output: unknown }
   | { state: "output-error"; errorText: string }
   | {
@@ -12,12 +13,7 @@ export type Outcome =
       approval: { id: string; approved: boolean; reason?: string };
     };
 
-export const DECLINED = "User declined.";
-export const CANCELLED = "User cancelled.";
-export const UNMOUNTED = "Action unmounted.";
-export const INTERRUPTED = "Interrupted before its result arrived. It may have taken effect.";
-
-export function refusal(reason: string): Outcome {
+export function refusal(outcome: Outcome, reason = SENTENCES[outcome]): Answer {
   return { state: "output-available", output: { ok: false, reason } };
 }
 
@@ -34,8 +30,8 @@ export function callsOf(message: UIMessage | undefined): Call[] {
   return message?.parts.filter(isToolUIPart) ?? [];
 }
 
-export function withOutcome(messages: UIMessage[], id: string, outcome: Outcome): UIMessage[] {
-  return mapCalls(messages, (call) => (call.toolCallId === id ? end(call, outcome) : call));
+export function withAnswer(messages: UIMessage[], id: string, answer: Answer): UIMessage[] {
+  return mapCalls(messages, (call) => (call.toolCallId === id ? end(call, answer) : call));
 }
 
 /**
@@ -51,17 +47,18 @@ export function closeCalls(
     if (call.state === "approval-requested" || call.state === "approval-responded") {
       const { id, approved } = call.approval;
       if (approved && mayHaveRun(call.toolCallId)) return interrupt(call);
-      const reason = approved === false ? undefined : CANCELLED;
+      const reason = approved === false ? undefined : SENTENCES.cancelled;
       return end(call, { state: "output-denied", approval: { id, approved: false, reason } });
     }
-    if (waitsForPage(call) && !mayHaveRun(call.toolCallId)) return end(call, refusal(CANCELLED));
+    if (waitsForPage(call) && !mayHaveRun(call.toolCallId)) return end(call, refusal("cancelled"));
     return lacksResult(call) ? interrupt(call) : call;
   });
 }
 
 /**
- * The point from which a failed turn goes on. Calls and their results stay. What the model had
- * half said after them goes, since providers would take it for a finished answer.
+ * The point from which a failed turn goes on. Calls stay, with their results and whatever came with
+ * those. What the model had half said after them goes, since providers would take it for a
+ * finished answer.
  */
 export function resumePoint(messages: UIMessage[]): UIMessage[] {
   const repaired = mapCalls(messages, (call) => {
@@ -70,8 +67,17 @@ export function resumePoint(messages: UIMessage[]): UIMessage[] {
   });
   const last = repaired.at(-1);
   if (last?.role !== "assistant") return repaired;
-  const parts = last.parts.slice(0, last.parts.findLastIndex(isToolUIPart) + 1);
-  return parts.length > 0 ? repaired.with(-1, { ...last, parts }) : repaired.slice(0, -1);
+  const lastCall = last.parts.findLastIndex(isToolUIPart);
+  if (lastCall < 0) return repaired.slice(0, -1);
+  const nextStep = last.parts.findIndex(({ type }, at) => at > lastCall && type === "step-start");
+  const parts = last.parts.filter(({ type }, at) => {
+    if (at <= lastCall) return true;
+    // It opens the reply that failed, and the next reply brings its own.
+    if (type === "data-pilot-state") return false;
+    // A step is known to be whole only if another began.
+    return nextStep < 0 ? type.startsWith("data-") : at < nextStep;
+  });
+  return repaired.with(-1, { ...last, parts });
 }
 
 /** A saved chat, checked, with nothing left in it that could run. */
@@ -100,12 +106,12 @@ function lacksResult(call: Call): boolean {
 }
 
 function interrupt(call: Call): Call {
-  return end(call, { state: "output-error", errorText: INTERRUPTED });
+  return end(call, { state: "output-error", errorText: SENTENCES.interrupted });
 }
 
-function end(call: Call, outcome: Outcome): Call {
+function end(call: Call, answer: Answer): Call {
   const cleared = { output: undefined, errorText: undefined, preliminary: undefined };
-  return { ...call, ...cleared, ...outcome } as Call;
+  return { ...call, ...cleared, ...answer } as Call;
 }
 
 /** Messages that do not change keep their identity, which is what spares them a render. */

@@ -1,0 +1,57 @@
+import type { DynamicToolUIPart, ToolUIPart } from "ai";
+import { isRecord } from "./json.js";
+
+/**
+ * The sentence that carries each outcome on the wire, as in the endpoint's `outcomes.py`.
+ * Saved chats hold these, so one that is reworded must still be read.
+ */
+export const SENTENCES = {
+  done: "(no result)",
+  failed: "The call failed.",
+  crashed: "The tool failed on the server.",
+  declined: "User declined.",
+  cancelled: "User cancelled.",
+  unmounted: "Action unmounted.",
+  interrupted: "Interrupted before its result arrived. It may have taken effect.",
+  not_run: "The call was not run.",
+  reply_failed: "The reply failed before this call finished.",
+  unanswered: "No result: the call was stopped, or the user moved on, before it finished.",
+  approval_missing: "Not run: the user moved on without approving it.",
+  approval_overtaken:
+    "Not run now: a newer message came after this approval. " +
+    "It may have started before that, so check before you call it again.",
+  approval_invalid:
+    "Not run: the approval is not valid for this call on this server. Call the tool again to ask afresh.",
+  approval_expired: "Not run: the approval has expired. Call the tool again to ask afresh.",
+  approval_spent: "This call already ran, on an earlier request. Do not try it again.",
+};
+
+/** How a call ended. Code compares this, and never the sentence. */
+export type Outcome = keyof typeof SENTENCES;
+
+/** Nothing, for a call that has not ended. */
+export function outcomeOf(call: DynamicToolUIPart | ToolUIPart): Outcome | undefined {
+  switch (call.state) {
+    case "output-available": {
+      const { output, preliminary } = call;
+      if (preliminary) return undefined;
+      const refused = isRecord(output) && (output.ok === false || output.success === false);
+      return refused ? ofSentence(output.reason, "failed") : "done";
+    }
+    case "output-error":
+      return ofSentence(call.errorText, "failed");
+    case "output-denied":
+      // The endpoint may deny a call that the user approved.
+      return ofSentence(call.approval?.reason, call.approval?.approved ? "failed" : "declined");
+    case "approval-responded":
+      return call.approval.approved ? undefined : ofSentence(call.approval.reason, "declined");
+    default:
+      return undefined;
+  }
+}
+
+/** A sentence is only ever the reason that a call did not succeed. */
+function ofSentence(text: unknown, otherwise: Outcome): Outcome {
+  const outcomes = Object.keys(SENTENCES) as Outcome[];
+  return outcomes.find((outcome) => outcome !== "done" && SENTENCES[outcome] === text) ?? otherwise;
+}

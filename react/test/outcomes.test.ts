@@ -1,0 +1,36 @@
+// @vitest-environment node
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { standing } from "../src/chat/call-status.js";
+import type { Call } from "../src/core/history.js";
+import { outcomeOf, SENTENCES } from "../src/core/outcomes.js";
+
+const python = process.env.PYTHON ?? join(import.meta.dirname, "../../.venv/bin/python");
+
+test("the page and the endpoint have the same outcomes, with the same sentences", () => {
+  const script = `
+import json
+from agentickit_pai.outcomes import Outcome
+print(json.dumps({outcome: outcome.sentence for outcome in Outcome}))`;
+  expect(SENTENCES).toEqual(JSON.parse(execFileSync(python, ["-c", script]).toString()));
+});
+
+test.each([
+  ["declined", "Declined"],
+  ["cancelled", "Cancelled"],
+  ["interrupted", "Stopped"],
+  ["approval_missing", "Cancelled"],
+  ["approval_expired", "Failed"],
+] as const)("%s reads the same in a result, an error and a denial", (outcome, status) => {
+  const reason = SENTENCES[outcome];
+  for (const fields of [
+    { state: "output-available", output: { ok: false, reason } },
+    { state: "output-error", errorText: reason },
+    { state: "output-denied", approval: { id: "a", approved: false, reason } },
+  ]) {
+    const call = { type: "tool-refund", toolCallId: "c", input: {}, ...fields } as Call;
+    expect(outcomeOf(call)).toBe(outcome);
+    expect(standing(call, undefined, "Running").status).toBe(status);
+  }
+});
