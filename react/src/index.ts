@@ -5,6 +5,7 @@ export type { ConfirmProps } from "./core/calls.js";
 export type { RenderAndWaitProps } from "./core/offer.js";
 export { type PilotActionOptions, usePilotAction } from "./hooks/use-pilot-action.js";
 export { type PilotChat, usePilotChat } from "./hooks/use-pilot-chat.js";
+export { type PilotChats, usePilotChats } from "./hooks/use-pilot-chats.js";
 export { type PilotFormOptions, usePilotForm } from "./hooks/use-pilot-form.js";
 export { usePilotInstructions } from "./hooks/use-pilot-instructions.js";
 export { type PilotStateOptions, usePilotState } from "./hooks/use-pilot-state.js";

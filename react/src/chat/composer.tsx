@@ -4,11 +4,10 @@ import {
   type KeyboardEvent,
   memo,
   type ReactNode,
-  type RefObject,
   useRef,
   useState,
 } from "react";
-import { type ChatStatus, isBusy } from "../core/chat.js";
+import { type ChatStatus, isBusy } from "../core/snapshot.js";
 import { usePilot } from "../provider/context.js";
 import { Attachment } from "./attachment.js";
 import { IconButton } from "./icon.js";
@@ -17,7 +16,6 @@ import { useAttachments } from "./use-attachments.js";
 
 interface Props {
   status: ChatStatus;
-  input: RefObject<HTMLTextAreaElement | null>;
 }
 
 /** Enter during composition picks a candidate. Safari reports that only through the key code. */
@@ -26,9 +24,10 @@ export function isComposing(event: KeyboardEvent): boolean {
 }
 
 // It is not a <form>, so a chat can sit inside the form that it fills in.
-export const Composer = memo(function Composer({ status, input }: Props): ReactNode {
+export const Composer = memo(function Composer({ status }: Props): ReactNode {
   const { chat } = usePilot();
   const labels = useLabels();
+  const input = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
   const [text, setText] = useState("");
   const attachments = useAttachments();

@@ -1,6 +1,6 @@
 import { createContext, useContext } from "react";
 
-export const defaultLabels = {
+const firstLabels = {
   title: "Assistant",
   emptyState: "How can I help?",
   inputPlaceholder: "Ask anything…",
@@ -34,15 +34,48 @@ export const defaultLabels = {
   toolMistyped: "Not run",
 };
 
-export type PilotLabels = typeof defaultLabels;
+const laterLabels = {
+  attachmentTooLargeForMessage: "does not fit. A message holds 10 MB of attachments.",
+  editButton: "Edit",
+  editInput: "Edited text",
+  saveButton: "Save",
+  cancelButton: "Cancel",
+  regenerateButton: "Regenerate",
+  previousVersionButton: "Previous version",
+  nextVersionButton: "Next version",
+  version: "{index} of {count}",
+  earlierButton: "Show earlier messages",
+  stopped: "Stopped",
+  loading: "Loading…",
+  userChanged: "Someone else has signed in, so the last chat was closed.",
+  chats: "Chats",
+  backButton: "Back to the conversation",
+  noChats: "No chats yet.",
+  untitledChat: "Untitled chat",
+  renameChatButton: "Rename {title}",
+  chatTitleInput: "Title",
+  deleteChatButton: "Delete {title}",
+  deleteChatQuestion: "Delete “{title}”? This cannot be undone.",
+  deleteButton: "Delete",
+};
+
+export const defaultLabels = { ...firstLabels, ...laterLabels };
+
+// A translation that was complete when it was written must still compile.
+export type PilotLabels = typeof firstLabels & Partial<typeof laterLabels>;
 
 export const LabelsContext = createContext(defaultLabels);
 
-export function useLabels(): PilotLabels {
+export function useLabels(): typeof defaultLabels {
   return useContext(LabelsContext);
 }
 
-export function withDefaults(labels: Partial<PilotLabels> = {}): PilotLabels {
+export function withDefaults(labels: Partial<PilotLabels> = {}): typeof defaultLabels {
   const given = Object.entries(labels).filter(([, label]) => label !== undefined);
   return { ...defaultLabels, ...Object.fromEntries(given) };
+}
+
+/** Puts values in a label's `{name}` places. */
+export function fill(label: string, values: Record<string, string | number>): string {
+  return label.replace(/\{(\w+)\}/g, (place, name: string) => String(values[name] ?? place));
 }

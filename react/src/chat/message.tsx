@@ -1,13 +1,18 @@
 import { isToolUIPart, type UIMessage } from "ai";
-import { memo, type ReactNode } from "react";
+import { memo, type ReactNode, useRef, useState } from "react";
 import type { Prompt } from "../core/calls.js";
-import { callsOf, type Part } from "../core/history.js";
+import { callsOf, filesOf, type Part, textOf } from "../core/history.js";
 import type { Note } from "../core/notes.js";
+import type { Branch } from "../core/snapshot.js";
 import { ActionPrompt } from "../provider/action-prompt.js";
+import { usePilot } from "../provider/context.js";
 import { Attachment } from "./attachment.js";
-import { Icon } from "./icon.js";
+import { BranchPicker } from "./branch-picker.js";
+import { useFocusAfterRender } from "./focus.js";
+import { Icon, IconButton } from "./icon.js";
 import { useLabels } from "./labels.js";
 import { Link, Markdown } from "./markdown.js";
+import { MessageEditor } from "./message-editor.js";
 import { ToolCard } from "./tool-card.js";
 
 interface Props {
@@ -18,10 +23,21 @@ interface Props {
   /** The open question, if it is about this message. */
   prompt: Prompt | undefined;
   drawsPrompt: boolean;
+  branch: Branch | undefined;
+  canRegenerate: boolean;
+  /** Called when one of its buttons starts a turn, and so goes away. It keeps its identity. */
+  onTurn: () => void;
+  /** Called when the user asks for another version. It keeps its identity. */
+  onSwitch: () => void;
 }
 
 export const Message = memo(function Message(props: Props): ReactNode {
-  const { message, notes, live, prompt, drawsPrompt } = props;
+  const { message, notes, live, prompt, drawsPrompt, branch, canRegenerate, onTurn, onSwitch } =
+    props;
+  const { chat } = usePilot();
+  const root = useRef<HTMLDivElement>(null);
+  const focus = useFocusAfterRender(root);
+  const [editing, setEditing] = useState(false);
   const labels = useLabels();
   const mine = message.role === "user";
   // Calls run one by one, so none runs while a question is open.
@@ -48,7 +64,7 @@ export const Message = memo(function Message(props: Props): ReactNode {
     const growing = live && "state" in part && part.state === "streaming";
     switch (part.type) {
       case "text":
-        if (part.text.trim() === "") return null;
+        if (part.text.trim() === "" || editing) return null;
         if (!mine) return <Markdown key={at} text={part.text} growing={growing} />;
         return (
           <p key={at} className="pilot-bubble" dir="auto">
@@ -75,18 +91,63 @@ export const Message = memo(function Message(props: Props): ReactNode {
             {"url" in part ? <Link href={part.url}>{part.title || part.url}</Link> : part.title}
           </span>
         );
+      case "data-pilot-stopped":
+        return (
+          <p key={at} className="pilot-quiet">
+            {labels.stopped}
+          </p>
+        );
       default:
         return null;
     }
   }
 
   const parts = message.parts.map(draw);
-  if (message.role === "system" || !parts.some(Boolean)) return null;
+  if (message.role === "system" || !(parts.some(Boolean) || editing || branch)) return null;
   return (
     // A screen reader waits while the message is busy, and so reads sentences and not tokens.
-    <div className="pilot-message" data-role={message.role} aria-busy={live && !prompt}>
+    <div ref={root} className="pilot-message" data-role={message.role} aria-busy={live && !prompt}>
       <span className="pilot-hidden">{mine ? labels.you : labels.title}:</span>
       {parts}
+      {editing ? (
+        <MessageEditor
+          text={textOf(message)}
+          mayBeEmpty={filesOf(message).length > 0}
+          onSave={(text) => {
+            setEditing(false);
+            void chat.edit(message.id, text);
+            onTurn();
+          }}
+          onCancel={() => {
+            setEditing(false);
+            focus(".pilot-edit");
+          }}
+        />
+      ) : (
+        (mine || canRegenerate || branch) && (
+          <div className="pilot-actions">
+            <BranchPicker messageId={message.id} branch={branch} onSwitch={onSwitch} />
+            {mine && (
+              <IconButton
+                icon="edit"
+                className="pilot-edit"
+                label={labels.editButton}
+                onClick={() => setEditing(true)}
+              />
+            )}
+            {canRegenerate && (
+              <IconButton
+                icon="regenerate"
+                label={labels.regenerateButton}
+                onClick={() => {
+                  void chat.regenerate(message.id);
+                  onTurn();
+                }}
+              />
+            )}
+          </div>
+        )
+      )}
     </div>
   );
 }, sameMessage);
@@ -94,6 +155,8 @@ export const Message = memo(function Message(props: Props): ReactNode {
 function sameMessage(a: Props, b: Props): boolean {
   return (
     a.message === b.message &&
+    a.branch === b.branch &&
+    a.canRegenerate === b.canRegenerate &&
     a.live === b.live &&
     a.prompt === b.prompt &&
     a.drawsPrompt === b.drawsPrompt &&

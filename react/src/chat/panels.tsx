@@ -1,7 +1,8 @@
 import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from "react";
 import { useCell, usePilot } from "../provider/context.js";
 import { Styles } from "../provider/styles.js";
-import { ChatBody, type PilotChatViewProps } from "./chat-view.js";
+import { ChatBody } from "./chat-body.js";
+import type { PilotChatViewProps } from "./chat-view.js";
 import { isComposing } from "./composer.js";
 import { Icon } from "./icon.js";
 import { withDefaults } from "./labels.js";
@@ -62,7 +63,8 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
     if (modal) element.showModal();
     else element.open = true;
     // A panel that the page loads with leaves the focus where it is.
-    if (modal || everClosed.current) element.querySelector("textarea")?.focus();
+    if (modal || everClosed.current)
+      element.querySelector<HTMLElement>(".pilot-composer textarea")?.focus();
     return () => {
       const hadFocus = element.contains(document.activeElement);
       if (modal) element.close();

@@ -1,6 +1,6 @@
 import { isToolUIPart, type UIMessage } from "ai";
 import { type ReactNode, useEffect, useId } from "react";
-import { type ChatSnapshot, isBusy } from "../core/chat.js";
+import { type ChatSnapshot, isBusy } from "../core/snapshot.js";
 import { useCell, usePilot } from "../provider/context.js";
 import { IconButton } from "./icon.js";
 import { useLabels } from "./labels.js";
@@ -8,26 +8,51 @@ import { Message } from "./message.js";
 import { useFollow } from "./use-follow.js";
 
 interface Props {
+  /** Changes when another chat is opened. */
+  chatKey: number;
   snapshot: ChatSnapshot;
   /** Whether the user can see it. A closed panel keeps its chat mounted. */
   showing: boolean;
+  /** Called when a message's button starts a turn. It keeps its identity. */
+  onTurn: () => void;
   /** What an empty chat shows. */
   children: ReactNode;
 }
 
-export function Transcript({ snapshot, showing, children }: Props): ReactNode {
-  const { messages, status, notes } = snapshot;
+export function Transcript({ chatKey, snapshot, showing, onTurn, children }: Props): ReactNode {
+  const { messages, status, notes, branches, earlier, isOpening } = snapshot;
   const labels = useLabels();
-  const prompt = useCell(usePilot().chat.calls.prompt);
+  const { chat } = usePilot();
+  const prompt = useCell(chat.calls.prompt);
+  const isStored = Boolean(useCell(chat.account).store);
   const drawsPrompt = useNewestView(showing);
-  const { scroller, following, follow } = useFollow();
+  const { scroller, following, follow, release } = useFollow();
   const last = messages.at(-1);
   const busy = isBusy(status);
   const thinking = status === "submitted" || (status === "streaming" && !showsActivity(last));
 
   const asked = messages.findLast(({ role }) => role === "user")?.id;
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new message or question returns to the end
-  useEffect(follow, [asked, prompt?.callId]);
+  useEffect(() => {
+    if (busy) follow();
+  }, [busy, asked, prompt?.callId]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: so does another chat
+  useEffect(follow, [chatKey]);
+
+  async function showEarlier(): Promise<void> {
+    const list = scroller.current;
+    const first = list?.querySelector(".pilot-message");
+    if (!list || !first) return;
+    // The button goes away with the last of them.
+    list.focus({ preventScroll: true });
+    release();
+    const top = first.getBoundingClientRect().top;
+    await chat.loadEarlier();
+    requestAnimationFrame(() => {
+      list.scrollTop += first.getBoundingClientRect().top - top;
+    });
+  }
 
   return (
     <div className="pilot-transcript">
@@ -35,22 +60,37 @@ export function Transcript({ snapshot, showing, children }: Props): ReactNode {
         ref={scroller}
         className="pilot-scroller"
         role="log"
+        aria-busy={isOpening}
         aria-label={labels.conversation}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
         tabIndex={0}
       >
-        <div className="pilot-messages">
-          {messages.length === 0 && children}
-          {messages.map((message) => {
+        <div className="pilot-messages" data-busy={busy}>
+          {isOpening && <p className="pilot-quiet pilot-opening">{labels.loading}</p>}
+          {!isOpening && messages.length === 0 && status === "ready" && children}
+          {earlier && (
+            <button type="button" className="pilot-button pilot-earlier" onClick={showEarlier}>
+              {labels.earlierButton}
+            </button>
+          )}
+          {messages.map((message, at) => {
+            const before = messages[at - 1];
+            const isReply = message.role === "assistant" && before?.role === "user";
             const live = busy && message === last && message.role === "assistant";
             return (
               <Message
-                key={message.id}
+                // The versions of a reply share a key, so that stepping between them keeps the focus.
+                key={`${chatKey} ${isReply ? `reply to ${before.id}` : message.id}`}
                 message={message}
                 notes={notes}
                 live={live}
                 prompt={live ? prompt : undefined}
                 drawsPrompt={live && drawsPrompt}
+                branch={branches[message.id]}
+                // Without branches, regenerating an earlier reply would lose all that follows it.
+                canRegenerate={isReply && (isStored || message === last)}
+                onTurn={onTurn}
+                onSwitch={release}
               />
             );
           })}

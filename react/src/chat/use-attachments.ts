@@ -3,7 +3,7 @@ import { useState } from "react";
 import { usePilot } from "../provider/context.js";
 import { useLabels } from "./labels.js";
 
-// Every request carries the whole chat. As base64, this much stays under the endpoint's 16 MB.
+// For one request. As base64, this much stays under the endpoint's 16 MB.
 const MAX_BYTES = 10 * 1024 * 1024;
 
 interface Attachments {
@@ -26,12 +26,15 @@ export function useAttachments(): Attachments {
 
   async function add(list: FileList): Promise<void> {
     const names = [...list].map(({ name }) => name).join(", ");
-    const sent = chat.snapshot.get().messages.flatMap(({ parts }) => parts);
+    // Unless the endpoint stores the chat, each request carries all of it.
+    const { store } = chat.account.get();
+    const sent = store ? [] : chat.snapshot.get().messages.flatMap(({ parts }) => parts);
+    const tooLarge = store ? labels.attachmentTooLargeForMessage : labels.attachmentTooLarge;
     const sizes = [...sent, ...files].map((part) =>
       part.type === "file" ? part.url.length * 0.75 : 0,
     );
     const total = [...sizes, ...[...list].map(({ size }) => size)].reduce((a, b) => a + b, 0);
-    if (total > MAX_BYTES) return setProblem(`${names} ${labels.attachmentTooLarge}`);
+    if (total > MAX_BYTES) return setProblem(`${names} ${tooLarge}`);
     setProblem(undefined);
     setReads((count) => count + 1);
     try {

@@ -7,6 +7,8 @@ interface Follow {
   /** False once the user has scrolled up to read. */
   following: boolean;
   follow: () => void;
+  /** Leaves the view where it is, though the list is about to change. */
+  release: () => void;
 }
 
 /** Keeps the end of a growing list in view, until the user scrolls away from it. */
@@ -26,6 +28,10 @@ export function useFollow(): Follow {
     lastTop.current = element.scrollTop;
   }, []);
 
+  const release = useCallback(() => {
+    pinned.current = false;
+  }, []);
+
   useEffect(() => {
     const element = scroller.current;
     if (!element) return;
@@ -41,7 +47,7 @@ export function useFollow(): Follow {
     const sizes =
       typeof ResizeObserver === "undefined"
         ? undefined
-        : new ResizeObserver(() => pinned.current && follow());
+        : new ResizeObserver(() => (pinned.current ? follow() : onScroll()));
     for (const box of [element, ...element.children]) sizes?.observe(box);
     element.addEventListener("scroll", onScroll);
     return () => {
@@ -50,5 +56,5 @@ export function useFollow(): Follow {
     };
   }, [follow]);
 
-  return { scroller, following, follow };
+  return { scroller, following, follow, release };
 }

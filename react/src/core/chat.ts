@@ -1,213 +1,246 @@
-import { type FileUIPart, generateId, type UIMessage } from "ai";
+import type { FileUIPart, UIMessage } from "ai";
 import { CallRunner } from "./calls.js";
 import { Cell } from "./cell.js";
-import { callsOf, closeCalls, restore, resumePoint, waitingCalls, withAnswer } from "./history.js";
+import { ChatList } from "./chat-list.js";
+import { ChatStore } from "./chat-store.js";
+import type { Conversation, Host } from "./conversation.js";
 import { inspectOffer } from "./inspect.js";
-import { messageOf } from "./json.js";
-import { type Note, noteFrom } from "./notes.js";
+import { lastChat, rememberChat } from "./last-chat.js";
 import { pageFields } from "./page.js";
+import { PageConversation } from "./page-conversation.js";
 import { Registry } from "./registry.js";
-import { streamReply } from "./request.js";
-import { RequestError } from "./request-error.js";
+import { type ChatSnapshot, EMPTY } from "./snapshot.js";
+import { StoredConversation } from "./stored-conversation.js";
+import { isStoredFile } from "./stored-files.js";
+import { DEFAULT_URL, Transport, type TransportOptions } from "./transport.js";
 
-// A fast model sends hundreds of pieces a second; nobody can read more frames than this.
-const FRAME_MS = 40;
-
-export type ChatStatus = "ready" | "submitted" | "streaming" | "running" | "waiting" | "error";
-
-/** Whether a turn is under way. */
-export function isBusy(status: ChatStatus): boolean {
-  return status !== "ready" && status !== "error";
-}
-
-export interface ChatOptions {
-  /** Where the endpoint is. The default is `/api/pilot`. */
-  apiUrl?: string;
+export interface ChatOptions extends TransportOptions {
   /** A model to ask for. The endpoint must allow it. */
   model?: string;
-  /** Sent with each request. A function is called each time, and may be async. */
-  headers?: HeadersInit | (() => HeadersInit | Promise<HeadersInit>);
-  /** A saved chat to go on with. It is read once. */
+  /** Uses the chats that the endpoint stores. */
+  chats?: boolean;
+  /** The chat to show, or null for a new one. A change opens that chat. */
+  chatId?: string | null;
+  /** Called when another chat is showing. A new chat is null until its first message. */
+  onChatIdChange?: (chatId: string | null) => void;
+  /** Who is signed in. When it changes, everything of the last user is dropped. It is not sent. */
+  user?: string | number | null;
+  /** Without `chats`: a saved chat to go on with. It is read at first, and when `chatId` changes. */
   initialMessages?: UIMessage[] | null;
-  /** Called when there is something new to save, but not for each token. */
-  onMessagesChange?: (messages: UIMessage[]) => void;
+  /** Without `chats`: called when there is something new to save, but not for each token. */
+  onMessagesChange?: (messages: UIMessage[], chatId: string) => void;
 }
 
-export interface ChatSnapshot {
-  messages: UIMessage[];
-  status: ChatStatus;
-  error: Error | undefined;
-  notes: ReadonlyMap<string, Note>;
+/** All that belongs to the signed-in user. The next user gets a new one. */
+export interface Account {
+  key: number;
+  transport: Transport;
+  /** Only with `chats`. */
+  store: ChatStore | undefined;
+  list: ChatList;
+  /** If the endpoint told of the change of user, which may surprise: the `opened` count just after. */
+  noticedAt: number | undefined;
 }
 
-/**
- * One chat and its loop: post, stream the reply, settle its calls one by one, post again.
- * Only this loop runs calls or posts, and only one turn has it, so nothing happens twice.
- */
+/** What a `<Pilot>` holds: the page's offers, the user, and the conversation that is showing. */
 export class Chat {
   readonly registry = new Registry();
   readonly calls = new CallRunner(this.registry);
-  readonly snapshot: Cell<ChatSnapshot>;
+  readonly snapshot = new Cell<ChatSnapshot>(EMPTY);
+  readonly account: Cell<Account>;
+  /** Counts the conversations that have been shown. */
+  readonly opened = new Cell(0);
 
-  #now: ChatSnapshot;
-  #turn: AbortController | undefined;
-  #frame: ReturnType<typeof setTimeout> | undefined;
-  #saved: UIMessage[];
-  /** Calls whose handler began, or whose approval was posted. */
-  readonly #started = new Set<string>();
-  readonly #rendered: () => Promise<void>;
+  readonly #host: Host;
+  #options: ChatOptions;
+  #conversation: Conversation | undefined;
+  #unwatch: (() => void) | undefined;
+  /** The chat id that the app knows of. */
+  #reported: string | null;
+  /** The stored chat to open on mounting. A render may happen on a server, so it opens none. */
+  #toOpen: { id: string | null | undefined } | undefined;
 
-  constructor(
-    public options: ChatOptions,
-    rendered: () => Promise<void>,
-  ) {
-    this.#rendered = rendered;
-    this.#saved = restore(options.initialMessages);
-    this.#now = { messages: this.#saved, status: "ready", error: undefined, notes: new Map() };
-    this.snapshot = new Cell(this.#now);
+  constructor(options: ChatOptions, rendered: () => Promise<void>) {
+    this.#options = options;
+    this.#reported = options.chatId ?? null;
+    this.#host = {
+      calls: this.calls,
+      rendered,
+      fields: async () => ({
+        model: this.#options.model || undefined,
+        ...(await pageFields(this.registry)),
+      }),
+    };
     this.registry.add(inspectOffer(this.registry));
-    this.calls.prompt.subscribe(() => {
-      if (this.#turn) this.#update({ status: this.calls.prompt.get() ? "waiting" : "running" });
-    });
+    this.account = new Cell(this.#newAccount(0));
+    if (options.chats) {
+      this.#toOpen = { id: options.chatId };
+      this.snapshot.set({ ...EMPTY, chatId: this.#reported, isOpening: options.chatId !== null });
+    } else {
+      this.#show(this.#pageConversation(options.chatId, options.initialMessages));
+      this.#reported = this.snapshot.get().chatId;
+    }
   }
 
-  sendMessage = async (text: string, files: FileUIPart[] = []): Promise<void> => {
-    const parts = text.trim() === "" ? files : [...files, { type: "text" as const, text }];
-    if (parts.length === 0) return;
-    const { error, messages } = this.#now;
-    // A message that was too large would have every later request refused as well.
-    if (error instanceof RequestError && error.status === 413 && messages.at(-1)?.role === "user") {
-      this.#now = { ...this.#now, messages: messages.slice(0, -1) };
-    }
-    await this.#runTurn([...this.#endTurn(), { id: generateId(), role: "user", parts }]);
-  };
-
-  retry = async (): Promise<void> => {
-    if (this.#now.status === "error") await this.#runTurn(resumePoint(this.#now.messages));
-  };
-
-  stop = (): void => {
-    if (this.#turn) this.#update({ messages: this.#endTurn(), status: "ready" });
-  };
+  sendMessage = async (text: string, files?: FileUIPart[]): Promise<void> =>
+    this.#conversation?.sendMessage(text, files);
+  edit = async (messageId: string, text: string): Promise<void> =>
+    this.#conversation?.edit(messageId, text);
+  // It may be given a click's event.
+  regenerate = async (messageId?: unknown): Promise<void> =>
+    this.#conversation?.regenerate(typeof messageId === "string" ? messageId : undefined);
+  retry = async (): Promise<void> => this.#conversation?.retry();
+  stop = (): void => this.#conversation?.stop();
+  switchBranch = async (messageId: string, index: number): Promise<void> =>
+    this.#stored?.switchBranch(messageId, index);
+  loadEarlier = async (): Promise<void> => this.#stored?.loadEarlier();
+  readFile = async (url: string): Promise<string> =>
+    (isStoredFile(url) && this.#stored?.files.read(url)) || url;
 
   newChat = (): void => {
-    this.#endTurn();
-    this.#started.clear();
-    this.#update({ messages: [], status: "ready", error: undefined, notes: new Map() });
+    this.#leave();
+    this.#open(null);
+    // An app that does not tell chats apart keeps one, and that one is now empty.
+    const { chatId, onChatIdChange } = this.#options;
+    const keepsOne = chatId === undefined && !onChatIdChange;
+    if (keepsOne && this.#conversation instanceof PageConversation) this.#conversation.save();
   };
 
-  #endTurn(): UIMessage[] {
-    const turn = this.#turn;
-    this.#turn = undefined;
-    turn?.abort();
-    return closeCalls(this.#now.messages, (id) => this.#started.has(id));
+  openChat = (id: string): void => {
+    if (!this.#stored || id === this.snapshot.get().chatId) return;
+    this.#leave();
+    this.#open(id);
+  };
+
+  /** Catches up with other tabs and devices, and with who is signed in. */
+  refresh = (): void => {
+    if (!this.#stored) return;
+    void this.account.get().list.refresh();
+    void this.#stored.refresh();
+  };
+
+  /** Saves the text that was waiting to be, since the page may be about to close. */
+  flush(): void {
+    if (this.#conversation instanceof PageConversation) this.#conversation.saveIfChanged();
   }
 
-  async #runTurn(messages: UIMessage[]): Promise<void> {
-    const turn = new AbortController();
-    this.#turn = turn;
-    this.#update({ messages, status: "submitted", error: undefined });
-    let error: Error | undefined;
-    try {
-      // A handler may never finish, and a stopped turn does not wait for it.
-      await new Promise((resolve, reject) => {
-        turn.signal.addEventListener("abort", resolve);
-        this.#loop(turn.signal).then(resolve, reject);
-      });
-    } catch (cause) {
-      error = cause instanceof Error ? cause : new Error(messageOf(cause), { cause });
-    }
-    if (turn.signal.aborted) return;
-    this.#turn = undefined;
-    this.#update({ status: error ? "error" : "ready", error });
-  }
+  /** Takes the props of each render, from the first that is mounted. */
+  configure(options: ChatOptions): void {
+    const before = this.#options;
+    const { chatId, initialMessages } = options;
+    const isOtherChat = chatId !== before.chatId && (chatId ?? null) !== this.#reported;
+    const hadUser = (before.user ?? null) !== null;
+    const isOtherUser = (options.user ?? null) !== (before.user ?? null);
+    const toOpen = this.#toOpen;
+    this.#toOpen = undefined;
 
-  async #loop(signal: AbortSignal): Promise<void> {
-    do {
-      await this.#settleCalls(signal);
-      await this.#post(signal);
-    } while (waitingCalls(this.#now.messages).length > 0);
-  }
-
-  async #settleCalls(signal: AbortSignal): Promise<void> {
-    const messageId = this.#now.messages.at(-1)?.id;
-    for (const call of waitingCalls(this.#now.messages)) {
-      signal.throwIfAborted();
-      this.#update({ status: "running" });
-      await this.#rendered();
-      signal.throwIfAborted();
-      let ran = false;
-      const answer = await this.calls.settle(call, {
-        signal,
-        rendered: this.#rendered,
-        onStart: (id, replaces) => {
-          ran = true;
-          this.#started.add(id);
-          if (replaces) this.#note(id, { replaces });
-        },
-      });
-      // A handler that outlives Stop still had its effect, so its own chat gets the true result.
-      const inThisChat = this.#now.messages.some(({ id }) => id === messageId);
-      if (!signal.aborted || (ran && inThisChat)) {
-        this.#update({ messages: withAnswer(this.#now.messages, call.toolCallId, answer) });
-      }
+    if (isOtherUser || Boolean(options.chats) !== Boolean(before.chats)) {
+      this.#options = options;
+      if (isOtherChat) this.#reported = chatId ?? null;
+      this.#changeAccount();
+      // An app that learns who is signed in only after mounting starts as it would have.
+      if (isOtherChat || !(isOtherUser && hadUser)) this.#open(chatId, initialMessages);
+      else this.#openForNextUser();
+    } else if (isOtherChat) {
+      // The last chat is saved through the props that it had.
+      this.#leave();
+      this.#options = options;
+      this.#reported = chatId ?? null;
+      this.#open(this.#reported, initialMessages);
+    } else {
+      this.#options = options;
+      if (toOpen) this.#open(toOpen.id);
     }
   }
 
-  async #post(signal: AbortSignal): Promise<void> {
-    signal.throwIfAborted();
-    this.#update({ status: "submitted" });
-    await this.#rendered();
-    const { apiUrl = "/api/pilot", model, headers } = this.options;
-    const request = {
-      url: apiUrl,
-      headers: new Headers(typeof headers === "function" ? await headers() : headers),
-      fields: { model: model || undefined, ...(await pageFields(this.registry)) },
-    };
-    signal.throwIfAborted();
-    const { messages } = this.#now;
-    for (const call of callsOf(messages.at(-1))) this.#started.add(call.toolCallId);
-    const at = messages.length - (messages.at(-1)?.role === "assistant" ? 1 : 0);
-    await streamReply({
-      ...request,
-      messages,
-      signal,
-      onMessage: (message) => this.#stream([...this.#now.messages.slice(0, at), message]),
-      onChunk: (chunk) => {
-        const noted = noteFrom(chunk);
-        if (noted && !signal.aborted) this.#note(...noted);
-      },
+  unmount(): void {
+    if (this.#stored) {
+      this.#leave();
+      this.#toOpen = { id: this.snapshot.get().chatId };
+    } else {
+      this.stop();
+    }
+  }
+
+  get #stored(): StoredConversation | undefined {
+    return this.#conversation instanceof StoredConversation ? this.#conversation : undefined;
+  }
+
+  get #apiUrl(): string {
+    return this.#options.apiUrl ?? DEFAULT_URL;
+  }
+
+  /** Only a run whose chat is stored can go on without the page. */
+  #leave(): void {
+    if (!this.#stored) this.stop();
+    this.#conversation?.leave();
+  }
+
+  /** With `chats`, no id means the last chat. */
+  #open(id: string | null | undefined, messages?: UIMessage[] | null): void {
+    const { store } = this.account.get();
+    if (store) {
+      const chatId = id === undefined ? lastChat(this.#apiUrl) : id;
+      const conversation = new StoredConversation(this.#host, store, chatId);
+      conversation.open({ keepsId: chatId !== null && chatId === this.#options.chatId });
+      this.#show(conversation);
+    } else {
+      this.#show(this.#pageConversation(id, messages));
+    }
+    this.#report();
+  }
+
+  #openForNextUser(): void {
+    const { chatId = null, onChatIdChange } = this.#options;
+    // An id that the app fixes, such as a ticket's, names a chat of the next user as well.
+    this.#open(onChatIdChange ? null : chatId);
+  }
+
+  #pageConversation(id: string | null | undefined, messages?: UIMessage[] | null): Conversation {
+    const { transport } = this.account.get();
+    return new PageConversation(this.#host, transport, { id, messages }, (...saved) =>
+      this.#options.onMessagesChange?.(...saved),
+    );
+  }
+
+  #show(conversation: Conversation): void {
+    this.#unwatch?.();
+    this.#conversation = conversation;
+    this.#unwatch = conversation.snapshot.subscribe(() => {
+      const before = this.snapshot.get();
+      this.snapshot.set(conversation.snapshot.get());
+      if (before.chatId !== this.snapshot.get().chatId) this.#report();
     });
-    signal.throwIfAborted();
+    this.snapshot.set(conversation.snapshot.get());
+    this.opened.set(this.opened.get() + 1);
   }
 
-  #note(callId: string, note: Note): void {
-    const notes = new Map(this.#now.notes).set(callId, { ...this.#now.notes.get(callId), ...note });
-    this.#now = { ...this.#now, notes };
-    this.#frame ??= setTimeout(() => this.#publish(), FRAME_MS);
+  #report(): void {
+    const { chatId } = this.snapshot.get();
+    if (this.#stored) rememberChat(this.#apiUrl, chatId);
+    if (chatId === this.#reported) return;
+    this.#reported = chatId;
+    this.#options.onChatIdChange?.(chatId);
   }
 
-  #stream(messages: UIMessage[]): void {
-    this.#now = { ...this.#now, messages, status: "streaming" };
-    this.#frame ??= setTimeout(() => this.#publish(), FRAME_MS);
+  /** Nothing more is saved or sent for the last user, since it would pass for the next one's. */
+  #changeAccount(noticedAt?: number): void {
+    const { key, transport } = this.account.get();
+    transport.close();
+    this.#conversation?.leave();
+    this.account.set(this.#newAccount(key + 1, noticedAt));
   }
 
-  #update(change: Partial<ChatSnapshot>): void {
-    this.#now = { ...this.#now, ...change };
-    this.#publish();
-    if (this.#saved === this.#now.messages) return;
-    this.#saved = this.#now.messages;
-    try {
-      this.options.onMessagesChange?.(this.#saved);
-    } catch (error) {
-      // Full storage is no reason to lose the turn.
-      console.error("[agentickit-pai] onMessagesChange failed.", error);
-    }
-  }
-
-  #publish(): void {
-    clearTimeout(this.#frame);
-    this.#frame = undefined;
-    this.snapshot.set(this.#now);
+  #newAccount(key: number, noticedAt?: number): Account {
+    const transport = new Transport(
+      () => this.#options,
+      () => {
+        this.#changeAccount(this.opened.get() + 1);
+        this.#openForNextUser();
+      },
+    );
+    const store = this.#options.chats ? new ChatStore(transport) : undefined;
+    const list = new ChatList(store, (id) => id === this.snapshot.get().chatId && this.newChat());
+    return { key, transport, noticedAt, store, list };
   }
 }

@@ -1,4 +1,10 @@
-import { type DynamicToolUIPart, isToolUIPart, type ToolUIPart, type UIMessage } from "ai";
+import {
+  type DynamicToolUIPart,
+  type FileUIPart,
+  isToolUIPart,
+  type ToolUIPart,
+  type UIMessage,
+} from "ai";
 import { type Outcome, SENTENCES } from "./outcomes.js";
 
 export type Part = UIMessage["parts"][number];
@@ -90,6 +96,30 @@ export function restore(saved: UIMessage[] | null | undefined): UIMessage[] {
     );
   }
   return closeCalls(messages, () => true);
+}
+
+/** Ends the browser calls that wait. Another tab may have run them, or this one before a reload. */
+export function interruptBrowserCalls(messages: UIMessage[]): UIMessage[] {
+  return mapCalls(messages, (call) =>
+    call.state === "input-available" && waitsForPage(call) ? interrupt(call) : call,
+  );
+}
+
+/** The message from the step of its last call on, which is where answers are. */
+export function fromLastCalls(message: UIMessage): UIMessage {
+  const lastCall = message.parts.findLastIndex(isToolUIPart);
+  const step = message.parts.findLastIndex(
+    ({ type }, at) => at < lastCall && type === "step-start",
+  );
+  return { ...message, parts: message.parts.slice(Math.max(step, 0)) };
+}
+
+export function textOf(message: UIMessage): string {
+  return message.parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
+}
+
+export function filesOf(message: UIMessage): FileUIPart[] {
+  return message.parts.filter((part) => part.type === "file");
 }
 
 function waitsForPage(call: Call): boolean {

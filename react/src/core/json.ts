@@ -45,3 +45,7 @@ export function messageOf(error: unknown): string {
   const message = (error as { message?: unknown } | null)?.message ?? error;
   return typeof message === "string" ? message : JSON.stringify(toJson(message));
 }
+
+export function toError(cause: unknown): Error {
+  return cause instanceof Error ? cause : new Error(messageOf(cause), { cause });
+}

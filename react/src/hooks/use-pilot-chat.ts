@@ -1,7 +1,7 @@
 import type { FileUIPart, UIMessage } from "ai";
 import { useMemo } from "react";
-import { type ChatStatus, isBusy } from "../core/chat.js";
 import type { ToolProgress } from "../core/notes.js";
+import { type Branch, type ChatStatus, isBusy } from "../core/snapshot.js";
 import { useCell, usePilot } from "../provider/context.js";
 
 export interface PilotChat {
@@ -19,12 +19,25 @@ export interface PilotChat {
   /** Goes on after an error, without running any call again. */
   retry: () => Promise<void>;
   newChat: () => void;
+  /** Gives a user's message other text, and goes on from there. */
+  edit: (messageId: string, text: string) => Promise<void>;
+  /** Asks for a reply again: the last one, unless you name another. */
+  regenerate: (messageId?: string) => Promise<void>;
+  /** With `chats`: the messages that have several versions, by id. */
+  branches: Readonly<Record<string, Branch>>;
+  switchBranch: (messageId: string, index: number) => Promise<void>;
+  /** With `chats`: whether the chat's messages have yet to arrive. */
+  isOpening: boolean;
+  /** With `chats`: loads the messages before these. It is there only while there are some. */
+  loadEarlier: (() => Promise<void>) | undefined;
+  /** The data URL of a file part whose URL is `pilot-file:`. Any other URL comes back as it is. */
+  readFile: (url: string) => Promise<string>;
 }
 
 /** The chat of the surrounding `<Pilot>`, for drawing your own. */
 export function usePilotChat(): PilotChat {
   const { chat } = usePilot();
-  const { messages, status, error, notes } = useCell(chat.snapshot);
+  const { messages, status, error, notes, branches, isOpening, earlier } = useCell(chat.snapshot);
   const progress = useMemo(
     () =>
       Object.fromEntries(
@@ -32,7 +45,23 @@ export function usePilotChat(): PilotChat {
       ),
     [notes],
   );
-  const { sendMessage, stop, retry, newChat } = chat;
-  const isLoading = isBusy(status);
-  return { messages, status, isLoading, error, progress, sendMessage, stop, retry, newChat };
+  const { sendMessage, stop, retry, newChat, edit, regenerate, switchBranch, readFile } = chat;
+  return {
+    messages,
+    status,
+    isLoading: isBusy(status),
+    error,
+    progress,
+    sendMessage,
+    stop,
+    retry,
+    newChat,
+    edit,
+    regenerate,
+    branches,
+    switchBranch,
+    isOpening,
+    loadEarlier: earlier ? chat.loadEarlier : undefined,
+    readFile,
+  };
 }

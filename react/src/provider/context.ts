@@ -20,6 +20,12 @@ export function usePilot(): PilotScope {
   return scope;
 }
 
+/** Renders only when the picked value changes. */
+export function usePicked<T, Value>(cell: Cell<T>, pick: (value: T) => Value): Value {
+  const get = (): Value => pick(cell.get());
+  return useSyncExternalStore(cell.subscribe, get, get);
+}
+
 export function useCell<T>(cell: Cell<T>): T {
   return useSyncExternalStore(cell.subscribe, cell.get, cell.get);
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { Cell } from "../core/cell.js";
 import { Chat, type ChatOptions } from "../core/chat.js";
 import { PilotContext, type PilotScope } from "./context.js";
@@ -11,7 +11,10 @@ export interface PilotProps extends ChatOptions, PromptOptions {
   children?: ReactNode;
 }
 
-/** Holds one chat, and everything that the hooks below it register. */
+// React 18 warns of a layout effect on a server.
+const useBeforePaint = typeof document === "undefined" ? useEffect : useLayoutEffect;
+
+/** Holds the chat that is showing, and everything that the hooks below it register. */
 export function Pilot(props: PilotProps): ReactNode {
   const { children, nonce, renderConfirm, confirmLabels, ...options } = props;
   const [barrier] = useState(() => new RenderBarrier());
@@ -24,23 +27,32 @@ export function Pilot(props: PilotProps): ReactNode {
   const mounted = useRef(false);
 
   useEffect(() => {
-    scope.chat.options = options;
-  });
+    const onChange = (): void => (document.hidden ? scope.chat.flush() : scope.chat.refresh());
+    document.addEventListener("visibilitychange", onChange);
+    return () => document.removeEventListener("visibilitychange", onChange);
+  }, [scope]);
 
   useEffect(() => {
     mounted.current = true;
     return () => {
       mounted.current = false;
       // StrictMode mounts again at once, and a message sent on mount has to survive that.
-      queueMicrotask(() => mounted.current || scope.chat.stop());
+      queueMicrotask(() => mounted.current || scope.chat.unmount());
     };
   }, [scope]);
 
   return (
     <PilotContext.Provider value={scope}>
+      <Configure chat={scope.chat} options={options} />
       <RenderProbe barrier={barrier} />
       {children}
       <Prompts renderConfirm={renderConfirm} confirmLabels={confirmLabels} />
     </PilotContext.Provider>
   );
+}
+
+/** Its effect runs before any of the app's, and before the last user's chat can be painted again. */
+function Configure({ chat, options }: { chat: Chat; options: ChatOptions }): null {
+  useBeforePaint(() => chat.configure(options));
+  return null;
 }

@@ -7,15 +7,11 @@ import {
   type UIMessageChunk,
 } from "ai";
 import type { Part } from "./history.js";
-import { readRequestError } from "./request-error.js";
 
 const CUT_OFF = "The connection was lost before the reply was complete.";
 
-export interface ChatRequest {
-  url: string;
-  headers: Headers;
-  /** The fields of the body that describe the page and the model. */
-  fields: object;
+export interface Reader {
+  /** The chat so far. The reply continues its last message, if that is the assistant's. */
   messages: UIMessage[];
   signal: AbortSignal;
   /** Called as the assistant's message grows, whether it is new or continued. */
@@ -26,42 +22,39 @@ export interface ChatRequest {
 class Engine extends AbstractChat<UIMessage> {}
 
 /**
- * Posts once and streams the reply, or throws an error that is fit to show.
- * Each request has an engine of its own, so one that was stopped cannot disturb the next.
+ * Reads a reply's stream to its end, or throws an error that is fit to show.
+ * Each reply has an engine of its own, so one that was stopped cannot disturb the next.
  */
-export async function streamReply(request: ChatRequest): Promise<void> {
-  const seen = new Set<UIMessageChunk["type"]>();
+export async function readReply(response: Response, reader: Reader): Promise<void> {
+  let finished = false;
   const engine = new Engine({
-    state: engineState(request),
-    transport: transport(request, (chunk) => {
-      seen.add(chunk.type);
-      request.onChunk(chunk);
+    state: engineState(reader),
+    transport: chunksOf(response, (chunk) => {
+      finished ||= chunk.type === "finish";
+      reader.onChunk(chunk);
     }),
   });
-  request.signal.throwIfAborted();
-  request.signal.addEventListener("abort", engine.stop);
+  reader.signal.throwIfAborted();
+  reader.signal.addEventListener("abort", engine.stop);
   await engine.sendMessage();
-  request.signal.removeEventListener("abort", engine.stop);
+  reader.signal.removeEventListener("abort", engine.stop);
+  reader.signal.throwIfAborted();
 
   const cause = engine.error;
   if (cause instanceof TypeError) throw new Error(CUT_OFF, { cause });
   if (cause?.name.startsWith("AI_")) throw new Error("The reply could not be read.", { cause });
   if (cause) throw cause;
-  if (!seen.has("finish")) throw new Error(CUT_OFF);
+  if (!finished) throw new Error(CUT_OFF);
 }
 
-function transport(
-  { url, headers, fields }: ChatRequest,
+/** The AI SDK parses the stream. The request has been made, so its own sends nothing. */
+function chunksOf(
+  response: Response,
   onChunk: (chunk: UIMessageChunk) => void,
 ): ChatTransport<UIMessage> {
-  const http = new DefaultChatTransport({
-    api: url,
-    headers: Object.fromEntries(headers),
-    fetch: post,
-    prepareSendMessagesRequest: ({ messages, trigger }) => ({
-      // The first message names the chat, so a saved chat keeps its id.
-      body: { id: messages[0]?.id, trigger, ...fields, messages },
-    }),
+  const parser = new DefaultChatTransport({
+    fetch: async () => response,
+    prepareSendMessagesRequest: () => ({ body: {} }),
   });
   const watch = new TransformStream<UIMessageChunk, UIMessageChunk>({
     transform(chunk, controller) {
@@ -70,23 +63,12 @@ function transport(
     },
   });
   return {
-    sendMessages: async (options) => (await http.sendMessages(options)).pipeThrough(watch),
+    sendMessages: async (options) => (await parser.sendMessages(options)).pipeThrough(watch),
     reconnectToStream: async () => null,
   };
 }
 
-async function post(url: RequestInfo | URL, init?: RequestInit): Promise<Response> {
-  const response = await fetch(url, init).catch((cause: unknown) => {
-    throw new Error("The assistant could not be reached. Check your connection.", { cause });
-  });
-  if (!response.ok) throw await readRequestError(response);
-  if (response.headers.get("content-type")?.includes("text/html")) {
-    throw new Error("apiUrl answered with a web page. It may be wrong, or you may be signed out.");
-  }
-  return response;
-}
-
-function engineState({ messages, signal, onMessage }: ChatRequest): ChatState<UIMessage> {
+function engineState({ messages, signal, onMessage }: Reader): ChatState<UIMessage> {
   // The engine changes its message in place, so what it is given and what it gives are both copied.
   function write(at: number, message: UIMessage): void {
     const before = state.messages[at]?.parts ?? [];
@@ -98,7 +80,7 @@ function engineState({ messages, signal, onMessage }: ChatRequest): ChatState<UI
   const state: ChatState<UIMessage> = {
     status: "ready",
     error: undefined,
-    messages: [...messages],
+    messages: messages.slice(-1),
     pushMessage: (message) => write(state.messages.length, message),
     replaceMessage: write,
     popMessage: () => void state.messages.pop(),

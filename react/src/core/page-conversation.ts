@@ -1,0 +1,82 @@
+import type { UIMessage } from "ai";
+import { Conversation, type Host } from "./conversation.js";
+import { callsOf, restore, resumePoint } from "./history.js";
+import type { ChatSnapshot } from "./snapshot.js";
+import type { Transport } from "./transport.js";
+
+// Saving serialises the whole chat, which is too much for each frame.
+const SAVE_MS = 1000;
+
+export type Save = (messages: UIMessage[], chatId: string) => void;
+
+/** A chat that the page keeps. Each request carries all of it, and the app saves it. */
+export class PageConversation extends Conversation {
+  readonly #transport: Transport;
+  readonly #onSave: Save;
+  #saved: UIMessage[];
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    host: Host,
+    transport: Transport,
+    saved: { id: string | null | undefined; messages: UIMessage[] | null | undefined },
+    onSave: Save,
+  ) {
+    const messages = restore(saved.messages);
+    super(host, { messages, chatId: saved.id ?? messages[0]?.id ?? null });
+    this.#transport = transport;
+    this.#onSave = onSave;
+    this.#saved = messages;
+  }
+
+  async retry(): Promise<void> {
+    if (this.now.status === "error") await this.runTurn(resumePoint(this.now.messages));
+  }
+
+  protected async request(signal: AbortSignal): Promise<Response> {
+    const fields = await this.fields();
+    const { messages } = this.now;
+    const body = { id: this.id, trigger: "submit-message", ...fields, messages };
+    return this.#transport.post(body, signal);
+  }
+
+  protected override stream(change: Partial<ChatSnapshot>): void {
+    super.stream(change);
+    // A call that a reload loses would run again, so only text may wait.
+    if (progressOf(this.now.messages) !== progressOf(this.#saved)) this.saveIfChanged();
+    else this.#timer ??= setTimeout(() => this.saveIfChanged(), SAVE_MS);
+  }
+
+  protected override update(change: Partial<ChatSnapshot>): void {
+    super.update(change);
+    this.saveIfChanged();
+  }
+
+  saveIfChanged(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (this.#saved !== this.now.messages) this.save();
+  }
+
+  save(): void {
+    if (this.hasLeft) return;
+    this.#saved = this.now.messages;
+    try {
+      this.#onSave(this.#saved, this.id);
+    } catch (error) {
+      // Full storage is no reason to lose the turn.
+      console.error("[agentickit-pai] onMessagesChange failed.", error);
+    }
+  }
+}
+
+/** Changes when a call of the last message starts or ends, or something comes with its result. */
+function progressOf(messages: UIMessage[]): string {
+  const last = messages.at(-1);
+  const calls = callsOf(last).flatMap((call) =>
+    call.state === "input-streaming" || ("preliminary" in call && call.preliminary)
+      ? []
+      : call.state,
+  );
+  return [calls, last?.parts.filter(({ type }) => type === "data-pilot-enclosure").length].join();
+}

@@ -1,0 +1,40 @@
+import type { UIMessage } from "ai";
+import type { Note } from "./notes.js";
+
+export type ChatStatus = "ready" | "submitted" | "streaming" | "running" | "waiting" | "error";
+
+/** Whether a turn is under way. */
+export function isBusy(status: ChatStatus): boolean {
+  return status !== "ready" && status !== "error";
+}
+
+/** Which of a message's versions is showing, counted from 0. */
+export interface Branch {
+  index: number;
+  count: number;
+}
+
+export interface ChatSnapshot {
+  /** Null for a new chat, until its first message. */
+  chatId: string | null;
+  messages: UIMessage[];
+  status: ChatStatus;
+  error: Error | undefined;
+  notes: ReadonlyMap<string, Note>;
+  /** Whether a stored chat's messages have yet to arrive. */
+  isOpening: boolean;
+  /** The cursor of the messages before these, if there are any. */
+  earlier: string | undefined;
+  branches: Readonly<Record<string, Branch>>;
+}
+
+export const EMPTY: ChatSnapshot = {
+  chatId: null,
+  messages: [],
+  status: "ready",
+  error: undefined,
+  notes: new Map(),
+  isOpening: false,
+  earlier: undefined,
+  branches: {},
+};
