@@ -80,7 +80,7 @@ export function serve(...replies: Reply[]) {
   };
 }
 
-function stream(pieces: Piece[], signal: AbortSignal | null | undefined): ReadableStream {
+export function stream(pieces: Piece[], signal: AbortSignal | null | undefined): ReadableStream {
   const frames = [{ type: "start" }, { type: "start-step" }, ...pieces.flat()];
   frames.push({ type: "finish-step" }, { type: "finish" });
   return new ReadableStream({

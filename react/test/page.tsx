@@ -23,9 +23,9 @@ export function open(children: ReactNode, props: PilotProps = {}) {
     chat = usePilotChat();
     return null;
   }
-  const tree = (inside: ReactNode) => (
+  const tree = (inside: ReactNode, changed: PilotProps = {}) => (
     <StrictMode>
-      <Pilot {...props}>
+      <Pilot {...props} {...changed}>
         <Reader />
         {inside}
       </Pilot>
@@ -38,6 +38,7 @@ export function open(children: ReactNode, props: PilotProps = {}) {
   return {
     chat: () => chat,
     show: (inside: ReactNode) => view.rerender(tree(inside)),
+    setProps: (changed: PilotProps) => view.rerender(tree(children, changed)),
     unmount: view.unmount,
     reach,
     /** Resolves when the turn has ended. */

@@ -13,6 +13,9 @@ if (typeof HTMLDialogElement !== "undefined") {
 
 afterEach(() => {
   cleanup();
+  vi.useRealTimers();
+  globalThis.window?.localStorage.clear();
+  globalThis.window?.sessionStorage.clear();
   vi.restoreAllMocks();
   vi.unstubAllGlobals();
 });

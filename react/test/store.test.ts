@@ -391,11 +391,25 @@ describe("a saved chat", () => {
     }
   });
 
-  test("is written twice for a reply, however many tokens it has", async () => {
+  test("is written twice for a quick reply, however many tokens it has", async () => {
     serve(Array.from({ length: 100 }, () => say("word")));
     const onMessagesChange = vi.fn();
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
     await chatWith({}, { onMessagesChange }).chat.sendMessage("Hi");
     expect(onMessagesChange).toHaveBeenCalledTimes(2);
+  });
+
+  test("has a server tool's result at once, and the text while the reply streams", async () => {
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    const result = { type: "tool-output-available", toolCallId: "s", output: "Paid" } as const;
+    serve([serverCall("s", "refund", {}), result, say("So far"), gate()]);
+    let saved = "";
+    const { chat } = chatWith({}, { onMessagesChange: (all) => (saved = JSON.stringify(all)) });
+    void chat.sendMessage("Hi");
+    while (!saved.includes("Paid")) await new Promise(setImmediate);
+    expect(saved).not.toContain("So far");
+    await vi.waitFor(() => expect(saved).toContain("So far"), { interval: 100, timeout: 10_000 });
+    expect(chat.snapshot.get().status).toBe("streaming");
   });
 
   test("that cannot be written does not end the turn", async () => {

@@ -1,0 +1,66 @@
+import type { UIMessage } from "ai";
+import { vi } from "vitest";
+import { type Reply, say, stream } from "./endpoint.js";
+
+type Op = "turn" | "get" | "list" | "follow" | "stop" | "branch" | "rename" | "delete" | "file";
+
+export interface Posted {
+  op?: Op;
+  id: string;
+  owner?: string;
+  trigger?: string;
+  messageId?: string;
+  cursor?: string;
+  messages: UIMessage[];
+}
+
+/** A stream, a response, a status with no body, or JSON. */
+type Answer = Reply | number | object;
+
+/**
+ * Stands in for an endpoint with chats. Each op has its answers in order, and a promise holds one
+ * back. When they run out a turn says "Done.", a chat cannot be fetched, and all else succeeds.
+ */
+export function serveChats(script: Partial<Record<Op, (Answer | Promise<Answer>)[]>> = {}) {
+  const bodies: Posted[] = [];
+  const otherwise: Partial<Record<Op, Answer>> = { get: 503, list: { chats: [] } };
+  const endpoint = {
+    owner: "ada",
+    bodies,
+    posted: (op: Op) => bodies.filter((body) => (body.op ?? "turn") === op),
+  };
+  vi.stubGlobal("fetch", async (_: string, init: RequestInit) => {
+    const body: Posted = JSON.parse(init.body as string);
+    const { owner } = endpoint;
+    const op = body.op ?? "turn";
+    bodies.push(body);
+    const answer =
+      body.owner && body.owner !== owner
+        ? 409
+        : await (script[op]?.shift() ?? otherwise[op] ?? (body.op ? 204 : [say("Done.")]));
+    init.signal?.throwIfAborted();
+    if (answer instanceof Error) throw answer;
+    const headers = { "x-pilot-owner": owner };
+    if (typeof answer === "number") return new Response(null, { status: answer, headers });
+    if (Array.isArray(answer)) return new Response(stream(answer, init.signal), { headers });
+    return Response.json(answer, { headers });
+  });
+  return endpoint;
+}
+
+export function asked(id: string, text: string, ...files: UIMessage["parts"]): UIMessage {
+  return { id, role: "user", parts: [...files, { type: "text", text }] };
+}
+
+export function replied(id: string, ...parts: (string | object)[]): UIMessage {
+  const all = parts.map((part) => (typeof part === "string" ? { type: "text", text: part } : part));
+  return { id, role: "assistant", parts: [{ type: "step-start" }, ...all] } as UIMessage;
+}
+
+export function stored(...messages: UIMessage[]) {
+  return { messages, running: false };
+}
+
+export function summary(id: string, title = id) {
+  return { id, title, updatedAt: "2026-01-02T03:04:05Z" };
+}
