@@ -1,5 +1,5 @@
 import { type APIRequestContext, test as base, expect, type Page } from "@playwright/test";
-import { serveSite } from "./site.js";
+import { type Site, serveSite } from "./site.js";
 
 /** A piece of one model step. At `WAIT` it holds until `model.release()`. */
 type Piece = string | { think: string } | { fail: number } | typeof WAIT | ReturnType<typeof call>;
@@ -40,12 +40,14 @@ class Model {
   }
 }
 
-class Chat {
+export class Chat {
   readonly box;
   readonly log;
   readonly confirmation;
   /** How many requests the page has sent. */
   posts = 0;
+  /** The body of each request to the endpoint that stores chats. */
+  readonly stored: string[] = [];
 
   constructor(private readonly page: Page) {
     this.box = page.getByRole("textbox", { name: "Message" });
@@ -53,6 +55,7 @@ class Chat {
     this.confirmation = page.getByRole("alertdialog");
     page.on("request", (request) => {
       if (request.url().endsWith("/api/pilot")) this.posts++;
+      if (request.url().endsWith("/api/chats")) this.stored.push(request.postData() ?? "");
     });
   }
 
@@ -63,6 +66,13 @@ class Chat {
   async open(address = "/") {
     await this.page.goto(address);
     if (!address.includes("surface=view")) await this.button("Open assistant").click();
+  }
+
+  /** Opens the page on stored chats, as a user who has none yet. Returns the page's URL. */
+  async openStored(query = "surface=view") {
+    const url = `/?chats&user=traveller-${crypto.randomUUID()}&${query}`;
+    await this.open(url);
+    return url;
   }
 
   async send(text = "Go") {
@@ -82,10 +92,10 @@ class Chat {
   }
 }
 
-export const test = base.extend<{ model: Model; chat: Chat }, { site: string }>({
+export const test = base.extend<{ model: Model; chat: Chat }, { site: Site }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   site: [({}, use) => serveSite(use), { scope: "worker", timeout: 180_000 }],
-  baseURL: ({ site }, use) => use(site),
+  baseURL: ({ site }, use) => use(site.url),
   model: ({ request }, use) => use(new Model(request)),
   async chat({ page, model, site }, use) {
     const faults: string[] = [];
@@ -95,7 +105,7 @@ export const test = base.extend<{ model: Model; chat: Chat }, { site: string }>(
       if (message.type() === "error" && !isStatus) faults.push(message.text());
     });
     await page.route(
-      (url) => url.origin !== site,
+      (url) => url.origin !== site.url,
       (route) => {
         faults.push(`The page asked for ${route.request().url()}`);
         return route.abort();
@@ -109,4 +119,17 @@ export const test = base.extend<{ model: Model; chat: Chat }, { site: string }>(
 
 export function packingList(page: Page) {
   return page.getByRole("list", { name: "Packing list" }).getByRole("listitem");
+}
+
+/** Stores a chat for each title, oldest first, for the user of the page. */
+export async function storeChats(page: Page, titles: string[]) {
+  const user = new URL(page.url()).searchParams.get("user");
+  for (const text of titles) {
+    const id = crypto.randomUUID();
+    const response = await page.request.post("/api/chats", {
+      headers: { authorization: `Bearer ${user}` },
+      data: { id, messages: [{ id, role: "user", parts: [{ type: "text", text }] }] },
+    });
+    expect(await response.text()).toContain('"finish"');
+  }
 }

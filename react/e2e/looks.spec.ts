@@ -1,7 +1,7 @@
 // Each state is checked with axe, and leaves a screenshot in test-results/ to look at.
 import { AxeBuilder } from "@axe-core/playwright";
-import { expect } from "@playwright/test";
-import { call, test } from "./fixtures.js";
+import { expect, type Page, type TestInfo } from "@playwright/test";
+import { type Chat, call, storeChats, test, WAIT } from "./fixtures.js";
 
 const wide = { viewport: { width: 1200, height: 860 } };
 const phone = { viewport: { width: 375, height: 720 }, isMobile: true, hasTouch: true };
@@ -24,6 +24,20 @@ ticket --from Oslo --to Bergen --at 08:25 --seat window --class standard
 
 All done.`;
 
+function checker(page: Page, chat: Chat, info: TestInfo) {
+  return async (state: string) => {
+    await page.screenshot({ path: info.outputPath(`${state}.png`) });
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+    expect.soft(found, state).toEqual([]);
+    await expect.soft(chat.button("Go to the newest message"), state).toBeHidden();
+    const scrolling = chat.log.or(page.getByRole("navigation", { name: "Chats" }));
+    for (const box of [page.locator("html"), scrolling]) {
+      expect.soft(await box.evaluate((it) => it.scrollWidth - it.clientWidth), state).toBe(0);
+    }
+  };
+}
+
 for (const [surface, colorScheme, screen] of [
   ["sidebar", "light", wide],
   ["popup", "dark", wide],
@@ -38,19 +52,7 @@ for (const [surface, colorScheme, screen] of [
     test.use({ ...screen, colorScheme, contextOptions: { reducedMotion: "reduce" } });
 
     test("fits its screen and passes axe in each state", async ({ page, chat, model }, info) => {
-      async function check(state: string) {
-        await page.screenshot({ path: info.outputPath(`${state}.png`) });
-        const { violations } = await new AxeBuilder({ page }).analyze();
-        const found = violations.flatMap(({ id, nodes }) =>
-          nodes.map(({ html }) => `${id}: ${html}`),
-        );
-        expect.soft(found, state).toEqual([]);
-        await expect.soft(chat.button("Go to the newest message"), state).toBeHidden();
-        for (const box of [page.locator("html"), chat.log]) {
-          expect.soft(await box.evaluate((it) => it.scrollWidth - it.clientWidth), state).toBe(0);
-        }
-      }
-
+      const check = checker(page, chat, info);
       await model.will(
         [{ think: "They need a train." }, call("search_trains", { destination: "Bergen" })],
         [ANSWER],
@@ -80,6 +82,40 @@ for (const [surface, colorScheme, screen] of [
       await chat.button("Aisle").click();
       await expect(page.getByRole("alert")).toBeVisible();
       await check("6-error");
+    });
+  });
+}
+
+for (const [surface, colorScheme, screen] of [
+  ["sidebar", "dark", wide],
+  ["modal", "light", wide],
+  ["popup", "light", phone],
+  ["view", "dark", phone],
+] as const) {
+  test.describe(`${surface}, ${colorScheme}, ${screen === phone ? "phone" : "wide"}`, () => {
+    test.use({ ...screen, colorScheme, contextOptions: { reducedMotion: "reduce" } });
+
+    test("stored chats fit and pass axe", async ({ page, chat, model }, info) => {
+      const check = checker(page, chat, info);
+      await chat.openStored(`surface=${surface}`);
+      await storeChats(page, [
+        "Hotels",
+        "مرحبا بالعالم",
+        "W".repeat(90),
+        "What to see in Bergen when it rains all week",
+      ]);
+      await model.will(["Take the 08:25."], ["The night train", WAIT]);
+      await chat.send("Find a train");
+      await chat.button("Regenerate").click();
+      await expect(chat.log).toContainText("The night train");
+      await chat.button("Stop").click();
+      await expect(chat.log).toContainText("Stopped2 of 2");
+      await chat.button("Edit").click();
+      await check("1-branches");
+      await chat.button("Chats").click();
+      await chat.button("Delete Hotels").click();
+      await page.getByRole("button", { name: /^Rename What to see/ }).click();
+      await check("2-list");
     });
   });
 }

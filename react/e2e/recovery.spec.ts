@@ -110,6 +110,22 @@ test("a chat that is reloaded at an open question runs nothing, and goes on", as
   expect(await model.results()).toHaveLength(3);
 });
 
+test("a reload in mid-reply keeps the reply and its finished server tool", async ({
+  chat,
+  model,
+}) => {
+  await model.will([call("search_trains", { destination: "Bergen" })], ["So far", WAIT]);
+  await model.release();
+  await chat.open();
+  await chat.send();
+  await expect(chat.log).toContainText("So far");
+  await chat.open();
+  await expect(chat.log).toContainText(/Search trainsDone.*So far/);
+  await chat.send();
+  await chat.done();
+  expect(await model.results()).toEqual(['["08:25 to Bergen"]']);
+});
+
 test("a new chat forgets the old one", async ({ chat, model }) => {
   await model.will(["So far", WAIT]);
   await chat.open();

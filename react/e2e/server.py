@@ -1,6 +1,7 @@
-"""The real endpoint with a scripted model, beside the built test page: `python server.py PAGE_FOLDER`.
+"""The real endpoint with a scripted model, beside the built test page: `python server.py FOLDER PORT`.
 
 A test posts the model's steps to /script, and reads back what the model was shown. It prints its port.
+FOLDER has the page in `page/`, and gets the database of /api/chats, the endpoint that stores chats.
 """
 
 import asyncio
@@ -72,26 +73,27 @@ async def play(messages: list[ModelMessage], info: AgentInfo) -> AsyncIterator[A
                 yield piece
 
 
-agent = Agent(FunctionModel(stream_function=play), deps_type=Script)
+agent = Agent(FunctionModel(stream_function=play), deps_type=str)
 
 
 @agent.tool
-async def search_trains(ctx: RunContext[Script], destination: str) -> list[str]:
+async def search_trains(ctx: RunContext[str], destination: str) -> list[str]:
     await ctx.emit(Progress(message="Asking 2 of 5 operators", fraction=0.4))
-    await ctx.deps.gate.acquire()
+    await app.state.script.gate.acquire()
     return [f"08:25 to {destination}"]
 
 
-@agent.tool(requires_approval=True)
-def refund_ticket(ctx: RunContext[Script], ticket: int, amount: float) -> str:
-    ctx.deps.refunds.append(ticket)
+@agent.tool_plain(requires_approval=True)
+def refund_ticket(ticket: int, amount: float) -> str:
+    app.state.script.refunds.append(ticket)
     return f"Refunded {amount}."
 
 
-def signed_in(request: Request) -> Script:
-    if request.headers.get("authorization") != "Bearer traveller":
+def signed_in(request: Request) -> str:
+    user = request.cookies.get("user") or request.headers.get("authorization", "").removeprefix("Bearer ")
+    if not user.startswith("traveller"):
         raise HTTPException(401, "Sign in to use the assistant.")
-    return app.state.script
+    return user
 
 
 async def load(request: Request) -> Response:
@@ -109,19 +111,27 @@ async def release(_: Request) -> Response:
     return Response()
 
 
+stored = create_pilot_handler(
+    agent=agent,
+    deps=signed_in,
+    user=lambda name: name,
+    chats=f"sqlite:///{sys.argv[1]}/chats.db",
+    load_pilot_protocol=False,
+)
 app = Starlette(
     routes=[
         Route("/api/pilot", create_pilot_handler(agent=agent, deps=signed_in, load_pilot_protocol=False)),
+        Route("/api/chats", stored),
         Route("/script", load, methods=["POST"]),
         Route("/script", report),
         Route("/release", release, methods=["POST"]),
-        Mount("/", StaticFiles(directory=sys.argv[1], html=True)),
+        Mount("/", StaticFiles(directory=f"{sys.argv[1]}/page", html=True)),
     ]
 )
 
 if __name__ == "__main__":
     # The stacks of failures that a test asked for would bury the one that it did not.
     logging.getLogger("agentickit_pai").addFilter(lambda record: "scripted" not in logging.Formatter().format(record))
-    listener = socket.create_server(("127.0.0.1", 0))
+    listener = socket.create_server(("127.0.0.1", int(sys.argv[2])))
     print(listener.getsockname()[1], flush=True)
     uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)).run([listener])

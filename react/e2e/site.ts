@@ -8,29 +8,54 @@ import { build } from "vite";
 const here = import.meta.dirname;
 const python = process.env.PYTHON ?? join(here, "../../.venv/bin/python");
 
+export interface Site {
+  url: string;
+  /** Kills the endpoint with no warning, and starts another on its port and its database. */
+  crash(): Promise<void>;
+}
+
 /** Builds the test page from the built package, and serves it beside the real endpoint. */
-export async function serveSite(use: (url: string) => Promise<void>): Promise<void> {
-  const outDir = mkdtempSync(join(tmpdir(), "pilot-e2e-"));
+export async function serveSite(use: (site: Site) => Promise<void>): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), "pilot-e2e-"));
   // StrictMode rehearses effects only in a development build.
   process.env.NODE_ENV = "development";
   await build({
     configFile: false,
     root: join(here, "page"),
     logLevel: "error",
-    build: { outDir, minify: false },
+    build: { outDir: join(folder, "page"), minify: false },
   });
-  const server = spawn(python, [join(here, "server.py"), outDir], {
+  let server = startServer(folder, 0);
+  try {
+    const port = await server.port;
+    await use({
+      url: `http://127.0.0.1:${port}`,
+      async crash() {
+        await server.kill();
+        server = startServer(folder, port);
+        await server.port;
+      },
+    });
+  } finally {
+    await server.kill();
+    rmSync(folder, { recursive: true });
+  }
+}
+
+function startServer(folder: string, port: number) {
+  const server = spawn(python, [join(here, "server.py"), folder, String(port)], {
     env: { ...process.env, PYDANTIC_AI_NO_BANNER: "1", PYDANTIC_AI_NO_VERSION_CHECK: "1" },
     stdio: ["ignore", "pipe", "inherit"],
   });
-  try {
-    const port = await new Promise((resolve, reject) => {
+  const exited = once(server, "exit");
+  return {
+    port: new Promise<number>((resolve, reject) => {
       server.stdout.once("data", (line) => resolve(Number.parseInt(line, 10)));
-      once(server, "exit").then(() => reject(new Error("The endpoint did not start.")), reject);
-    });
-    await use(`http://127.0.0.1:${port}`);
-  } finally {
-    server.kill();
-    rmSync(outDir, { recursive: true });
-  }
+      exited.then(() => reject(new Error("The endpoint did not start.")), reject);
+    }),
+    async kill() {
+      server.kill("SIGKILL");
+      await exited;
+    },
+  };
 }

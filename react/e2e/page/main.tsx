@@ -5,6 +5,7 @@ import {
   PilotChatView,
   PilotModal,
   PilotPopup,
+  type PilotProps,
   PilotSidebar,
 } from "@agentickit-pai/react";
 import { StrictMode } from "react";
@@ -20,6 +21,13 @@ const chat = {
   keepSuggestions: true,
   notice: "The model's answers are scripted.",
 };
+
+const keeping: PilotProps = query.has("chats")
+  ? { apiUrl: "/api/chats", chats: true }
+  : {
+      initialMessages: JSON.parse(sessionStorage.getItem("chat") ?? "null"),
+      onMessagesChange: (messages) => sessionStorage.setItem("chat", JSON.stringify(messages)),
+    };
 
 function ownConfirm({ name, approve, cancel }: ConfirmProps) {
   return (
@@ -39,8 +47,7 @@ createRoot(document.getElementById("root") as HTMLElement).render(
     <Pilot
       headers={async () => ({ authorization: `Bearer ${query.get("user") ?? "traveller"}` })}
       renderConfirm={query.has("ownConfirm") ? ownConfirm : undefined}
-      initialMessages={JSON.parse(sessionStorage.getItem("chat") ?? "null")}
-      onMessagesChange={(messages) => sessionStorage.setItem("chat", JSON.stringify(messages))}
+      {...keeping}
     >
       <main>
         <Trip />
