@@ -14,7 +14,7 @@ export interface Posted {
   messages: UIMessage[];
 }
 
-/** A stream, a response, a status with no body, or JSON. */
+/** A stream, a response, a status, or JSON. */
 type Answer = Reply | number | object;
 
 /**
@@ -41,7 +41,10 @@ export function serveChats(script: Partial<Record<Op, (Answer | Promise<Answer>)
     init.signal?.throwIfAborted();
     if (answer instanceof Error) throw answer;
     const headers = { "x-pilot-owner": owner };
-    if (typeof answer === "number") return new Response(null, { status: answer, headers });
+    if (answer === 204) return new Response(null, { status: answer, headers });
+    if (typeof answer === "number") {
+      return Response.json({ error: { message: "Refused." } }, { status: answer, headers });
+    }
     if (Array.isArray(answer)) return new Response(stream(answer, init.signal), { headers });
     return Response.json(answer, { headers });
   });

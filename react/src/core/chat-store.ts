@@ -2,7 +2,8 @@ import type { UIMessage } from "ai";
 import { Cell } from "./cell.js";
 import { isChatError } from "./request-error.js";
 import type { Branch } from "./snapshot.js";
-import type { Transport } from "./transport.js";
+import { OWNER_HEADER, type Transport } from "./transport.js";
+import { warn } from "./warn.js";
 
 // The endpoint may say nothing until the model does, so a turn can be stored long before its
 // response begins. This is how long a later request gives it to arrive.
@@ -43,6 +44,11 @@ export class ChatStore {
     const connection = new AbortController();
     const posted = Promise.all([body, this.#afterTurn(id)]).then(async ([fields]) => {
       const response = await this.#transport.post({ id, ...fields }, connection.signal);
+      if (!response.headers.has(OWNER_HEADER)) {
+        warn(
+          `<Pilot chats> got no ${OWNER_HEADER} header. Give the endpoint chats=, or expose it in CORS.`,
+        );
+      }
       if (signal.aborted) connection.abort();
       else signal.addEventListener("abort", () => connection.abort());
       return response;

@@ -3,18 +3,16 @@ export class RequestError extends Error {
   constructor(
     message: string,
     readonly status: number,
-    /** Whether an endpoint with chats said so. A 404 from anything else is a wrong URL. */
-    readonly isAboutChat: boolean,
+    /** Whether the endpoint itself said so. A 404 from anything else is a wrong URL. */
+    readonly isFromEndpoint: boolean,
   ) {
     super(message);
   }
 }
 
-export const OWNER_HEADER = "x-pilot-owner";
-
 /** Whether the endpoint has no such chat (404), or the chat is not as the page thought (409). */
 export function isChatError(error: unknown, status: 404 | 409): boolean {
-  return error instanceof RequestError && error.isAboutChat && error.status === status;
+  return error instanceof RequestError && error.isFromEndpoint && error.status === status;
 }
 
 interface Envelope {
@@ -32,7 +30,7 @@ export async function readRequestError(response: Response): Promise<RequestError
   const sentence = typeof said === "string" && said !== "" ? said : describeStatus(status);
   const id = body?.request_id;
   const suffix = typeof id === "string" ? ` (request ${id})` : "";
-  return new RequestError(sentence + suffix, status, response.headers.has(OWNER_HEADER));
+  return new RequestError(sentence + suffix, status, typeof body?.error?.message === "string");
 }
 
 function describeStatus(status: number): string {

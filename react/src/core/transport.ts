@@ -1,4 +1,4 @@
-import { OWNER_HEADER, readRequestError } from "./request-error.js";
+import { readRequestError } from "./request-error.js";
 
 export interface TransportOptions {
   /** Where the endpoint is. The default is `/api/pilot`. */
@@ -8,6 +8,7 @@ export interface TransportOptions {
 }
 
 export const DEFAULT_URL = "/api/pilot";
+export const OWNER_HEADER = "x-pilot-owner";
 
 /** The one way to the endpoint. It serves one user: once closed, nothing goes out or comes back. */
 export class Transport {
