@@ -56,7 +56,8 @@ test("a reply goes on through a reload and a switch of chats, and only Stop ends
 }) => {
   await model.will(["One", WAIT, " two", WAIT, " three", WAIT, " four"]);
   await chat.openStored();
-  await chat.send("Count");
+  await chat.box.fill("Count");
+  await chat.button("Send").dblclick();
   await expect(chat.log).toContainText("One");
   await page.reload();
   await expect(chat.log).toContainText("One");

@@ -235,6 +235,23 @@ describe("opening a chat", () => {
     await shows(page, "Old", "New", "Done.");
   });
 
+  test("keeps the message whose version is switched, however long that branch is", async () => {
+    const first = [asked("u0", "Start"), asked("u1", "A")];
+    const branches = { r1: { index: 0, count: 2 } };
+    serveChats({
+      get: [
+        stored(...first, replied("r2", "New")),
+        { ...stored(asked("u1", "A"), replied("r1", "Old")), branches, next: "1" },
+      ],
+      branch: [{ ...stored(asked("u2", "B")), next: "3" }],
+    });
+    const page = open(null, { chats: true, chatId: "c" });
+    await shows(page, "Start", "A", "New");
+    await page.chat().switchBranch("r2", 0);
+    await shows(page, "Start", "A", "Old", "B");
+    expect(page.chat()).toMatchObject({ branches, loadEarlier: undefined });
+  });
+
   test("loads earlier messages when asked", async () => {
     const newest = { ...stored(asked("u2", "B")), next: "1" };
     const endpoint = serveChats({ get: [newest, stored(asked("u1", "A"))] });

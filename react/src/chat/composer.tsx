@@ -49,7 +49,8 @@ export const Composer = memo(function Composer({ status }: Props): ReactNode {
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
     event.preventDefault();
-    send();
+    // A key that is still down was meant for the button that has just moved the focus here.
+    if (!event.repeat) send();
   }
 
   function onPaste(event: ClipboardEvent): void {
@@ -137,7 +138,8 @@ export const Composer = memo(function Composer({ status }: Props): ReactNode {
             icon="stop"
             className="pilot-send"
             label={labels.stopButton}
-            onClick={chat.stop}
+            // The second half of a double click on Send would land here.
+            onClick={(event) => event.detail > 1 || chat.stop()}
           />
         )}
       </div>

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 
 const PATHS = {
   attach: "M12 5v14M5 12h14",
@@ -37,7 +37,7 @@ export function Icon({ name }: { name: IconName }): ReactNode {
 interface IconButtonProps {
   icon: IconName;
   label: string;
-  onClick: () => void;
+  onClick: (event: MouseEvent) => void;
   className?: string;
   /** It keeps the focus, which a disabled button would drop. */
   inactive?: boolean;

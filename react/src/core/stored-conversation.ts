@@ -1,9 +1,10 @@
 import { type FileUIPart, generateId, type UIMessage } from "ai";
 import type { ChatStore, StoredChat } from "./chat-store.js";
 import { type Cause, Conversation, type Host } from "./conversation.js";
-import { filesOf, fromLastCalls, interruptBrowserCalls, textOf, waitingCalls } from "./history.js";
+import { filesOf, fromLastCalls, waitingCalls } from "./history.js";
 import { toError } from "./json.js";
 import { isChatError } from "./request-error.js";
+import { withEarlier, withNewest } from "./stored-copy.js";
 import { StoredFiles } from "./stored-files.js";
 
 const FOLLOW_AGAIN_MS = 1000;
@@ -62,7 +63,20 @@ export class StoredConversation extends Conversation {
   }
 
   async switchBranch(messageId: string, index: number): Promise<void> {
-    if (!this.isBusy) await this.#load(() => this.#store.branch(this.id, messageId, index));
+    if (this.isBusy) return;
+    const { messages } = this.now;
+    const from = messages.findIndex(({ id }) => id === messageId);
+    const asked = messages.findLast(({ role }, at) => at <= from && role === "user");
+    await this.#load(async () => {
+      let chat = await this.#store.branch(this.id, messageId, index);
+      // The message that the user is looking at must stay, however long the branch after it is.
+      while (asked && chat.next && !chat.messages.some(({ id }) => id === asked.id)) {
+        const page = await this.#store.get(this.id, chat.next);
+        if (!page) return undefined;
+        chat = { ...chat, ...withEarlier(chat, page), next: page.next };
+      }
+      return chat;
+    });
   }
 
   async loadEarlier(): Promise<void> {
@@ -70,14 +84,8 @@ export class StoredConversation extends Conversation {
     if (!cursor) return;
     try {
       const page = await this.#store.get(this.id, cursor);
-      const { earlier, messages, branches } = this.now;
-      if (!page || earlier !== cursor) return;
-      const shown = new Set(messages.map(({ id }) => id));
-      this.update({
-        messages: [...page.messages.filter(({ id }) => !shown.has(id)), ...messages],
-        branches: { ...page.branches, ...branches },
-        earlier: page.next,
-      });
+      if (page && this.now.earlier === cursor)
+        this.update({ ...withEarlier(this.now, page), earlier: page.next });
     } catch (error) {
       // A turn and its Retry matter more, and the user can ask for these again.
       if (this.now.status === "ready") this.#fail(error, () => this.loadEarlier());
@@ -215,7 +223,8 @@ export class StoredConversation extends Conversation {
       this.id = generateId();
       this.now = { ...this.now, chatId: null };
     }
-    this.#merge(chat ?? { messages: [], running: false });
+    const copy = withNewest(this.now, chat ?? { messages: [], running: false }, this.files);
+    this.now = { ...this.now, ...copy, isOpening: false };
     if (this.hasLeft) return;
 
     const { messages } = this.now;
@@ -230,28 +239,6 @@ export class StoredConversation extends Conversation {
     } else {
       this.update({ status: "ready", error: undefined });
     }
-  }
-
-  /** Earlier messages that the page has loaded stay, and so do the bytes of files that it sent. */
-  #merge(chat: StoredChat): void {
-    const { messages, branches, earlier } = this.now;
-    const at = messages.findIndex(({ id }) => id === chat.messages[0]?.id);
-    const kept = messages.slice(0, Math.max(at, 0));
-    const sent = new Map(messages.map((message) => [message.id, message]));
-    const newest = interruptBrowserCalls(chat.messages).map((stored) => {
-      const own = sent.get(stored.id);
-      if (own?.role !== "user" || textOf(own) !== textOf(stored)) return stored;
-      this.files.learn(own, stored);
-      return own;
-    });
-    const keptBranches = Object.entries(branches).filter(([id]) => kept.some((it) => it.id === id));
-    this.now = {
-      ...this.now,
-      isOpening: false,
-      messages: [...kept, ...newest],
-      branches: { ...Object.fromEntries(keptBranches), ...chat.branches },
-      earlier: kept.length > 0 ? earlier : chat.next,
-    };
   }
 
   async #follow(signal: AbortSignal, attempt: number): Promise<void> {
