@@ -6,12 +6,14 @@ from functools import partial
 
 import click
 
-from . import cost, endurance, limits, workers
+from . import cost, endurance, limits, stored, workers
 from .processes import Server, serving
 
 _BENCHMARKS: dict[str, Callable[[Server], Coroutine[None, None, None]]] = {
     **{name: partial(cost.compare, name) for name in cost.LOADS},
     "cache": cost.cache,
+    "stored": stored.long_chat,
+    "list": stored.listing,
     "sink": cost.sink,
     "limits": limits.limits,
     "soak": endurance.soak,

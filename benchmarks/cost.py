@@ -13,7 +13,7 @@ from .chats import Chat
 from .client import each, post
 from .processes import Server, serving
 
-_PEERS = ("ours", "stock", "node")
+PEERS: tuple[str, ...] = ("ours", "stock", "node")
 
 
 @dataclass(frozen=True)
@@ -37,25 +37,25 @@ LOADS = {
 
 async def compare(name: str, provider: Server) -> None:
     with ExitStack() as stack:
-        servers = {peer: stack.enter_context(serving(peer, provider)) for peer in _PEERS}
+        servers = {peer: stack.enter_context(serving(peer, provider)) for peer in PEERS}
         cpu, wait = await _measure(LOADS[name], servers)
-        _report(f"{name}: CPU a request, ms", cpu)
-        _report(f"{name}: wait for the first word, ms", wait)
-        _report(f"{name}: peak memory, MB", {peer: server.peak_mb for peer, server in servers.items()})
+        report(f"{name}: CPU a request, ms", cpu)
+        report(f"{name}: wait for the first token, ms", wait)
+        report(f"{name}: peak memory, MB", {peer: server.peak_mb for peer, server in servers.items()})
 
 
 async def sink(provider: Server) -> None:
     with tempfile.TemporaryDirectory() as folder, serving("ours", provider, LOG=folder) as logged:  # noqa: SIM117
         with serving("ours", provider) as quiet:
             cpu, _ = await _measure(Load(rounds=10), {"log on": logged, "log off": quiet})
-    _report("sink: CPU a request, ms", cpu)
+    report("sink: CPU a request, ms", cpu)
 
 
 async def cache(provider: Server) -> None:
     """Twenty turns of two requests, with one state entry that stays and one that changes each turn."""
     projects = {"description": "Every project.", "value": [f"Project {n}, on schedule" for n in range(150)]}
     fresh: dict[str, float] = {}
-    for peer in _PEERS:
+    for peer in PEERS:
         with serving(peer, provider) as server:
             async with httpx2.AsyncClient(base_url=f"http://127.0.0.1:{server.port}", timeout=60) as client:
                 tally = f"http://127.0.0.1:{provider.port}/uncached"
@@ -64,7 +64,7 @@ async def cache(provider: Server) -> None:
                 for turn in range(20):
                     await chat.say("call tool_0", {"projects": projects, **state(turn)})
                 fresh[peer] = (await client.get(tally)).json() / 1000
-    _report("cache: prompt that no prefix cache can serve, kB", fresh)
+    report("cache: prompt that no prefix cache can serve, kB", fresh)
 
 
 async def _measure(load: Load, servers: Mapping[str, Server]) -> tuple[dict[str, float], dict[str, float]]:
@@ -87,7 +87,7 @@ def _medians(samples: Mapping[str, list[float]]) -> dict[str, float]:
     return {name: statistics.median(values) for name, values in samples.items()}
 
 
-def _report(title: str, figures: Mapping[str, float]) -> None:
+def report(title: str, figures: Mapping[str, float]) -> None:
     (_, first), *others = figures.items()
     ratios = ", ".join(f"{first / figure:.2f} of {name}" for name, figure in others)
     print(f"{title}: {', '.join(f'{name} {figure:.1f}' for name, figure in figures.items())} ({ratios})")

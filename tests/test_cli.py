@@ -8,6 +8,7 @@ from inline_snapshot import snapshot
 
 from agentickit_pai.cli import main
 
+from .chats.visitor import Visitor
 from .skills.folders import REFUND, SHOP, contents, load, run, skill, write
 
 COMMAND = [sys.executable, "-c", "from agentickit_pai.cli import main; main()"]
@@ -178,3 +179,20 @@ def test_the_manual_and_the_help_cover_every_command_and_option(name):
         if option.param_type_name == "option":
             assert option.help
             assert f"`{option.opts[0]}" in (manual if option.name == "pilot" else section)
+
+
+def test_serve_keeps_one_local_users_chats_across_a_kill(provider, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{provider.url}/v1")
+    provider.will("Hi.", "Welcome back.")
+    command = [*COMMAND, "serve", "--model", "openai/local", "--port", "0", "--chats", "sqlite:///chats.db"]
+
+    for text in ("Hello", "Again"):
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                anyone = Visitor(server.stdout.readline().split()[2], name=text)
+                anyone.post(text)
+                texts = anyone.texts
+            finally:
+                server.kill()
+
+    assert texts == ["Hello", "Hi.", "Again", "Welcome back."]

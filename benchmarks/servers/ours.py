@@ -14,6 +14,13 @@ async def tasks(_: Request) -> JSONResponse:
     return JSONResponse(len(asyncio.all_tasks()))
 
 
+pilot = create_pilot_handler(
+    model="openai/synthetic",
+    system="Be brief.",
+    log=os.getenv("LOG", False),
+    chats=os.getenv("CHATS"),
+    user=lambda _: "ada",
+)
 app = Starlette()
-app.add_route("/", create_pilot_handler(model="openai/synthetic", system="Be brief.", log=os.getenv("LOG", False)))
+app.add_route("/", pilot)
 app.add_route("/tasks", tasks)

@@ -22,7 +22,8 @@ async def complete(request: Request) -> Response:
     body = await request.json()
     messages: list[dict[str, Any]] = body["messages"]
     asked = max(index for index, message in enumerate(messages) if message["role"] == "user")
-    verb, *rest = messages[asked]["content"].partition("\n")[0].split()
+    content: Any = messages[asked]["content"]
+    verb, *rest = (content if isinstance(content, str) else content[0]["text"]).partition("\n")[0].split()
     if verb == "say":
         return StreamingResponse(_say(int(rest[0]), int(rest[1]) / 1000), media_type="text/event-stream")
     _prompts.append(json.dumps([body["tools"], messages]))

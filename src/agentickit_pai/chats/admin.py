@@ -23,7 +23,7 @@ class Admin:
         scope = _scope(user)
         try:
             saved = parse_import({"id": chat_id, "title": title, "messages": messages}, self.limits)
-            await self.chats.import_(ChatKey(scope, saved.id), saved.messages, saved.title)
+            await self.chats.import_chat(ChatKey(scope, saved.id), saved.messages, saved.title)
         except Failure as failure:
             if failure.kind != "validation":
                 raise

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import AsyncGenerator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -61,6 +61,9 @@ class Turns:
                 await self._save_start(chat)
             elif chat.has_changed:
                 await self.store.save(chat)
+            elif taken.ending is None:
+                # If its worker has just died, this request is to go on with the run, and not only to watch it fail.
+                await self.runs.wait_for_a_sign_of_life(chat)
             return taken
 
         taken = await self.runs.change(key, accept)
@@ -69,22 +72,20 @@ class Turns:
             yield taken
             return
 
-        turn = taken.chat.turns[-1]
+        chat, page, given = taken.chat, taken.page, replace(taken.given, provider_options=provider_options)
+        turn = chat.turns[-1]
         live = self.runs.live[turn.run_id]
-        given = replace(taken.given, provider_options=provider_options)
-        trace.received(taken.page, given.skills.names if given.skills else ())
-        lease = Lease(self.store, taken.chat)
-        run = StoredRun(self.copilot, taken.chat, lease, live, page=taken.page, given=given, deps=deps, trace=trace)
-        running = asyncio.create_task(run.run())
-        running.add_done_callback(lambda _: self.runs.live.pop(turn.run_id).end())
-        try:
+        async with AsyncExitStack() as afterwards:
+            afterwards.callback(self.runs.release, turn.run_id)
+            trace.received(page, given.skills.names if given.skills else ())
+            run = StoredRun(
+                self.copilot, chat, Lease(self.store, chat), live, page=page, given=given, deps=deps, trace=trace
+            )
+            running = asyncio.create_task(run.run())
+            running.add_done_callback(lambda _: self.runs.release(turn.run_id))
+            afterwards.push_async_callback(_stop_and_wait, live, running)
             yield turn
             await asyncio.shield(running)
-        finally:
-            # The server is shutting down, and has cancelled the request.
-            live.stop_asked.set()
-            with anyio.CancelScope(shield=True):
-                await asyncio.wait((running,))
 
     async def check_room(self, chat: Chat) -> None:
         limits = self.copilot.limits
@@ -127,8 +128,15 @@ class Turns:
         try:
             await self.store.save(chat)
         except BaseException:
-            self.runs.live.pop(turn.run_id).end()
+            self.runs.release(turn.run_id)
             raise
+
+
+async def _stop_and_wait(live: LiveRun, running: asyncio.Task[None]) -> None:
+    """The run is still going only if the server has cancelled the request, and then its `deps` are about to close."""
+    live.stop_asked.set()
+    with anyio.CancelScope(shield=True):
+        await asyncio.wait((running,))
 
 
 def _newest_messages(turn: Turn, run: NewRun) -> tuple[Message, ...]:

@@ -20,18 +20,16 @@ _WORKER_DIED = "The server stopped before the reply was complete."
 def is_answer(call: Call) -> bool:
     """Whether the page, or its user, put the call in this state."""
     has_result = call.has_output or call.state == "output-error"
-    return call.state == "approval-responded" or call.is_declined or (has_result and not call.is_on_server)
+    return _is_decision(call) or (has_result and not call.is_on_server)
 
 
 def waiting_calls(turn: Turn) -> dict[str, Call]:
-    shown = (read_call(part) for call_id in turn.open_calls if (part := turn.part_of(call_id)))
-    return {call.id: call for call in shown if call.waits_for_the_page}
+    return {call.id: call for call in _shown_calls(turn) if call.waits_for_the_page}
 
 
 def approved_calls(turn: Turn) -> dict[str, Call]:
     """Those that the user has agreed to, and that have no result yet."""
-    shown = (read_call(part) for call_id in turn.open_calls if (part := turn.part_of(call_id)))
-    return {call.id: call for call in shown if call.is_approved}
+    return {call.id: call for call in _shown_calls(turn) if call.is_approved}
 
 
 def answers(answer: Call, waiting: Call | None) -> bool:
@@ -39,8 +37,9 @@ def answers(answer: Call, waiting: Call | None) -> bool:
         return False
     if waiting.state != "approval-requested":
         return answer.has_output or answer.state == "output-error"
-    is_decision = answer.is_approved or answer.is_declined
-    return is_decision and bool(answer.approval and waiting.approval and answer.approval.id == waiting.approval.id)
+    return _is_decision(answer) and bool(
+        answer.approval and waiting.approval and answer.approval.id == waiting.approval.id
+    )
 
 
 def repeats(answer: Call, turn: Turn) -> bool:
@@ -49,9 +48,9 @@ def repeats(answer: Call, turn: Turn) -> bool:
     if part is None or not any(answer.id in start.answered for start in turn.starts):
         return False
     stored = read_call(part)
-    if answer.is_approved or answer.is_declined:
-        decisions = [call.approval and (call.approval.id, call.approval.approved) for call in (answer, stored)]
-        return answer.is_declined == stored.is_declined if answer.approval is None else decisions[0] == decisions[1]
+    if _is_decision(answer):
+        given, kept = (call.approval and (call.approval.id, call.approval.approved) for call in (answer, stored))
+        return given == kept
     return result_of(answer) == result_of(stored)
 
 
@@ -119,6 +118,14 @@ def end_abandoned_run(chat: Chat) -> None:
             turn.reply["parts"].append(unseen)
         _settle(chat, call, {"input": call.args_as_dict(), **_failed(outcome.sentence)})
     chat.add(RunEnd(time.time(), error=_WORKER_DIED))
+
+
+def _is_decision(call: Call) -> bool:
+    return call.approval is not None and (call.is_approved or call.is_declined)
+
+
+def _shown_calls(turn: Turn) -> list[Call]:
+    return [read_call(part) for call_id in turn.open_calls if (part := turn.part_of(call_id))]
 
 
 def _settle(chat: Chat, call: ToolCallPart, change: Json) -> None:

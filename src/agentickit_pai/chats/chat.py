@@ -83,7 +83,7 @@ class Chat:
         if isinstance(entry.event, UserMessage):
             self.turns.append(Turn(entry, entry.event))
         else:
-            self.turns[-1].entries.append(entry)
+            self.turns[-1].append(entry)
 
     def _back_from(self, entry_id: str | None) -> Iterator[Entry]:
         while entry_id:

@@ -1,6 +1,8 @@
 """All that can be done with a user's chats, by a page or by the app."""
 
+import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from pydantic_ai.conversation_store import ConversationConflict, ConversationRecord, ConversationStore
@@ -73,19 +75,18 @@ class Chats:
     async def delete_older_than(self, age: timedelta) -> int:
         return await self._store.delete_unused_since(datetime.now(UTC) - age)
 
-    async def import_(self, key: ChatKey, messages: Sequence[Json], title: str | None) -> None:
+    async def import_chat(self, key: ChatKey, messages: Sequence[Json], title: str | None) -> None:
         """A chat that has this id already is left as it is, so importing twice is harmless."""
         if await self._store.record(key):
             return
         chat = Chat(key, None, {})
         chat.title = title
         read_skill = self._copilot.skills().read if self._copilot.skills else None
-        import_messages(chat, messages, RepairOptions(self._copilot.models.own.first, {}, read_skill))
+        options = RepairOptions(self._copilot.models.own.first, {}, read_skill)
+        await asyncio.to_thread(import_messages, chat, messages, options)
         await self.turns.check_room(chat)
-        try:
+        with suppress(ConversationConflict):
             await self._store.save(chat)
-        except ConversationConflict:
-            return
 
     async def _change(self, key: ChatKey, edit: Callable[[Chat], None]) -> Chat:
         async def attempt(chat: Chat) -> Chat:

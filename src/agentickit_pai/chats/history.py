@@ -30,21 +30,23 @@ class _Step:
 
 
 def history_of(turns: Sequence[Turn], model: Model) -> History:
+    """For a run of the last turn."""
     history = HistoryBuilder()
     for turn in turns:
         for prompt in turn.entries[0].message.parts:
             if isinstance(prompt, UserPromptPart):
                 history.add_prompt(copy(prompt.content))
-        for step in _steps(turn.entries[1:]):
+        for step in _steps(turn.entries[1:], goes_on=turn is turns[-1]):
             history.add_step(_for_the_model(step.said, model), _in_order(step))
             for digests in step.marks:
                 history.mark(digests)
     return history.build(ends_in_calls=bool(turns[-1].open_calls))
 
 
-def _steps(entries: Sequence[Entry]) -> Iterator[_Step]:
+def _steps(entries: Sequence[Entry], *, goes_on: bool) -> Iterator[_Step]:
     """The parts are copies, since an agent's capabilities may change the history that they are given."""
-    last_start = max((index for index, entry in enumerate(entries) if isinstance(entry.event, RunStart)), default=0)
+    starts = (index for index, entry in enumerate(entries) if isinstance(entry.event, RunStart))
+    last_start = len(entries) if goes_on else max(starts, default=0)
     step = _Step()
     for index, entry in enumerate(entries):
         if isinstance(entry.event, RunStart):

@@ -30,16 +30,20 @@ def import_messages(chat: Chat, messages: Sequence[Json], options: RepairOptions
         else:
             chat.add(UserMessage(None))
         chat.add(RunStart(id_for(replies[0] if replies else {})))
-        shown = chat.turns[-1].reply
-        for reply in replies:
-            parts = list(_closed_parts(reply))
-            shown["parts"] += parts
-            shown |= {"metadata": reply["metadata"]} if reply.get("metadata") is not None else {}
-            for step in read_message({"role": "assistant", "parts": parts}).steps():
-                for message in step_messages(step, options):
-                    if message.parts:
-                        chat.add(Output(), message)
-        chat.add(RunEnd(time.time(), finish_reason="stop"))
+        _add_reply(chat, replies, options)
+
+
+def _add_reply(chat: Chat, replies: Sequence[Json], options: RepairOptions) -> None:
+    """Several messages in a row become one, as a turn has one reply."""
+    shown: list[Json] = []
+    for reply in replies:
+        shown += (parts := list(_closed_parts(reply)))
+        for step in read_message({"role": "assistant", "parts": parts}).steps():
+            for message in step_messages(step, options):
+                if message.parts:
+                    chat.add(Output(), message)
+    chat.turns[-1].reply.update(parts=shown, metadata=replies[-1].get("metadata") if replies else None)
+    chat.add(RunEnd(time.time(), finish_reason="stop"))
 
 
 def _turns(messages: Sequence[Json]) -> list[tuple[Json | None, list[Json]]]:

@@ -33,6 +33,10 @@ class Runs:
         self.live: dict[str, LiveRun] = {}
         """This process's runs, by their ids."""
 
+    def release(self, run_id: str) -> None:
+        if live := self.live.pop(run_id, None):
+            live.end()
+
     async def load(self, key: ChatKey) -> Chat:
         """A run whose worker has died reads as ended. That is saved with the chat's next change."""
         chat = await self._store.load(key)
@@ -59,6 +63,16 @@ class Runs:
             except ConversationConflict:
                 await asyncio.sleep(0)
         raise Failure.invalid(Issue("", "An approved tool of this chat is still running. Try again later."), status=409)
+
+    async def wait_for_a_sign_of_life(self, chat: Chat) -> None:
+        """From another worker's run. If its lease lapses first, the chat has changed: that is a conflict."""
+        while chat.record and chat.is_running and chat.turns[-1].run_id not in self.live:
+            await asyncio.sleep(_POLL_SECONDS)
+            record = await self._store.record(chat.key)
+            if record is None or record.revision != chat.record.revision:
+                return
+            if has_lapsed(chat):
+                raise ConversationConflict(chat.key.conversation_id)
 
     async def follow(self, key: ChatKey, turn: Turn, shown: Sequence[Json]) -> AsyncGenerator[list[Frame] | Failure]:
         """What a page that has `shown` lacks of a turn's reply, up to the end of its run.

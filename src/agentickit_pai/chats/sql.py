@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -71,8 +72,7 @@ _READ_HISTORY = sql.text("""
 class SqlStore(ConversationStore):
     def __init__(self, database: Database) -> None:
         self._database = database
-        # Its own threads, so that an app's slow tools cannot keep a step from being saved.
-        self._threads = ThreadPoolExecutor(database.connections, "agentickit-pai chats")
+        self._threads_by_process: dict[int, ThreadPoolExecutor] = {}
         self._has_tables = False
 
     async def read_record(self, conversation_id: str) -> ConversationRecord | None:
@@ -151,7 +151,15 @@ class SqlStore(ConversationStore):
         await self._run(delete)
 
     async def _run(self, work: Callable[[sql.Connection], _Result]) -> _Result:
-        return await asyncio.get_running_loop().run_in_executor(self._threads, self._in_transaction, work)
+        return await asyncio.get_running_loop().run_in_executor(self._threads(), self._in_transaction, work)
+
+    def _threads(self) -> ThreadPoolExecutor:
+        """Its own, so that an app's slow tools cannot keep a step from being saved."""
+        if (process := os.getpid()) not in self._threads_by_process:
+            # A forked worker has none of its parent's threads, and must not use its connections.
+            self._database.engine.dispose(close=False)
+            self._threads_by_process[process] = ThreadPoolExecutor(self._database.connections, "agentickit-pai chats")
+        return self._threads_by_process[process]
 
     def _in_transaction(self, work: Callable[[sql.Connection], _Result]) -> _Result:
         with self._database.engine.connect() as connection:

@@ -12,6 +12,11 @@ class Turn:
     def __init__(self, first: Entry, asked: UserMessage) -> None:
         self.entries = [first]
         self.asked = asked
+        self._parts_by_index: dict[int, Json] = {}
+
+    def append(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        self._parts_by_index.update(entry.note.reply.parts)
 
     @cached_property
     def reply(self) -> Json:
@@ -20,7 +25,7 @@ class Turn:
         return {
             "id": self.reply_id,
             "role": "assistant",
-            "parts": [dict(part) for part in self._stored_parts()],
+            "parts": [dict(part) for part in self._stored_parts],
             **({} if metadata is None else {"metadata": metadata}),
         }
 
@@ -85,7 +90,7 @@ class Turn:
         return next((part for part in reversed(self.reply["parts"]) if part.get("toolCallId") == call_id), None)
 
     def unstored_change(self) -> ReplyChange:
-        stored, parts = self._stored_parts(), self.reply["parts"]
+        stored, parts = self._stored_parts, self.reply["parts"]
         changed = {index: part for index, part in enumerate(parts) if stored[index : index + 1] != [part]}
         return ReplyChange(len(parts), changed, self.reply.get("metadata"))
 
@@ -94,6 +99,6 @@ class Turn:
         starts = [index for index, entry in enumerate(self.entries) if isinstance(entry.event, RunStart)]
         return self.entries[max(starts, default=0) :]
 
+    @property
     def _stored_parts(self) -> list[Json]:
-        parts = {index: part for entry in self.entries for index, part in entry.note.reply.parts.items()}
-        return [parts[index] for index in range(self.entries[-1].note.reply.part_count)]
+        return [self._parts_by_index[index] for index in range(self.entries[-1].note.reply.part_count)]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..json_values import Json
 from .frames import Frame
+from .messages import is_call
 
 _RESULTS = {
     "output-available": "tool-output-available",
@@ -14,18 +15,18 @@ _RESULTS = {
 
 def catch_up(shown: Sequence[Json], parts: Sequence[Json]) -> list[Frame]:
     """`shown` is what the page has: nothing, the start of `parts`, or a later stretch of them."""
-    calls = {part["toolCallId"]: part for part in shown if "toolCallId" in part}
+    calls = {part["toolCallId"]: part for part in shown if is_call(part)}
     start, unfinished = _first_missing(shown, parts)
     frames: list[Frame] = []
     for part in parts[:start]:
-        if (before := calls.get(part.get("toolCallId"))) and before.get("state") != part["state"]:
+        if is_call(part) and (before := calls.get(part["toolCallId"])) and before.get("state") != part["state"]:
             frames += _call_frames(part, before.get("state"))
     for index, part in enumerate(parts[start:], start):
         if part["type"] == "step-start":
             frames.append({"type": "start-step"})
         elif part["type"] in ("text", "reasoning"):
             frames += _text_frames(part, f"stored-{index}", skip=unfinished if index == start else 0)
-        elif "toolCallId" in part:
+        elif is_call(part):
             frames += _call_frames(part, None)
         else:
             frames.append(part)
@@ -34,10 +35,10 @@ def catch_up(shown: Sequence[Json], parts: Sequence[Json]) -> list[Frame]:
 
 def _first_missing(shown: Sequence[Json], parts: Sequence[Json]) -> tuple[int, int]:
     """Its index, and how many of its characters the page has. Only calls have ids, so the count starts at the last."""
-    positions = {part["toolCallId"]: index for index, part in enumerate(parts) if "toolCallId" in part}
+    positions = {part["toolCallId"]: index for index, part in enumerate(parts) if is_call(part)}
     index, rest = 0, 0
     for at, part in enumerate(shown):
-        if part.get("toolCallId") in positions:
+        if is_call(part) and part["toolCallId"] in positions:
             index, rest = max(index, positions[part["toolCallId"]] + 1), at + 1
     for had, part in zip(shown[rest:], parts[index:], strict=False):
         if had["type"] != part["type"]:
@@ -53,7 +54,7 @@ def _text_frames(part: Json, part_id: str, *, skip: int) -> list[Frame]:
     metadata = {"providerMetadata": part["providerMetadata"]} if "providerMetadata" in part else {}
     return [
         {"type": f"{kind}-start", **named},
-        {"type": f"{kind}-delta", **named, "delta": part["text"][skip:]},
+        {"type": f"{kind}-delta", **named, "delta": part.get("text", "")[skip:]},
         {"type": f"{kind}-end", **named, **metadata},
     ]
 

@@ -118,6 +118,10 @@ def _kind(part: object) -> str:
     return "data" if isinstance(kind, str) and kind.startswith("data-") else "other"
 
 
+def is_call(part: object) -> bool:
+    return _kind(part) == "call"
+
+
 _AnyPart = Annotated[
     Annotated[Text, Tag("text")]
     | Annotated[Reasoning, Tag("reasoning")]

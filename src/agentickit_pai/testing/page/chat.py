@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from ...outcomes import Outcome
 from ...wire import MessageWriter
+from ...wire.messages import read_message
 from .connection import Connection, PageError
 from .offers import Tool
 from .registry import Registry
@@ -34,12 +35,38 @@ class _Question:
 
 
 class Chat:
-    def __init__(self, connection: Connection, registry: Registry, model: str | None) -> None:
+    def __init__(self, connection: Connection, registry: Registry, model: str | None, *, is_stored: bool) -> None:
         self.messages: list[Json] = []
+        self._is_stored = is_stored
+        self._stored_id = secrets.token_hex(8)
         self._connection = connection
         self._registry = registry
         self._model = {"model": model} if model else {}
         self._question: _Question | None = None
+
+    @property
+    def id(self) -> str | None:
+        if not self.messages:
+            return None
+        return self._stored_id if self._is_stored else self.messages[0].get("id")
+
+    async def open(self, chat_id: str | None) -> Reply:
+        """Nothing runs. An approval is asked for again, and a browser call that was waiting is interrupted."""
+        if not self._is_stored:
+            raise TypeError("Only a chat that the server keeps can be opened. Make the page with chats=True.")
+        messages: list[Json] = []
+        place: Json | None = {} if chat_id else None
+        while place is not None:
+            older = await self._connection.ask({"op": "get", "id": chat_id, **place})
+            messages[:0] = older["messages"]
+            place = {"cursor": older["next"]} if "next" in older else None
+        self.messages[:], self._stored_id = messages, chat_id or secrets.token_hex(8)
+        waiting = self._waiting() if messages else []
+        for call in waiting:
+            if call["state"] == "input-available":
+                call.update(state="output-error", errorText=Outcome.INTERRUPTED.sentence)
+        self._question = next((_Question(call, "approval") for call in waiting if "approval-" in call["state"]), None)
+        return self._reply()
 
     async def send(self, text: str, files: Sequence[str | os.PathLike[str]]) -> Reply:
         parts = [*map(_file_part, files), *([{"type": "text", "text": text}] if text.strip() else [])]
@@ -95,13 +122,22 @@ class Chat:
         raise PageError(f"The turn had not ended after {_MOST_POSTS} requests.", 200)
 
     async def _post(self) -> None:
-        body = {"id": self.messages[0].get("id"), "trigger": "submit-message", **self._model}
-        frames = await self._connection.post({**body, **self._registry.request_fields(), "messages": self.messages})
+        body = {"id": self.id, "trigger": "submit-message", **self._model}
+        frames = await self._connection.post({**body, **self._registry.request_fields(), "messages": self._to_post()})
         if self.messages[-1]["role"] != "assistant":
             self.messages.append({"id": secrets.token_hex(8), "role": "assistant", "parts": []})
         writer = MessageWriter(self.messages[-1])
         for frame in frames:
             writer.add(frame)
+
+    def _to_post(self) -> list[Json]:
+        """The server has a stored chat already, but for the newest message and the answers that it closed."""
+        if not self._is_stored:
+            return self.messages
+        *earlier, newest = self.messages
+        return (
+            [earlier[-1], newest] if newest["role"] == "user" and earlier and _ends_in_a_call(earlier[-1]) else [newest]
+        )
 
     async def _run(self, call: Json, *, is_confirmed: bool = False) -> _Question | None:
         """Settles one of the page's own calls, unless the user must be asked first."""
@@ -128,8 +164,8 @@ class Chat:
         return [call for call in calls_of(self.messages[-1]) if _waits_for_the_page(call)]
 
     def _reply(self) -> Reply:
-        last = self.messages[-1]
-        return Reply.of(last if last["role"] == "assistant" else {"parts": []}, self._question and self._question.call)
+        has_reply = self.messages and self.messages[-1]["role"] == "assistant"
+        return Reply.of(self.messages[-1] if has_reply else {"parts": []}, self._question and self._question.call)
 
     def _close_calls(self) -> None:
         """A new message ends whatever the last turn left open, so that none of it can run later."""
@@ -145,6 +181,10 @@ class Chat:
                     _refuse(call, Outcome.CANCELLED)
                 elif call["state"] in ("input-available", "approval-responded"):
                     call.update(state="output-error", errorText=Outcome.INTERRUPTED.sentence)
+
+
+def _ends_in_a_call(message: Json) -> bool:
+    return bool(read_message(message).latest_calls)
 
 
 def _waits_for_the_page(call: Json) -> bool:

@@ -45,12 +45,17 @@ class Connection:
 
     async def post(self, body: Json) -> Iterator[Json]:
         """The response's frames. They end in an error unless the reply was finished."""
-        response = await self._client.post(
-            self._path, content=json.dumps(body), headers={"content-type": "application/json"}
-        )
+        response = await self._send(body)
         if not response.is_success or not response.headers.get("content-type", "").startswith("text/event-stream"):
             raise PageError(self._explain(response), response.status_code)
         return _frames(response)
+
+    async def ask(self, body: Json) -> Json:
+        """The answer to an operation on the server's chats."""
+        response = await self._send(body)
+        if not response.is_success:
+            raise PageError(self._explain(response), response.status_code)
+        return response.json()
 
     @asynccontextmanager
     async def lifespan(self) -> AsyncGenerator[None]:
@@ -78,6 +83,11 @@ class Connection:
         finally:
             await reach("shutdown")
             await running
+
+    async def _send(self, body: Json) -> httpx2.Response:
+        return await self._client.post(
+            self._path, content=json.dumps(body), headers={"content-type": "application/json"}
+        )
 
     async def _with_state(self, scope: Scope, receive: Receive, send: Send) -> None:
         await self._app({**scope, "state": dict(self._state)}, receive, send)

@@ -33,17 +33,26 @@ class _Hooks:
         *,
         headers: Mapping[str, str] | None = None,
         model: str | None = None,
+        chats: bool = False,
     ) -> None:
-        """A page that posts to `path` of a handler, or of any ASGI app. Use it in `with` to run the app's lifespan."""
+        """A page that posts to `path` of a handler, or of any ASGI app. Use it in `with` to run the app's lifespan.
+
+        `chats` is `<Pilot chats>`: the server keeps the chat.
+        """
         self._registry = Registry()
         self._connection = Connection(app, path, headers or {})
-        self._chat = Chat(self._connection, self._registry, model)
+        self._chat = Chat(self._connection, self._registry, model, is_stored=chats)
         self._exits = AsyncExitStack()
 
     @property
     def messages(self) -> list[Json]:
         """The whole chat, as the AI SDK's UIMessages. To go on with a saved chat, extend it."""
         return self._chat.messages
+
+    @property
+    def chat_id(self) -> str | None:
+        """None until the chat has a message."""
+        return self._chat.id
 
     def state(self, name: str, value: Any, *, description: str, writable: bool = False, schema: Any = None) -> State:
         """`usePilotState`. If it is `writable`, the model may propose a value of `schema`, by default `type(value)`."""
@@ -147,6 +156,12 @@ class AsyncPage(_Hooks):
     async def respond(self, result: object) -> Reply:
         return await self._chat.respond(result)
 
+    async def open_chat(self, chat_id: str | None) -> Reply:
+        return await self._chat.open(chat_id)
+
+    async def reload(self) -> Reply:
+        return await self._chat.open(self.chat_id)
+
     async def __aenter__(self) -> Self:
         await self._exits.enter_async_context(self._connection.lifespan())
         return self
@@ -173,6 +188,14 @@ class Page(_Hooks):
     def respond(self, result: object) -> Reply:
         """Give a `render_and_wait` action its result."""
         return _wait_for(self._chat.respond(result))
+
+    def open_chat(self, chat_id: str | None) -> Reply:
+        """Open a stored chat, or a new one for `None`. Returns its last reply, and runs nothing."""
+        return _wait_for(self._chat.open(chat_id))
+
+    def reload(self) -> Reply:
+        """Forget the chat, and open it again from the server. What is registered stays."""
+        return self.open_chat(self.chat_id)
 
     def __enter__(self) -> Self:
         _wait_for(self._exits.enter_async_context(self._connection.lifespan()))

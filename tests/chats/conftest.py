@@ -1,0 +1,115 @@
+import asyncio
+from contextlib import contextmanager
+from itertools import count
+
+import pytest
+import sqlalchemy
+from pydantic_ai import Agent
+from pydantic_ai.conversation_store import InMemoryConversationStore
+
+from agentickit_pai.chats import lease, runs
+from tests.support.postgres import running_postgres
+
+from .visitor import Visitor
+
+_schemas = count()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as server:
+        yield server
+
+
+@contextmanager
+def connected(url):
+    """To the database itself, as its operator."""
+    engine = sqlalchemy.create_engine(url.replace("postgresql:", "postgresql+psycopg:"), poolclass=sqlalchemy.NullPool)
+    with engine.begin() as connection:
+        yield connection.exec_driver_sql
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request, tmp_path):
+    """The URL of an empty one."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/chats.db"
+    url, schema = request.getfixturevalue("postgres").url, f"test_{next(_schemas)}"
+    with connected(url) as execute:
+        execute(f"CREATE SCHEMA {schema}")
+    return f"{url}&options=-csearch_path%3D{schema}"
+
+
+class Shop:
+    """An agent, and the record of what its tools did. They wait while `is_slow` is set."""
+
+    def __init__(self):
+        self.started, self.done = [], []
+        self.is_slow = False
+        self.agent = Agent()
+
+        async def work(what):
+            self.started.append(what)
+            while self.is_slow:  # noqa: ASYNC110
+                await asyncio.sleep(0.005)
+            self.done.append(what)
+
+        @self.agent.tool_plain
+        async def send_mail(to: str = "ada"):
+            await work(f"mail {to}")
+            return "Sent."
+
+        @self.agent.tool_plain(requires_approval=True)
+        async def refund(cents: int = 500):
+            await work(f"refund {cents}")
+            return f"Refunded {cents}."
+
+
+@pytest.fixture
+def shop():
+    shop = Shop()
+    yield shop
+    shop.is_slow = False
+
+
+@pytest.fixture
+def keeper(handler, shop, monkeypatch):
+    """Makes a handler that keeps chats. Two on one store share nothing else, as two workers do."""
+    monkeypatch.setattr(lease, "_CHECK_SECONDS", 0.05)
+    monkeypatch.setattr(runs, "_POLL_SECONDS", 0.02)
+    signed_in = {"deps": lambda request: request.headers.get("x-user"), "user": lambda name: name}
+    return lambda chats, **options: handler(**{"agent": shop.agent, "chats": chats, **signed_in, **options})
+
+
+@pytest.fixture
+def worker(keeper, host, database):
+    return lambda **options: host(keeper(database, **options))
+
+
+@pytest.fixture
+def ada(worker):
+    return Visitor(worker())
+
+
+class FailingStore(InMemoryConversationStore):
+    """It is down while `is_down` is set, and goes down when it is first given a message that `fails_at` is true of."""
+
+    is_down = False
+    fails_at = None
+
+    async def read_record(self, conversation_id):
+        if self.is_down:
+            raise ConnectionError("password=hunter2")
+        return await super().read_record(conversation_id)
+
+    async def write_record(self, record, *, new_entries=(), expected_revision):
+        if self.fails_at and any(self.fails_at(entry.message) for entry in new_entries):
+            self.is_down, self.fails_at = True, None
+        if self.is_down:
+            raise ConnectionError("password=hunter2")
+        await super().write_record(record, new_entries=new_entries, expected_revision=expected_revision)
+
+
+@pytest.fixture
+def failing_store():
+    return FailingStore()

@@ -1,0 +1,76 @@
+"""A run takes pydantic-ai messages and yields events."""
+
+import asyncio
+import subprocess
+import sys
+
+from pydantic_ai import Agent, FunctionToolResultEvent, ModelRequest, PartStartEvent
+
+from agentickit_pai import Limits
+from agentickit_pai.agents import host
+from agentickit_pai.models import choose_models
+from agentickit_pai.run import Copilot, PageState, Run, RunInput, StateEntry, events
+from agentickit_pai.run.browser_tools import browser_tool
+from tests.tracing.chat import HANG, call, scripted
+
+
+def run_of(*replies, **options):
+    agent = Agent(scripted(*replies))
+    agent.tool_plain(lambda: 3, name="stock")
+    models = choose_models(None, agent, ())
+    copilot = Copilot(
+        hosted=host(agent, has_skills=False),
+        models=models,
+        system=None,
+        skills=None,
+        get_provider_options=None,
+        max_steps=5,
+        limits=Limits(),
+    )
+    given = RunInput(
+        messages=[ModelRequest.user_text_prompt("Order milk")],
+        model=models.own,
+        steps_left_in_turn=25,
+        browser_tools={"order": browser_tool("order", None, None)},
+        state=PageState.of({"basket": StateEntry(value=[])}, {}),
+    )
+    return Run(copilot, given, **options)
+
+
+def test_a_run_calls_a_server_tool_and_pauses_at_a_browser_tool():
+    seen = []
+
+    async def before_tool(call_id):
+        seen.append(call_id)
+
+    async def read():
+        async for event in run_of(call("stock"), call("order"), before_tool=before_tool).events():
+            seen.append(event)
+
+    asyncio.run(read())
+
+    kinds = (events.StepStarted, events.ResponseAccepted, str, FunctionToolResultEvent, events.Paused)
+    step = [events.StepStarted, events.ResponseAccepted]
+    order = [type(each) for each in seen if isinstance(each, kinds)]
+    assert order == [*step, str, FunctionToolResultEvent, *step, events.Paused]
+    assert [waiting.tool_name for waiting in seen[-1].requests.calls] == ["order"]
+
+
+def test_stop_ends_the_run_with_an_event():
+    async def read():
+        run = run_of(["Once", HANG])
+        async for event in run.events():
+            if isinstance(event, PartStartEvent):
+                run.stop()
+        return event
+
+    assert asyncio.run(read()) == events.Stopped()
+
+
+def test_it_imports_nothing_of_a_server_or_the_wire():
+    script = "import sys, agentickit_pai.run; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+
+    banned = ("starlette", "sse_starlette", "agentickit_pai.wire", "agentickit_pai.http", "pydantic_ai.ui")
+    assert "agentickit_pai.run.run" in loaded
+    assert [name for name in loaded if name.startswith(banned)] == []

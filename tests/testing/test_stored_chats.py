@@ -1,0 +1,69 @@
+"""A test's page on a handler that keeps its chats. The provider is scripted, so the cassette is synthetic."""
+
+import pytest
+from pydantic_ai import Agent
+
+from agentickit_pai.testing import Page, PageError
+from tests.support.providers import Call
+
+from .test_same_page import Overheard
+
+pytest_plugins = ["pytester"]
+
+
+@pytest.fixture
+def refunds():
+    return []
+
+
+@pytest.fixture
+def pilot(handler, tmp_path, refunds):
+    agent = Agent()
+    agent.tool_plain(lambda: refunds.append(1) or "Refunded.", name="refund", requires_approval=True)
+    return Overheard(handler(agent=agent, chats=f"sqlite:///{tmp_path}/chats.db", user=lambda _: "ada"))
+
+
+def test_an_approval_is_asked_for_again_after_a_reload(provider, pilot, refunds):
+    provider.will("Hi.", Call("refund"), "Done.")
+    page = Page(pilot, chats=True)
+    page.send("Hello")
+    page.send("Refund me")
+
+    assert (page.reload().waiting.name, refunds) == ("refund", [])
+    assert (page.approve().text, refunds) == ("Done.", [1])
+    assert [len(body["messages"]) for body in pilot.bodies if "messages" in body] == [1, 1, 1]
+
+
+def test_another_page_opens_the_chat_and_runs_nothing(provider, pilot):
+    provider.will(Call("clear"), "Fine.", "Hi.")
+    first, second, cleared = Page(pilot, chats=True), Page(pilot, chats=True), []
+    for page in (first, second):
+        page.action(lambda: cleared.append(1), name="clear", description="Clear the list.", mutating=True)
+    first.send("Clear it")
+
+    assert second.open_chat(first.chat_id).waiting is None
+    assert (second.send("Never mind").text, cleared, len(second.messages)) == ("Fine.", [], 4)
+
+    second.open_chat(None)
+    assert (second.chat_id, second.send("Hello").text, len(provider.last["messages"])) == (None, "Hi.", 1)
+    with pytest.raises(PageError, match="no such chat"):
+        second.open_chat("unknown")
+
+
+def test_only_a_stored_chat_can_be_reloaded(pilot):
+    with pytest.raises(TypeError, match="chats=True"):
+        Page(pilot).reload()
+
+
+def test_one_cassette_replays_in_both_modes(project, upstream):
+    upstream.will(Call("add_todo", {"text": "Milk"}), "Added.")
+    project.record().assert_outcomes(passed=1)
+
+    project.edit("app.py", "system=", 'chats="sqlite:///chats.db", user=lambda _: "ada", system=')
+    project.edit("tests/test_copilot.py", "Page(pilot)", "Page(pilot, chats=True)")
+    project.run().assert_outcomes(passed=1, warnings=0)
+
+    upstream.will(Call("add_todo", {"text": "Milk"}), "Added.")
+    project.record(mode="rewrite").assert_outcomes(passed=1)
+    project.run().assert_outcomes(passed=1, warnings=0)
+    assert (len(upstream.received), (project.path / "chats.db").exists()) == (4, True)
