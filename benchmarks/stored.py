@@ -61,8 +61,8 @@ async def listing(provider: Server) -> None:
             servers[name] = stack.enter_context(serving("ours", provider, CHATS=chats))
         waits: dict[str, list[float]] = {name: [] for name in servers}
         async with httpx2.AsyncClient() as client:
-            for _ in range(200):
-                for name, server in servers.items():
+            for round_ in range(400):
+                for name, server in list(servers.items())[:: 1 if round_ % 2 else -1]:
                     start = perf_counter()
                     response = await client.post(f"http://127.0.0.1:{server.port}", json={"op": "list"})
                     waits[name].append((perf_counter() - start) * 1000)

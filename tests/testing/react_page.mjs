@@ -95,14 +95,18 @@ async function comeToRest() {
   if (chat.error) throw chat.error;
 }
 
-createRoot(document.querySelector("main")).render(
-  h(pilot.Pilot, { apiUrl, renderConfirm }, h(App)),
-);
+const root = createRoot(document.querySelector("main"));
+const stored = acts.includes("reload") && { chats: true, chatId: "chat" };
+const load = () =>
+  root.render(h(pilot.Pilot, { key: Math.random(), apiUrl, renderConfirm, ...stored }, h(App)));
+
+load();
 await comeToRest();
 for (const act of acts) {
   const answer = question?.[act];
   question = undefined;
   if (answer) answer();
+  else if (act === "reload") load();
   else chat.sendMessage(act);
   await comeToRest();
 }

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import pytest
 from pydantic import AfterValidator, BaseModel, Field
 from pydantic_ai import Agent, RunContext
+from pydantic_ai.conversation_store import InMemoryConversationStore
 
 from agentickit_pai import Progress
 from agentickit_pai.testing import Page
@@ -142,8 +143,8 @@ class Tag(BaseModel):
     label: str
 
 
-def the_page_in_python(endpoint):
-    page = Page(endpoint)
+def play_in_python(endpoint, acts):
+    page = Page(endpoint, chats="reload" in acts)
     todos = page.state("todos", [], description="The list.")
     page.state("notes", "é😀x" * 300, description="Long.")
     page.state("theme", "light", description="Colours.", writable=True, schema=Literal["light", "dark"])
@@ -162,10 +163,28 @@ def the_page_in_python(endpoint):
     page.action(lambda: None, name="pick", description="Ask the user.", render_and_wait=True)
     page.form("contact", Contact)
     page.instructions("You are on the list page.")
-    return page
+    do = {
+        "approve": page.approve,
+        "decline": page.decline,
+        "respond": lambda: page.respond("red"),
+        "reload": page.reload,
+    }
+    for act in acts:
+        do[act]() if act in do else page.send(act)
 
 
-def test_the_same_registration_sends_the_same_requests_as_the_react_hooks(handler, host, provider, agent, tmp_path):
+@pytest.fixture(scope="module")
+def play_in_react(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("react")
+    (folder / "node_modules").symlink_to(ROOT / "node_modules")
+    script = Path(__file__).with_name("react_page.mjs")
+    subprocess.run(["node", "--input-type=module", "-e", BUNDLE, script, folder], cwd=ROOT, check=True, timeout=120)
+    return lambda url, acts: subprocess.run(["node", folder / "page.mjs", url, *acts], check=True, timeout=120)
+
+
+def test_the_same_registration_sends_the_same_requests_as_the_react_hooks(
+    handler, host, provider, agent, play_in_react
+):
     endpoint = Overheard(handler(agent=agent))
     messy = {"name": {"first": "Ada"}, "urgent": "yes", "guests": "Bob", "address": {"city": "Oslo", "zip": 1}}
     answers = [
@@ -196,19 +215,12 @@ def test_the_same_registration_sends_the_same_requests_as_the_react_hooks(handle
     ]
 
     provider.will(*answers)
-    page = the_page_in_python(endpoint)
-    do = {"approve": page.approve, "decline": page.decline, "respond": lambda: page.respond("red")}
-    for act in acts:
-        do[act]() if act in do else page.send(act)
+    play_in_python(endpoint, acts)
     ours = endpoint.take()
 
     provider.will(*answers)
     endpoint = Overheard(handler(agent=agent))
-    bundle = tmp_path / "page.mjs"
-    (tmp_path / "node_modules").symlink_to(ROOT / "node_modules")
-    script = Path(__file__).with_name("react_page.mjs")
-    subprocess.run(["node", "--input-type=module", "-e", BUNDLE, script, tmp_path], cwd=ROOT, check=True, timeout=120)
-    subprocess.run(["node", bundle, host(endpoint), *acts], check=True, timeout=120)
+    play_in_react(host(endpoint), acts)
     theirs = endpoint.take()
 
     for body in theirs:
@@ -218,6 +230,24 @@ def test_the_same_registration_sends_the_same_requests_as_the_react_hooks(handle
     assert len(ours) == len(answers)
     assert [list(body["tools"]) for body in ours] == [list(body["tools"]) for body in theirs]
     assert list(map(lines, ours)) == list(map(lines, theirs))
+
+
+def test_a_stored_chat_tells_the_model_the_same_across_reloads(handler, host, provider, agent, play_in_react):
+    answers = [
+        Answer(Call("inspect_context"), Call("refund")),
+        Answer(Call("pick"), Call("refund")),
+        Answer(Call("inspect_context"), Call("pick"), Call("refund")),
+        "Left as it is.",
+    ]
+    acts = ["Go", "reload", "approve", "reload", "Never mind", "Stop"]
+    prompts = []
+    for play in (play_in_python, lambda endpoint, acts: play_in_react(host(endpoint), acts)):
+        provider.will(*answers)
+        play(handler(agent=agent, chats=InMemoryConversationStore(), user=lambda _: "ada"), acts)
+        prompts.append(lines(provider.last["messages"]))
+
+    assert len(provider.received) == 2 * len(answers)
+    assert prompts[0] == prompts[1]
 
 
 BUNDLE = """
