@@ -5,9 +5,10 @@ import json
 from collections import Counter
 from itertools import count
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pydantic_ai import Agent, RunContext, ToolCallPart, ToolReturnPart
+from pydantic_ai import Agent, RunContext, ToolCallPart, ToolReturnPart, UserPromptPart
 from pydantic_ai.conversation_store import InMemoryConversationStore
 from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
@@ -46,7 +47,7 @@ class World:
         self.script, self.ids = script, count()
         self.store = DyingStore()
         self.started, self.approved = Counter(), set()
-        self.bodies, self.acknowledged, self.broken_histories = [], set(), []
+        self.bodies, self.must_be_stored, self.broken_histories = [], set(), []
         agent = Agent(FunctionModel(stream_function=self.model))
         agent.tool(self.work, name="send_mail")
         agent.tool(self.work, name="refund", requires_approval=True)
@@ -54,11 +55,13 @@ class World:
 
     async def work(self, ctx: RunContext):
         self.started[ctx.tool_call_id] += 1
+        self.must_be_stored.add(ctx.tool_call_id)
         await asyncio.sleep(0.001)
         return "Done."
 
     async def model(self, messages, info):
         parts = [part for message in messages for part in message.parts]
+        self.must_be_stored |= {part.content for part in parts if isinstance(part, UserPromptPart)}
         calls = [part.tool_call_id for part in parts if isinstance(part, ToolCallPart)]
         results = [part for part in parts if isinstance(part, ToolReturnPart)]
         if sorted(calls) != sorted(part.tool_call_id for part in results) or any(
@@ -119,14 +122,14 @@ class World:
         )
         self.store.writes_left = float("inf")
         if reply.status == 200 and body["messages"][-1]["role"] == "user":
-            self.acknowledged.add(text_in(body["messages"][-1]))
+            self.must_be_stored.add(text_in(body["messages"][-1]))
 
     async def check(self):
         chat = await self.chat()
         assert (chat["running"], self.broken_histories) == (False, [])
         assert set(self.started.values()) <= {1}
         stored = str([entry.message.parts for entry in self.store._entries.values()])
-        assert [text for text in self.acknowledged if f"'{text}'" not in stored] == []
+        assert [text for text in self.must_be_stored if f"'{text}'" not in stored] == []
         for message in chat["messages"]:
             for call in calls_in(message):
                 self.check_card(call, can_wait=message is chat["messages"][-1])
@@ -151,16 +154,36 @@ class World:
         assert essence(replayed) == essence(reply)
 
 
-@settings(max_examples=60)
-@given(st.lists(STEPS, min_size=4, max_size=10), st.lists(ACTS, min_size=3, max_size=8))
-def test_any_fault(monkeypatch, script, acts):
+@pytest.fixture(autouse=True)
+def no_lease(monkeypatch):
     # A run that this process does not have is then dead at once.
     monkeypatch.setattr(lease, "LEASE_SECONDS", 0)
 
-    async def play():
-        world = World(list(script))
-        for act in acts:
-            await world.act(*act)
-            await world.check()
 
-    asyncio.run(play())
+async def play(script, acts):
+    world = World(list(script))
+    for act in acts:
+        await world.act(*act)
+        await world.check()
+    return world
+
+
+@settings(max_examples=60)
+@given(st.lists(STEPS, min_size=4, max_size=10), st.lists(ACTS, min_size=3, max_size=8))
+def test_any_fault(script, acts):
+    asyncio.run(play(script, acts))
+
+
+@pytest.mark.parametrize("write", range(4))
+@pytest.mark.parametrize("fault", ["die before", "die after"])
+@pytest.mark.parametrize("dying_act", ["say", "approve"])
+def test_a_death_at_each_write_of_a_turn_and_then_a_retry(dying_act, fault, write):
+    """Random acts seldom meet the one write that matters, so these are all tried."""
+    retry = ("repeat", 0, None)
+    acts = [(act, write, fault if act == dying_act else None) for act in ("say", "approve")]
+
+    world = asyncio.run(play([["send_mail"], ["refund"], ["text"]], [acts[0], retry, acts[1], retry]))
+
+    chat = asyncio.run(world.chat())
+    assert world.started
+    assert ("error" in chat, text_in(chat["messages"][-1])) == (False, "Words. ")
