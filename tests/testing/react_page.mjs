@@ -91,14 +91,17 @@ function renderConfirm({ approve, cancel }) {
 
 async function comeToRest() {
   do await new Promise((resolve) => setTimeout(resolve, 60));
-  while (!(chat && (chat.status === "waiting" ? question : !chat.isLoading)));
+  while (!chat || chat.isOpening || (chat.status === "waiting" ? !question : chat.isLoading));
   if (chat.error) throw chat.error;
 }
 
 const root = createRoot(document.querySelector("main"));
 const stored = acts.includes("reload") && { chats: true, chatId: "chat" };
-const load = () =>
+
+function load() {
+  chat = undefined;
   root.render(h(pilot.Pilot, { key: Math.random(), apiUrl, renderConfirm, ...stored }, h(App)));
+}
 
 load();
 await comeToRest();
