@@ -21,15 +21,15 @@ test("a model's HTML stays text, its script link is no link, and its image does 
   model,
 }) => {
   const loaded: string[] = [];
-  const html = `<img src="${site}/a.png" onerror="document.title='x'">`;
-  await model.will([`${html}\n\n[Run](javascript:void(0)) ![Map](${site}/b.png)\n\nAll done.`]);
+  const html = `<img src="${site.url}/a.png" onerror="document.title='x'">`;
+  await model.will([`${html}\n\n[Run](javascript:void(0)) ![Map](${site.url}/b.png)\n\nAll done.`]);
   await chat.open();
   page.on("request", (request) => loaded.push(request.url()));
   await chat.send();
   await chat.done();
   await expect(chat.log).toContainText(html);
   await expect(chat.log.getByRole("link")).toHaveText(["Map"]);
-  expect(loaded).toEqual([`${site}/api/pilot`]);
+  expect(loaded).toEqual([`${site.url}/api/pilot`]);
 });
 
 test("a server tool shows its progress, and then its result behind a disclosure", async ({
