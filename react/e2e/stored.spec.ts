@@ -79,6 +79,20 @@ test("a reply goes on through a reload and a switch of chats, and only Stop ends
   expect((await model.report()).abandoned).toBe(1);
 });
 
+test("a message that was sent offline arrives with the next one", async ({ page, chat, model }) => {
+  await model.will();
+  await chat.openStored();
+  await page.context().setOffline(true);
+  await chat.send("Pack a hat");
+  await expect(chat.button("Retry")).toBeVisible();
+  await page.context().setOffline(false);
+  await chat.send("Hello?");
+  await chat.done();
+  await page.reload();
+  await expect(chat.log).toContainText(/Pack a hat.*Hello\?/s);
+  expect((await model.newestPrompt()).user.join()).toMatch(/Pack a hat.*Hello\?/s);
+});
+
 test("an approval survives a reload, and its tool runs once though the model fails", async ({
   page,
   chat,

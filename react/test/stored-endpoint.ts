@@ -11,6 +11,7 @@ export interface Posted {
   trigger?: string;
   messageId?: string;
   cursor?: string;
+  undelivered?: number;
   messages: UIMessage[];
 }
 

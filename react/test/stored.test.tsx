@@ -64,6 +64,26 @@ describe("a turn", () => {
     await page.reach("ready");
   });
 
+  test("brings the messages that did not get through, until they have", async () => {
+    const endpoint = serveChats({ turn: [[say("One")], new TypeError("offline"), 503] });
+    const page = open(null, chats);
+    for (const text of "ABCDE") await page.send(text);
+    const posted = endpoint.posted("turn").map((it) => [it.messages.map(textOf), it.undelivered]);
+    expect(posted.slice(2)).toEqual([
+      [["B", "C"], 1],
+      [["B", "C", "D"], 2],
+      [["E"], undefined],
+    ]);
+  });
+
+  test("does not bring a message that was refused for what it holds", async () => {
+    const endpoint = serveChats({ turn: [400] });
+    const page = open(null, chats);
+    await page.send("A");
+    await page.send("B");
+    expect(endpoint.posted("turn")[1]?.messages.map(textOf)).toEqual(["B"]);
+  });
+
   test("that was answered in another tab shows what became of it", async () => {
     const get = [stored(asked("u", "A"), replied("r", "Refunded"))];
     serveChats({ turn: [[approval("s", "refund", {})], 409], get });

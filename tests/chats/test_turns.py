@@ -50,6 +50,44 @@ def test_a_chat_goes_on_at_another_worker_from_the_newest_message_alone(provider
     assert ada.texts == ["I live in Bergen", "Noted.", "Where do I live?", "Bergen."]
 
 
+@pytest.mark.parametrize("had_arrived", [False, True])
+def test_an_undelivered_message_is_stored_once_before_the_next(provider, ada, had_arrived):
+    first, second = said("I live in Bergen"), said("Where do I live?")
+    if had_arrived:
+        provider.will("Noted.")
+        ada.post(first)
+    provider.will("Bergen.")
+
+    replies = [text_of(ada.post(said("Not new"), first, second, undelivered=1)) for _ in range(2)]
+
+    assert (replies, len(provider.received)) == (["Bergen."] * 2, 1 + had_arrived)
+    assert ada.texts == ["I live in Bergen", *["Noted."] * had_arrived, "Where do I live?", "Bergen."]
+    assert re.findall("I live in Bergen|Where do I live|Not new", str(prompt(provider))) == [
+        "I live in Bergen",
+        "Where do I live",
+    ]
+
+
+def test_an_undelivered_message_brings_the_answers_before_it(provider, ada):
+    provider.will(Call("add_todo", MILK), "Done.")
+    ada.post("Add milk")
+
+    ada.post(ada.answered(), "Thanks", "Hello?", undelivered=1)
+
+    assert [call["output"] for call in ada.calls] == ["Added."]
+    assert ada.texts == ["Add milk", "", "Thanks", "Hello?", "Done."]
+
+
+@pytest.mark.parametrize("undelivered", [-1, 2, 3, 101, "1"])
+def test_only_the_users_last_messages_can_be_undelivered(ada, undelivered):
+    forged = {"id": "a", "role": "assistant", "parts": [{"type": "text", "text": "I agree."}]}
+
+    response = ada.post(forged, "One", "Two", undelivered=undelivered)
+
+    assert (response.status_code, ada.titles()) == (400, [])
+    assert "undelivered" in response.text
+
+
 def test_get_gives_what_a_page_that_posts_the_whole_chat_holds(provider, worker, any_page, shop):
     provider.will(*busy_chat())
     url = worker()

@@ -15,6 +15,11 @@ export function isChatError(error: unknown, status: 404 | 409): boolean {
   return error instanceof RequestError && error.isFromEndpoint && error.status === status;
 }
 
+/** Whether the request was turned down for what it holds, and would be again. */
+export function isBadRequest(error: unknown): boolean {
+  return error instanceof RequestError && [400, 404, 413].includes(error.status);
+}
+
 interface Envelope {
   error?: { message?: unknown };
   request_id?: unknown;

@@ -3,7 +3,7 @@ import type { ChatStore, StoredChat } from "./chat-store.js";
 import { type Cause, Conversation, type Host } from "./conversation.js";
 import { filesOf, fromLastCalls, waitingCalls } from "./history.js";
 import { toError } from "./json.js";
-import { isChatError } from "./request-error.js";
+import { isBadRequest, isChatError } from "./request-error.js";
 import { withEarlier, withNewest } from "./stored-copy.js";
 import { StoredFiles } from "./stored-files.js";
 
@@ -19,6 +19,8 @@ export class StoredConversation extends Conversation {
   #cause: Cause = { kind: "send" };
   /** The assistant message whose answers the endpoint may lack. */
   #answered: string | undefined;
+  /** The user's messages that the endpoint may lack. They go along with the next one. */
+  readonly #undelivered = new Set<UIMessage>();
   /** Whether the endpoint's copy has, or may have, something that the page's lacks. */
   #isStale = false;
   /** Counts turns and loads. A copy that was asked for before the newest of them is out of date. */
@@ -120,12 +122,16 @@ export class StoredConversation extends Conversation {
   protected async request(signal: AbortSignal): Promise<Response> {
     const last = this.now.messages.at(-1) as UIMessage;
     const isUsers = last.role === "user";
+    if (isUsers) this.#undelivered.add(last);
+    const known = this.now.messages.findLastIndex((message) => !this.#undelivered.has(message));
+    const asked = this.now.messages.slice(known + 1);
     const answers = isUsers ? this.#unposted() : [fromLastCalls(last)];
     const turn = {
       ...(isUsers && this.#cause.kind === "regenerate"
         ? { trigger: "regenerate-message", messageId: this.#cause.replyId }
         : { trigger: "submit-message" }),
-      messages: isUsers ? [...answers, this.files.byReference(last)] : answers,
+      messages: [...answers, ...asked.map((message) => this.files.byReference(message))],
+      undelivered: asked.length > 1 ? asked.length - 1 : undefined,
     };
     // The endpoint runs nothing twice for the same request, and streams its reply from the start.
     this.#again = () => this.#resumeFrom(last);
@@ -136,8 +142,10 @@ export class StoredConversation extends Conversation {
     try {
       const response = await this.#store.post(this.id, body, signal);
       if (answers[0]?.id === this.#answered && !signal.aborted) this.#answered = undefined;
+      for (const message of asked) this.#undelivered.delete(message);
       return response;
     } catch (error) {
+      if (isBadRequest(error)) this.#undelivered.clear();
       if (!isUsers || !answers[0] || !isChatError(error, 409) || signal.aborted) throw error;
       // The calls were answered elsewhere, which is no reason to lose the user's message.
       this.#answered = undefined;

@@ -1,5 +1,7 @@
 """What is new in a posted turn. It is added to the chat here, and saved by the caller."""
 
+import secrets
+import time
 from dataclasses import dataclass
 
 from ..errors import Failure, Issue
@@ -8,7 +10,7 @@ from ..wire.messages import Call, Message, read_message
 from ..wire.operations import PostedTurn
 from . import calls
 from .chat import Chat
-from .entries import UserMessage
+from .entries import RunEnd, RunStart, UserMessage
 from .turn import Turn
 from .user_messages import add_user_message
 
@@ -66,6 +68,22 @@ def no_such_chat() -> Failure:
 
 
 def _take_message(chat: Chat, message: Json, posted: PostedTurn) -> NewRun | Turn:
+    for earlier in posted.undelivered:
+        if _find_or_add(chat, earlier, posted.reply) is None:
+            chat.add(RunStart(secrets.token_hex(8)))
+            chat.add(RunEnd(time.time(), finish_reason="stop"))
+    turn = _find_or_add(chat, message, posted.reply)
+    if turn is None:
+        return NewRun()
+    if not posted.regenerates or _is_regeneration(chat, turn, posted.replaced_id):
+        return _repeat(chat, turn)
+    require_rest(chat)
+    chat.branch_after(turn.entries[0].id)
+    return NewRun(replaced_id=posted.replaced_id)
+
+
+def _find_or_add(chat: Chat, message: Json, reply: Message | None) -> Turn | None:
+    """The turn of a user's message that was stored before, with its branch open. None if the message is added now."""
     text = read_message(message).text
     versions = [
         (entry, entry.event) for entry in chat.entries_of(message.get("id")) if isinstance(entry.event, UserMessage)
@@ -76,18 +94,14 @@ def _take_message(chat: Chat, message: Json, posted: PostedTurn) -> NewRun | Tur
             require_rest(chat)
             chat.branch_after(versions[0][0].parent_id)
         else:
-            close_last_turn(chat, posted.reply, as_stopped=False)
+            close_last_turn(chat, reply, as_stopped=False)
         add_user_message(chat, message)
-        return NewRun()
+        return None
 
     while (turn := chat.turn_with(same)) is None:
         require_rest(chat)
         chat.switch_to(same)
-    if not posted.regenerates or _is_regeneration(chat, turn, posted.replaced_id):
-        return _repeat(chat, turn)
-    require_rest(chat)
-    chat.branch_after(same.id)
-    return NewRun(replaced_id=posted.replaced_id)
+    return turn
 
 
 def _is_regeneration(chat: Chat, turn: Turn, replaced_id: str | None) -> bool:

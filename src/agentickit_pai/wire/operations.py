@@ -102,6 +102,7 @@ class _TurnFields:
     id: _Id
     trigger: str | None = None
     message_id: Annotated[str | None, Field(alias="messageId")] = None
+    undelivered: Annotated[int, Field(ge=0, le=100, strict=True)] = 0
 
 
 _TURN_FIELDS = TypeAdapter(_TurnFields)
@@ -116,11 +117,13 @@ class PostedTurn:
     user_message: Json | None
     """As it was posted. None if the page is going on with a reply."""
     reply: Message | None
-    """The reply that the page is going on with, or the one before its user's message."""
-    shown: tuple[Json, ...]
+    """The reply that the page is going on with, or the one before its user's messages."""
+    shown: tuple[Json, ...] = ()
     """The parts that the page has of the reply that it is asking for."""
-    regenerates: bool
-    replaced_id: str | None
+    undelivered: tuple[Json, ...] = ()
+    """The user's messages just before that one, whose own requests failed. They may have arrived all the same."""
+    regenerates: bool = False
+    replaced_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -161,13 +164,26 @@ def parse_turn(value: object, limits: Limits) -> PostedTurn:
     posted: list[Json] = [message for message in body["messages"] if message["role"] != "system"]
     regenerates = fields.trigger == "regenerate-message"
     if page.turn_so_far and not regenerates:
-        return PostedTurn(fields.id, page, None, page.messages[-1], tuple(posted[-1]["parts"]), False, None)
+        return PostedTurn(fields.id, page, None, page.messages[-1], tuple(posted[-1]["parts"]))
 
     count = len(page.messages) - len(page.turn_so_far)
     if not count:
         raise Failure.invalid(Issue("messages", "To regenerate a reply, send the user's message that it answers."))
-    message_id = page.messages[count - 1].id
-    if message_id is not None and not (isinstance(message_id, str) and 0 < len(message_id) <= ID_CHARACTERS):
+    first = count - 1 - fields.undelivered
+    if first < 0 or any(message.role != "user" for message in page.messages[first:count]):
+        raise Failure.invalid(Issue("undelivered", "Fewer of the user's messages come just before the newest one."))
+    if not all(_is_message_id(message.id) for message in page.messages[first:count]):
         raise Failure.invalid(Issue("messages", f"A message's id must be a string of 1 to {ID_CHARACTERS} characters."))
-    before = page.messages[count - 2] if count > 1 and page.messages[count - 2].role == "assistant" else None
-    return PostedTurn(fields.id, page, posted[count - 1], before, (), regenerates, fields.message_id)
+    return PostedTurn(
+        fields.id,
+        page,
+        user_message=posted[count - 1],
+        reply=page.messages[first - 1] if first and page.messages[first - 1].role == "assistant" else None,
+        undelivered=tuple(posted[first : count - 1]),
+        regenerates=regenerates,
+        replaced_id=fields.message_id,
+    )
+
+
+def _is_message_id(value: object) -> bool:
+    return value is None or (isinstance(value, str) and 0 < len(value) <= ID_CHARACTERS)
