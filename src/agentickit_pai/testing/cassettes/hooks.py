@@ -207,7 +207,7 @@ def _read_marker(item: pytest.Item, marker: pytest.Mark) -> tuple[Path, dict[str
     if len(marker.args) > 1 or not all(isinstance(name, str | os.PathLike) for name in marker.args):
         raise ValueError(f"The {marker.name} marker cannot take {marker.args!r}. {_USAGE}")
     name = str(marker.args[0]).removesuffix(".yaml") if marker.args else _file_name(item)
-    # A name such as "../shared" must not need the module's own folder, since git keeps no empty one.
+    # A name such as "../common" must not need the module's own folder, since git keeps no empty one.
     return Path(os.path.normpath(item.path.parent / "cassettes" / item.path.stem / f"{name}.yaml")), options
 
 
