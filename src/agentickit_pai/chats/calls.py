@@ -19,8 +19,7 @@ _WORKER_DIED = "The server stopped before the reply was complete."
 
 def is_answer(call: Call) -> bool:
     """Whether the page, or its user, put the call in this state."""
-    has_result = call.has_output or call.state == "output-error"
-    return _is_decision(call) or (has_result and not call.is_on_server)
+    return _is_decision(call) or (call.has_result and not call.is_on_server)
 
 
 def waiting_calls(turn: Turn) -> dict[str, Call]:
@@ -36,7 +35,7 @@ def answers(answer: Call, waiting: Call | None) -> bool:
     if waiting is None:
         return False
     if waiting.state != "approval-requested":
-        return answer.has_output or answer.state == "output-error"
+        return answer.has_result
     return _is_decision(answer) and bool(
         answer.approval and waiting.approval and answer.approval.id == waiting.approval.id
     )

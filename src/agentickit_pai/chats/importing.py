@@ -62,7 +62,7 @@ def _closed_parts(reply: Json) -> Iterator[Json]:
     for read, part in zip(read_message(reply).parts, reply["parts"], strict=True):
         if not isinstance(read, Call):
             yield {**part, "state": "done"} if part.get("state") == "streaming" else part
-        elif read.has_output or read.state == "output-error":
+        elif read.has_result:
             yield part
         elif read.is_declined:
             yield {**part, "state": "output-denied"}

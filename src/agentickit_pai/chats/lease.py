@@ -9,7 +9,7 @@ from pydantic_ai.conversation_store import ConversationConflict, ConversationDet
 from ..errors import Failure
 from ..json_values import as_object
 from .chat import Chat
-from .store import ChatStore
+from .store import ChatStore, is_unchanged
 
 LEASE_SECONDS = 15.0
 _RENEW_SECONDS = 4.0
@@ -52,8 +52,8 @@ class Lease:
 
     async def _check(self) -> bool:
         async with self._lock:
-            record, ours = await self._store.record(self._chat.key), self._chat.record
-            if not (record and ours and record.revision == ours.revision):
+            record = await self._store.record(self._chat.key)
+            if not is_unchanged(record, self._chat.record):
                 return False
             self._chat.title = record.title
             if _age(self._chat) > _RENEW_SECONDS:

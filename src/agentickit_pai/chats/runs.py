@@ -18,7 +18,7 @@ from .intake import StillRunning, no_such_chat
 from .keys import ChatKey
 from .lease import has_lapsed, stop_request
 from .live import LiveRun
-from .store import ChatStore
+from .store import ChatStore, is_unchanged
 from .turn import Turn
 
 _Result = TypeVar("_Result")
@@ -68,8 +68,7 @@ class Runs:
         """From another worker's run. If its lease lapses first, the chat has changed: that is a conflict."""
         while chat.record and chat.is_running and chat.turns[-1].run_id not in self.live:
             await asyncio.sleep(_POLL_SECONDS)
-            record = await self._store.record(chat.key)
-            if record is None or record.revision != chat.record.revision:
+            if not is_unchanged(await self._store.record(chat.key), chat.record):
                 return
             if has_lapsed(chat):
                 raise ConversationConflict(chat.key.conversation_id)

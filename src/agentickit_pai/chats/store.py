@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
+from typing import TypeGuard
 
 from cachetools import LRUCache
 from pydantic_ai.conversation_store import (
@@ -48,7 +49,7 @@ class ChatStore:
                 await self._read_branch(tip, entries)
             _check_tree(record, entries)
         except (LookupError, ValueError) as error:
-            if record and not _is_same(await self.record(key), record):
+            if record and not is_unchanged(await self.record(key), record):
                 return await self.load(key)  # It was deleted while it was read.
             message = "This chat is damaged in the store and cannot be opened. It can be deleted."
             raise Failure(500, "internal", message) from error
@@ -151,5 +152,5 @@ def _check_tree(record: ConversationRecord | None, entries: dict[str, Entry]) ->
             raise ValueError(f"The entry {entry.id} is out of order.")
 
 
-def _is_same(now: ConversationRecord | None, before: ConversationRecord) -> bool:
-    return now is not None and now.revision == before.revision
+def is_unchanged(now: ConversationRecord | None, before: ConversationRecord | None) -> TypeGuard[ConversationRecord]:
+    return now is not None and before is not None and now.revision == before.revision

@@ -72,6 +72,10 @@ class Call:
         return self.state == "approval-requested" or bool(is_running and not self.is_on_server)
 
     @property
+    def has_result(self) -> bool:
+        return self.has_output or self.state == "output-error"
+
+    @property
     def has_output(self) -> bool:
         return self.state == "output-available" and not self.is_preliminary
 
