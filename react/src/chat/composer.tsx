@@ -12,6 +12,7 @@ import { usePilot } from "../provider/context.js";
 import { Attachment } from "./attachment.js";
 import { IconButton } from "./icon.js";
 import { useLabels } from "./labels.js";
+import { TextBox } from "./text-box.js";
 import { useAttachments } from "./use-attachments.js";
 
 interface Props {
@@ -110,21 +111,16 @@ export const Composer = memo(function Composer({ status }: Props): ReactNode {
           label={labels.attachButton}
           onClick={() => picker.current?.click()}
         />
-        <div className="pilot-input" data-text={text}>
-          <textarea
-            ref={input}
-            rows={1}
-            dir="auto"
-            enterKeyHint="send"
-            aria-label={labels.input}
-            placeholder={labels.inputPlaceholder}
-            value={text}
-            onChange={(event) => setText(event.target.value)}
-            onKeyDown={onKeyDown}
-            onPaste={onPaste}
-            onDrop={onDrop}
-          />
-        </div>
+        <TextBox
+          box={input}
+          aria-label={labels.input}
+          placeholder={labels.inputPlaceholder}
+          value={text}
+          onText={setText}
+          onKeyDown={onKeyDown}
+          onPaste={onPaste}
+          onDrop={onDrop}
+        />
         {idle || canSend ? (
           <IconButton
             icon="send"

@@ -5,17 +5,14 @@ export function isTouchScreen(): boolean {
   return window.matchMedia?.("(pointer: coarse)").matches ?? false;
 }
 
-/**
- * Returns a function that moves the focus after the next render, to an element that the render
- * may bring. The selectors are tried in turn, inside `root`.
- */
+/** Returns a function that moves the focus after the next render, to an element inside `root`. */
 export function useFocusAfterRender(
   root: RefObject<HTMLElement | null>,
-): (...selectors: string[]) => void {
-  const [wanted, setWanted] = useState<string[]>([]);
+): (selector: string) => void {
+  // An object, so that asking for the same element again moves the focus again.
+  const [wanted, setWanted] = useState<{ selector: string }>();
   useEffect(() => {
-    const found = wanted.map((selector) => root.current?.querySelector<HTMLElement>(selector));
-    found.find(Boolean)?.focus();
+    if (wanted) root.current?.querySelector<HTMLElement>(wanted.selector)?.focus();
   }, [wanted, root]);
-  return useCallback((...selectors) => setWanted(selectors), []);
+  return useCallback((selector) => setWanted({ selector }), []);
 }

@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { isComposing } from "./composer.js";
 import { useLabels } from "./labels.js";
+import { TextBox } from "./text-box.js";
 
 interface Props {
   text: string;
@@ -40,17 +41,7 @@ export function MessageEditor({ text: before, mayBeEmpty, onSave, onCancel }: Pr
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it hears the keys of the controls inside it
     <div className="pilot-editor" onKeyDown={onKeyDown}>
-      <div className="pilot-input" data-text={text}>
-        <textarea
-          ref={box}
-          rows={1}
-          dir="auto"
-          enterKeyHint="send"
-          aria-label={labels.editInput}
-          value={text}
-          onChange={(event) => setText(event.target.value)}
-        />
-      </div>
+      <TextBox box={box} aria-label={labels.editInput} value={text} onText={setText} />
       <div className="pilot-buttons">
         <button type="button" className="pilot-button" onClick={onCancel}>
           {labels.cancelButton}

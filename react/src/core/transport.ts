@@ -57,8 +57,8 @@ export class Transport {
     return response;
   }
 
-  async json<T>(body: object, signal?: AbortSignal): Promise<T> {
-    const response = await this.post(body, signal);
+  async json<T>(body: object): Promise<T> {
+    const response = await this.post(body);
     return response.json().catch((cause: unknown) => {
       throw new Error("The reply could not be read.", { cause });
     });
