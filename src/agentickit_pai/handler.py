@@ -17,6 +17,7 @@ from .http import PageChats, PilotHandler, SignIn, StoredChats
 from .limits import Limits
 from .models import choose_models
 from .redis_client import open_redis
+from .retried_calls import open_results
 from .run import Copilot
 from .skills import open_skills
 from .tracing import Tracing
@@ -71,7 +72,7 @@ def create_pilot_handler(
         allowed_models: Other models that a page may ask for.
         allowed_origins: Origins that get CORS headers.
         secret: Signs approvals, and a turn's trace. By default `AGENTICKIT_SECRET`.
-        redis: A URL or client that several workers share. Without `chats`, it holds the spent approvals.
+        redis: A URL or client that several workers share: for live replies with `chats`, else for spent approvals.
         ledger: The older name of `redis`.
         limits: How much a page may ask of the endpoint.
     """
@@ -108,9 +109,10 @@ def create_pilot_handler(
         limits=limits,
     )
     if chats is None:
-        keeper = PageChats(copilot, open_approvals(secret, shared, seconds=limits.approval_seconds))
+        approvals = open_approvals(secret, shared, seconds=limits.approval_seconds)
+        keeper = PageChats(copilot, approvals, open_results(shared))
     else:
-        keeper = StoredChats(Chats(copilot, open_store(chats)), limits)
+        keeper = StoredChats(Chats(copilot, open_store(chats), shared), limits)
     tracing = Tracing(
         copilot.hosted.agent,
         copilot.models.own.model,

@@ -28,6 +28,8 @@ class Limits:
     chats_per_user: int = 10_000
     first_event_seconds: float = 120
     """The wait for the provider's first event, in each model call."""
+    run_seconds: float = 900
+    """One run of a stored chat, which may have no page to stop it."""
     approval_seconds: float = 3_600
     skill_characters: int = 24_000
     """The skills' share of the system prompt."""

@@ -1,11 +1,24 @@
-"""From the `redis` option to a client."""
+"""From the `redis` option to a client, and commands that a request can do without."""
 
-from typing import TYPE_CHECKING
+import asyncio
+import logging
+import math
+import time
+from collections.abc import Awaitable
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from redis.asyncio import Redis
 
+logger = logging.getLogger("agentickit_pai")
+
+_Reply = TypeVar("_Reply")
+
 _TIMEOUT_SECONDS = 3
+_OPTIONAL_SECONDS = 1.5
+_WARNING_SECONDS = 60
+# Each page that follows another worker's run holds one, and the client's default is 100.
+_MOST_CONNECTIONS = 10_000
 
 
 def open_redis(option: str, given: object) -> "Redis | None":
@@ -23,5 +36,31 @@ def open_redis(option: str, given: object) -> "Redis | None":
         raise ValueError(f'`{option}` must be a URL such as "redis://localhost:6379/0", or a redis.asyncio.Redis.')
     # One retry replaces a connection that a restart of Redis has closed.
     return Redis.from_url(  # pyright: ignore[reportUnknownMemberType]
-        given, socket_timeout=_TIMEOUT_SECONDS, socket_connect_timeout=_TIMEOUT_SECONDS, retry=Retry(NoBackoff(), 1)
+        given,
+        socket_timeout=_TIMEOUT_SECONDS,
+        socket_connect_timeout=_TIMEOUT_SECONDS,
+        retry=Retry(NoBackoff(), 1),
+        max_connections=_MOST_CONNECTIONS,
     )
+
+
+def as_text(reply: bytes | str) -> str:
+    """An app's own client may decode replies."""
+    return reply.decode() if isinstance(reply, bytes) else reply
+
+
+class OptionalRedis:
+    def __init__(self, consequence: str) -> None:
+        self._consequence = consequence
+        self._warned_at = -math.inf
+
+    async def attempt(self, command: Awaitable[_Reply]) -> _Reply | None:
+        """None if Redis fails or stalls."""
+        try:
+            async with asyncio.timeout(_OPTIONAL_SECONDS):
+                return await command
+        except Exception as error:
+            if time.monotonic() - self._warned_at > _WARNING_SECONDS:
+                self._warned_at = time.monotonic()
+                logger.warning("Redis failed with %s. Until it is back, %s.", type(error).__name__, self._consequence)
+            return None

@@ -158,6 +158,7 @@ class World:
 def no_lease(monkeypatch):
     # A run that this process does not have is then dead at once.
     monkeypatch.setattr(lease, "LEASE_SECONDS", 0)
+    monkeypatch.setattr(lease, "OUTAGE_SECONDS", 0)
 
 
 async def play(script, acts):

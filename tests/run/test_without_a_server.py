@@ -40,11 +40,12 @@ def run_of(*replies, **options):
 def test_a_run_calls_a_server_tool_and_pauses_at_a_browser_tool():
     seen = []
 
-    async def before_tool(call_id):
-        seen.append(call_id)
+    async def around_tool(call, execute):
+        seen.append(call.tool_call_id)
+        return await execute()
 
     async def read():
-        async for event in run_of(call("stock"), call("order"), before_tool=before_tool).events():
+        async for event in run_of(call("stock"), call("order"), around_tool=around_tool).events():
             seen.append(event)
 
     asyncio.run(read())

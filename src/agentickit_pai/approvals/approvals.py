@@ -35,16 +35,14 @@ class Approvals:
             return Outcome.APPROVAL_INVALID
         return approval if approval.expires > time.time() else Outcome.APPROVAL_EXPIRED
 
-    async def spend(self, approval: VerifiedApproval) -> None:
-        """Returns only if the tool may run now."""
+    async def spend(self, approval: VerifiedApproval) -> bool:
+        """Whether the tool may run now. It may not if the approval was spent before."""
         if approval.expires <= time.time():
             raise ToolFailed(Outcome.APPROVAL_EXPIRED.sentence)
         try:
-            is_first = await self.ledger.spend(approval)
+            return await self.ledger.spend(approval)
         except Exception as error:
             raise Failure(500, "internal", _LEDGER_IS_DOWN) from error
-        if not is_first:
-            raise ToolFailed(Outcome.APPROVAL_SPENT.sentence)
 
 
 def open_approvals(secret: str | bytes | None, redis: "Redis | None", *, seconds: float) -> Approvals:

@@ -5,11 +5,13 @@ import secrets
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import anyio
 
 from ..errors import Failure, Issue
+from ..live import LiveRun
 from ..models import NamedModel
 from ..run import Copilot, PageState, RunInput
 from ..tracing import RequestTrace
@@ -18,12 +20,12 @@ from ..wire.messages import Message, read_message
 from ..wire.operations import PostedTurn
 from .calls import approved_calls, expire_approvals
 from .chat import Chat
-from .entries import RunStart
+from .entries import SENDER, RunStart
+from .following import Follower
 from .history import history_of
 from .intake import NewRun, take_in
 from .keys import ChatKey
 from .lease import Lease
-from .live import LiveRun
 from .runs import Runs
 from .store import ChatStore
 from .stored_run import StoredRun
@@ -50,8 +52,8 @@ class Turns:
     @asynccontextmanager
     async def answering(
         self, key: ChatKey, posted: PostedTurn, *, deps: Any, trace: RequestTrace, compute: Compute
-    ) -> AsyncGenerator[Turn]:
-        """Gives the turn to follow. The block does not end before a run that this request started has ended."""
+    ) -> AsyncGenerator[Follower]:
+        """Gives the reply's follower. The block does not end before a run that this request started has ended."""
         model = self.copilot.models.pick(posted.page.model)
         provider_options = await self.copilot.provider_options(model)
 
@@ -67,9 +69,10 @@ class Turns:
             return taken
 
         taken = await self.runs.change(key, accept)
+        follower = partial(Follower, self.runs, key, claim=None if posted.tab else SENDER, shown=posted.shown)
         if isinstance(taken, Turn):
             trace.operation("repeat", key.chat_id)
-            yield taken
+            yield follower(taken)
             return
 
         chat, page, given = taken.chat, taken.page, replace(taken.given, provider_options=provider_options)
@@ -78,13 +81,15 @@ class Turns:
         async with AsyncExitStack() as afterwards:
             afterwards.callback(self.runs.release, turn.run_id)
             trace.received(page, given.skills.names if given.skills else ())
+            lease = Lease(self.store, chat)
             run = StoredRun(
-                self.copilot, chat, Lease(self.store, chat), live, page=page, given=given, deps=deps, trace=trace
+                self.copilot, chat, lease, live, page=page, given=given, deps=deps, trace=trace, tab=posted.tab
             )
             running = asyncio.create_task(run.run())
             running.add_done_callback(lambda _: self.runs.release(turn.run_id))
             afterwards.push_async_callback(_stop_and_wait, live, running)
-            yield turn
+            yield follower(turn, started_the_run=True)
+            live.has_sender = False
             await asyncio.shield(running)
 
     async def check_room(self, chat: Chat) -> None:
@@ -124,7 +129,7 @@ class Turns:
         await self.check_room(chat)
         turn = chat.turns[-1]
         # Before it is saved, so that a request that finds it in the store also finds it here.
-        self.runs.live[turn.run_id] = LiveRun(turn.reply)
+        self.runs.register(turn.run_id)
         try:
             await self.store.save(chat)
         except BaseException:

@@ -11,7 +11,7 @@ from ..wire.frames import STOPPED_PART
 from ..wire.messages import Call, read_call
 from ..wire.results import result_of
 from .chat import Chat
-from .entries import Output, RunEnd
+from .entries import Claim, Output, RunEnd
 from .turn import Turn
 
 _WORKER_DIED = "The server stopped before the reply was complete."
@@ -31,11 +31,13 @@ def approved_calls(turn: Turn) -> dict[str, Call]:
     return {call.id: call for call in _shown_calls(turn) if call.is_approved}
 
 
-def answers(answer: Call, waiting: Call | None) -> bool:
+def answers(answer: Call, waiting: Call | None, claim: Claim | None, tab: str | None) -> bool:
     if waiting is None:
         return False
     if waiting.state != "approval-requested":
-        return answer.has_result
+        # A tab cannot know what became of a call that another has started.
+        is_anothers = tab is not None and claim is not None and claim.tab != tab
+        return answer.has_result and (not is_anothers or answer.outcome is Outcome.INTERRUPTED)
     return _is_decision(answer) and bool(
         answer.approval and waiting.approval and answer.approval.id == waiting.approval.id
     )
@@ -43,8 +45,12 @@ def answers(answer: Call, waiting: Call | None) -> bool:
 
 def repeats(answer: Call, turn: Turn) -> bool:
     """Whether a run of this turn has already gone on from the same answer."""
+    return any(answer.id in start.answered for start in turn.starts) and is_stored(answer, turn)
+
+
+def is_stored(answer: Call, turn: Turn) -> bool:
     part = turn.part_of(answer.id)
-    if part is None or not any(answer.id in start.answered for start in turn.starts):
+    if part is None or read_call(part).waits_for_the_page:
         return False
     stored = read_call(part)
     if _is_decision(answer):
@@ -53,12 +59,14 @@ def repeats(answer: Call, turn: Turn) -> bool:
     return result_of(answer) == result_of(stored)
 
 
-def take_answers(chat: Chat, given: Iterable[Call]) -> None:
+def take_answers(chat: Chat, given: Iterable[Call], tab: str | None) -> None:
     """Only the answer is taken from the page. The tool and its input are the stored ones."""
     turn = chat.turns[-1]
     calls, waiting = turn.open_calls, waiting_calls(turn)
+    claims = {call_id: turn.claim_on(call_id) for call_id in waiting}
     for answer in given:
-        if not answers(answer, waiting.get(answer.id)) or not (part := turn.part_of(answer.id)):
+        part = turn.part_of(answer.id)
+        if part is None or not answers(answer, waiting.get(answer.id), claims.get(answer.id), tab):
             continue
         del waiting[answer.id]
         if answer.is_approved:
@@ -78,19 +86,20 @@ def expire_approvals(chat: Chat, *, seconds: float) -> None:
             _settle(chat, turn.open_calls[call_id], _failed(Outcome.APPROVAL_EXPIRED.sentence))
 
 
-def close_turn(chat: Chat, given: Iterable[Call], *, as_stopped: bool) -> None:
+def close_turn(chat: Chat, given: Iterable[Call], tab: str | None, *, as_stopped: bool) -> None:
     """Ends what a turn at rest is waiting for, so that none of it can run later."""
     turn = chat.turns[-1]
     if not turn.open_calls:
         return
-    take_answers(chat, given)
+    claimed = set(filter(turn.claim_on, turn.open_calls))
+    take_answers(chat, given, tab)
     for call in turn.open_calls.values():
         part = turn.part_of(call.tool_call_id) or {}
         if part.get("state") == "approval-requested":
             _settle(chat, call, _declined(part, Outcome.CANCELLED.sentence))
         else:
-            # A browser call was handed to a page, which may have run it.
-            outcome = Outcome.INTERRUPTED if part.get("state") == "input-available" else Outcome.NOT_RUN
+            may_have_run = part.get("state") == "input-available" and call.tool_call_id in claimed
+            outcome = Outcome.INTERRUPTED if may_have_run else Outcome.NOT_RUN
             _settle(chat, call, _failed(outcome.sentence))
     if as_stopped:
         turn.reply["parts"] += [{"type": "step-start"}, {"type": STOPPED_PART, "data": {}}]

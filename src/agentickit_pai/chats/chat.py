@@ -1,5 +1,6 @@
 """One request's copy of a stored chat: the branch that it is on, and the changes that are not saved yet."""
 
+import time
 from collections.abc import Iterator, Mapping
 
 from pydantic_ai import ModelMessage, ModelRequest
@@ -20,6 +21,8 @@ class Chat:
         self.tips = list(record.branches) if record else []
         """The last entry of each other branch, the one that was left last at the end."""
         self.unsaved: list[Entry] = []
+        self.unconfirmed: list[ConversationRecord] = []
+        """Writes that failed, and may have been made all the same."""
         self.turns: list[Turn] = []
         self._show(record.head_id if record else None)
 
@@ -34,6 +37,11 @@ class Chat:
     @property
     def has_changed(self) -> bool:
         return self.head_id != (self.record.head_id if self.record else None)
+
+    @property
+    def age(self) -> float:
+        """Seconds since it was last written."""
+        return time.time() - self.record.updated_at.timestamp() if self.record else 0
 
     @property
     def size(self) -> int:

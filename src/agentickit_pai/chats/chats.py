@@ -1,32 +1,39 @@
 """All that can be done with a user's chats, by a page or by the app."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING
 
 from pydantic_ai.conversation_store import ConversationConflict, ConversationRecord, ConversationStore
 
+from ..errors import Failure, Issue
 from ..json_values import Json
 from ..run import Copilot
 from ..wire import RepairOptions
 from ..wire.messages import Message
 from .answering import Turns
 from .chat import Chat
+from .claims import claim_call, keep_results
+from .entries import Claim
 from .importing import import_messages
-from .intake import close_last_turn, no_such_chat
+from .intake import close_last_turn, latest_calls, no_such_chat
 from .keys import ChatKey, chat_id_of
 from .runs import Runs
 from .store import ChatStore
 from .user_messages import find_file
 from .views import page_of, switch_branch
 
+if TYPE_CHECKING:
+    from redis.asyncio import Redis
+
 
 class Chats:
-    def __init__(self, copilot: Copilot, store: ConversationStore) -> None:
+    def __init__(self, copilot: Copilot, store: ConversationStore, redis: "Redis | None") -> None:
         self._copilot = copilot
         self._store = ChatStore(store)
-        self.runs = Runs(self._store)
+        self.runs = Runs(self._store, redis)
         self.turns = Turns(copilot, self._store, self.runs)
 
     async def list(self, scope: str, *, limit: int, cursor: str | None) -> Json:
@@ -44,17 +51,35 @@ class Chats:
         ]
         return {"chats": chats, **({"next": _place(rest[limit - 1])} if len(rest) > limit else {})}
 
-    async def get(self, key: ChatKey, *, limit: int, cursor: int | None) -> Json:
-        return page_of(await self.runs.load_stored(key), limit=limit, before=cursor)
+    async def get(self, key: ChatKey, *, limit: int, cursor: int | None, tab: str | None) -> Json:
+        return page_of(await self.runs.load_stored(key), tab, limit=limit, before=cursor)
 
     async def file(self, key: ChatKey, reference: str) -> Json:
         return {"url": find_file(await self.runs.load_stored(key), reference).data_uri}
 
-    async def branch(self, key: ChatKey, message_id: str, index: int, *, limit: int) -> Json:
-        return page_of(await self._change(key, lambda chat: switch_branch(chat, message_id, index)), limit=limit)
+    async def branch(self, key: ChatKey, message_id: str, index: int, *, limit: int, tab: str | None) -> Json:
+        def switch(chat: Chat) -> Json:
+            switch_branch(chat, message_id, index)
+            return page_of(chat, tab, limit=limit)
 
-    async def stop(self, key: ChatKey, reply: Message | None) -> None:
-        await self._change(key, lambda chat: close_last_turn(chat, reply, as_stopped=True))
+        return await self.runs.edit(key, switch)
+
+    async def stop(self, key: ChatKey, reply: Message | None, tab: str | None) -> None:
+        await self.runs.edit(key, lambda chat: close_last_turn(chat, reply, tab, as_stopped=True))
+
+    async def claim(self, key: ChatKey, reply_id: str, call_id: str, claim: Claim) -> None:
+        """The same claim again shows that its handler is still running."""
+
+        async def attempt(chat: Chat) -> None:
+            if not (chat.turns and claim_call(chat, reply_id, call_id, claim)):
+                message = "This call is no longer waiting, or another tab has started it."
+                raise Failure.invalid(Issue("toolCallId", message), status=409)
+            await self._store.save(chat)
+
+        await self.runs.change(key, attempt)
+
+    async def keep_results(self, key: ChatKey, reply: Message | None, tab: str | None) -> None:
+        await self.runs.edit(key, lambda chat: keep_results(chat, latest_calls(chat, reply), tab))
 
     async def rename(self, key: ChatKey, title: str) -> None:
         if not await self._store.update(key, {"title": title}):
@@ -87,17 +112,6 @@ class Chats:
         await self.turns.check_room(chat)
         with suppress(ConversationConflict):
             await self._store.save(chat)
-
-    async def _change(self, key: ChatKey, edit: Callable[[Chat], None]) -> Chat:
-        async def attempt(chat: Chat) -> Chat:
-            if chat.record is None:
-                raise no_such_chat()
-            edit(chat)
-            if chat.has_changed:
-                await self._store.save(chat)
-            return chat
-
-        return await self.runs.change(key, attempt)
 
 
 def _time(record: ConversationRecord) -> str:

@@ -64,12 +64,28 @@ class ToolStart:
 
 
 @dataclass(frozen=True)
+class Claim:
+    """A page's right to run a browser call."""
+
+    tab: str | None = None
+    token: str = ""
+
+
+SENDER = Claim()
+"""That of the page that posted the turn, if it names no tab."""
+
+
+@dataclass(frozen=True)
 class RunEnd:
-    """Its message is the text of a step that was not completed."""
+    """Its message is the text of a step that was not completed. Another follows for each change while calls wait."""
 
     at: float
     finish_reason: str | None = None
     error: str | None = None
+    tab: str | None = None
+    """The one that posted the turn, or has claimed a call since."""
+    claims: Mapping[str, Claim | None] = field(default_factory=dict[str, Claim | None])
+    """For each browser call that waits, or None while it is free. One that is left out is the sender's."""
     kind: Literal["run end"] = "run end"
 
 

@@ -37,25 +37,30 @@ def take_in(chat: Chat, posted: PostedTurn) -> NewRun | Turn:
     given = tuple(filter(calls.is_answer, posted.reply.latest_calls if posted.reply else ()))
     if turn is None:
         raise _conflict("This reply has been replaced. Open the chat again.")
-    new = {answer.id: answer for answer in given if not calls.repeats(answer, turn)}
-    if not new:
+    unused = {answer.id: answer for answer in given if not calls.repeats(answer, turn)}
+    if not unused:
         return _repeat(chat, turn)
 
+    new = {key: answer for key, answer in unused.items() if not calls.is_stored(answer, turn)}
     waiting = calls.waiting_calls(turn) if turn.ending else {}
-    if not all(calls.answers(answer, waiting.get(answer.id)) for answer in new.values()):
+    fit = [calls.answers(answer, waiting.get(key), turn.claim_on(key), posted.tab) for key, answer in new.items()]
+    if not (fit and all(fit)):
         raise _conflict("This answers a call that is not waiting for it. Open the chat again.")
     if waiting.keys() - new.keys():
         raise _conflict("A call of the last step is still waiting. Answer it, or send a new message.")
-    calls.take_answers(chat, new.values())
-    return NewRun(tuple(new.values()))
+    calls.take_answers(chat, new.values(), posted.tab)
+    return NewRun(tuple(unused.values()))
 
 
-def close_last_turn(chat: Chat, reply: Message | None, *, as_stopped: bool) -> None:
-    """`reply` is the page's copy, which may hold answers that were never posted."""
+def close_last_turn(chat: Chat, reply: Message | None, tab: str | None, *, as_stopped: bool) -> None:
     require_rest(chat)
     if chat.turns:
-        given = reply.latest_calls if reply and _turn_of(chat, reply) is chat.turns[-1] else ()
-        calls.close_turn(chat, given, as_stopped=as_stopped)
+        calls.close_turn(chat, latest_calls(chat, reply), tab, as_stopped=as_stopped)
+
+
+def latest_calls(chat: Chat, reply: Message | None) -> tuple[Call, ...]:
+    """Those in a page's copy of the last reply, which may hold answers that were never posted."""
+    return reply.latest_calls if reply and _turn_of(chat, reply) is chat.turns[-1] else ()
 
 
 def require_rest(chat: Chat) -> None:
@@ -69,10 +74,10 @@ def no_such_chat() -> Failure:
 
 def _take_message(chat: Chat, message: Json, posted: PostedTurn) -> NewRun | Turn:
     for earlier in posted.undelivered:
-        if _find_or_add(chat, earlier, posted.reply) is None:
+        if _find_or_add(chat, earlier, posted) is None:
             chat.add(RunStart(secrets.token_hex(8)))
             chat.add(RunEnd(time.time(), finish_reason="stop"))
-    turn = _find_or_add(chat, message, posted.reply)
+    turn = _find_or_add(chat, message, posted)
     if turn is None:
         return NewRun()
     if not posted.regenerates or _is_regeneration(chat, turn, posted.replaced_id):
@@ -82,7 +87,7 @@ def _take_message(chat: Chat, message: Json, posted: PostedTurn) -> NewRun | Tur
     return NewRun(replaced_id=posted.replaced_id)
 
 
-def _find_or_add(chat: Chat, message: Json, reply: Message | None) -> Turn | None:
+def _find_or_add(chat: Chat, message: Json, posted: PostedTurn) -> Turn | None:
     """The turn of a user's message that was stored before, with its branch open. None if the message is added now."""
     text = read_message(message).text
     versions = [
@@ -94,7 +99,7 @@ def _find_or_add(chat: Chat, message: Json, reply: Message | None) -> Turn | Non
             require_rest(chat)
             chat.branch_after(versions[0][0].parent_id)
         else:
-            close_last_turn(chat, reply, as_stopped=False)
+            close_last_turn(chat, posted.reply, posted.tab, as_stopped=False)
         add_user_message(chat, message)
         return None
 

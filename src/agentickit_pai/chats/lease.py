@@ -9,15 +9,18 @@ from pydantic_ai.conversation_store import ConversationConflict, ConversationDet
 from ..errors import Failure
 from ..json_values import as_object
 from .chat import Chat
-from .store import ChatStore, is_unchanged
+from .store import ChatStore
 
 LEASE_SECONDS = 15.0
 _RENEW_SECONDS = 4.0
 _CHECK_SECONDS = 1.0
+OUTAGE_SECONDS = 10.0
+"""How long a run waits for a store that is down, as in a restart, before it fails."""
+_RETRY_SECONDS = 0.25
 
 
 def has_lapsed(chat: Chat) -> bool:
-    return _age(chat) > LEASE_SECONDS
+    return chat.age > LEASE_SECONDS
 
 
 def stop_request(run_id: str) -> ConversationDetails:
@@ -46,17 +49,24 @@ class Lease:
                     return
 
     async def _save(self) -> None:
+        deadline = time.monotonic() + OUTAGE_SECONDS
         async with self._lock:
-            if self._chat.unsaved:
-                await self._write()
+            while self._chat.unsaved:
+                try:
+                    await self._write()
+                    return
+                except Failure as failure:
+                    if failure.status != 503 or time.monotonic() > deadline:
+                        raise
+                await asyncio.sleep(_RETRY_SECONDS)
 
     async def _check(self) -> bool:
         async with self._lock:
-            record = await self._store.record(self._chat.key)
-            if not is_unchanged(record, self._chat.record):
+            record = await self._store.current_record(self._chat)
+            if record is None:
                 return False
             self._chat.title = record.title
-            if _age(self._chat) > _RENEW_SECONDS:
+            if self._chat.age > _RENEW_SECONDS:
                 await self._write()
             return as_object(record.metadata).get("stop") != self._run_id
 
@@ -65,7 +75,3 @@ class Lease:
             await self._store.save(self._chat)
         except ConversationConflict as error:
             raise Failure(409, "validation", "This chat was changed or deleted elsewhere. Open it again.") from error
-
-
-def _age(chat: Chat) -> float:
-    return time.time() - chat.record.updated_at.timestamp() if chat.record else 0

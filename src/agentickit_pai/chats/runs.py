@@ -1,25 +1,24 @@
-"""One run at a time for each chat: starting it, following it and stopping it, from this worker or another."""
+"""One run at a time for each chat: changing a chat that may have one, and stopping it, from this worker or another."""
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pydantic_ai.conversation_store import ConversationConflict
 
 from ..errors import Failure, Issue
-from ..json_values import Json
-from ..wire import Frame
-from ..wire.catch_up import catch_up
+from ..live import LiveRun, Relay
 from .calls import end_abandoned_run
 from .chat import Chat
 from .intake import StillRunning, no_such_chat
 from .keys import ChatKey
 from .lease import has_lapsed, stop_request
-from .live import LiveRun
 from .store import ChatStore, is_unchanged
-from .turn import Turn
+
+if TYPE_CHECKING:
+    from redis.asyncio import Redis
 
 _Result = TypeVar("_Result")
 
@@ -28,10 +27,16 @@ _STOP_SECONDS = 45
 
 
 class Runs:
-    def __init__(self, store: ChatStore) -> None:
+    def __init__(self, store: ChatStore, redis: "Redis | None") -> None:
         self._store = store
         self.live: dict[str, LiveRun] = {}
         """This process's runs, by their ids."""
+        self.relay = None if redis is None else Relay(redis, self.live)
+
+    def register(self, run_id: str) -> None:
+        self.live[run_id] = LiveRun()
+        if self.relay:
+            self.relay.listen()
 
     def release(self, run_id: str) -> None:
         if live := self.live.pop(run_id, None):
@@ -64,6 +69,19 @@ class Runs:
                 await asyncio.sleep(0)
         raise Failure.invalid(Issue("", "An approved tool of this chat is still running. Try again later."), status=409)
 
+    async def edit(self, key: ChatKey, edit: Callable[[Chat], _Result]) -> _Result:
+        """Saves what `edit` changes in a stored chat."""
+
+        async def attempt(chat: Chat) -> _Result:
+            if chat.record is None:
+                raise no_such_chat()
+            result = edit(chat)
+            if chat.has_changed:
+                await self._store.save(chat)
+            return result
+
+        return await self.change(key, attempt)
+
     async def wait_for_a_sign_of_life(self, chat: Chat) -> None:
         """From another worker's run. If its lease lapses first, the chat has changed: that is a conflict."""
         while chat.record and chat.is_running and chat.turns[-1].run_id not in self.live:
@@ -73,41 +91,6 @@ class Runs:
             if has_lapsed(chat):
                 raise ConversationConflict(chat.key.conversation_id)
 
-    async def follow(self, key: ChatKey, turn: Turn, shown: Sequence[Json]) -> AsyncGenerator[list[Frame] | Failure]:
-        """What a page that has `shown` lacks of a turn's reply, up to the end of its run.
-
-        A failure comes in place of all frames, if the run fails before there is anything to show.
-        """
-        start: list[Frame] = [{"type": "start", "messageId": turn.reply_id}]
-        while turn.ending is None and turn.run_id not in self.live:
-            # Another worker has the run, and its steps arrive through the store.
-            if frames := catch_up(shown, turn.reply["parts"]):
-                yield [*start, *frames]
-                start, shown = [], turn.reply["parts"]
-            await asyncio.sleep(_POLL_SECONDS)
-            turn = await self._reloaded(key, turn)
-
-        if turn.ending:
-            yield [*start, *catch_up(shown, turn.reply["parts"]), *_ending_frames(turn)]
-            return
-        live = self.live[turn.run_id]
-        if frames := catch_up(shown, live.reply_before["parts"]):
-            yield [*start, *frames]
-            start = []
-        async for frames in live.read():
-            yield live.failure if start and live.failure and len(frames) == 1 else [*start, *frames]
-            start = []
-
-    async def _reloaded(self, key: ChatKey, turn: Turn) -> Turn:
-        chat = await self.load_stored(key)
-        first_run = chat.entries.get(turn.entries[1].id)
-        if first_run is None:
-            raise no_such_chat()
-        # The user may have moved to another branch. This copy of the chat is not saved.
-        while (found := chat.turn_with(first_run)) is None:
-            chat.switch_to(first_run)
-        return found
-
     async def _stop(self, key: ChatKey, run_id: str) -> None:
         if live := self.live.get(run_id):
             live.stop_asked.set()
@@ -115,15 +98,6 @@ class Runs:
                 await asyncio.wait_for(live.ended.wait(), _STOP_SECONDS)
         else:
             await self._store.update(key, stop_request(run_id))
+            if self.relay:
+                await self.relay.ask("stop", run_id)
             await asyncio.sleep(_POLL_SECONDS)
-
-
-def _ending_frames(turn: Turn) -> list[Frame]:
-    ending, metadata = turn.ending, turn.reply.get("metadata")
-    known = {"messageMetadata": metadata} if metadata else {}
-    if ending and ending.error:
-        return [
-            *([{"type": "message-metadata", **known}] if known else []),
-            {"type": "error", "errorText": ending.error},
-        ]
-    return [{"type": "finish", "finishReason": ending and ending.finish_reason, **known}]

@@ -57,6 +57,8 @@ class ChatStore:
 
     async def save(self, chat: Chat) -> None:
         """Raises `ConversationConflict` if the chat has changed since it was read. Entries may be added meanwhile."""
+        if chat.unconfirmed:
+            await self.current_record(chat)
         entries, before = list(chat.unsaved), chat.record
         record = ConversationRecord(
             conversation_id=chat.key.conversation_id,
@@ -65,13 +67,27 @@ class ChatStore:
             branches=list(chat.tips),
             title=chat.title,
         )
-        async with _reaching_the_store():
-            await self._store.write_record(
-                record, new_entries=[entry.stored for entry in entries], expected_revision=before and before.revision
-            )
-        chat.record = record
-        del chat.unsaved[: len(entries)]
-        self._remember(entries)
+        chat.unconfirmed.append(record)
+        try:
+            async with _reaching_the_store():
+                await self._store.write_record(
+                    record, new_entries=[each.stored for each in entries], expected_revision=before and before.revision
+                )
+        except ConversationConflict:
+            chat.unconfirmed.pop()
+            # An earlier write of ours may have arrived since it was looked for.
+            if not (chat.unconfirmed and await self.current_record(chat)):
+                raise
+            await self.save(chat)
+        else:
+            self._confirm(chat, record)
+
+    async def current_record(self, chat: Chat) -> ConversationRecord | None:
+        """None if someone else has changed or deleted the chat."""
+        record = await self.record(chat.key)
+        if any(is_unchanged(record, written) for written in chat.unconfirmed) and record:
+            self._confirm(chat, record)
+        return record if is_unchanged(record, chat.record) else None
 
     async def update(self, key: ChatKey, details: ConversationDetails) -> bool:
         """Keeps the revision, so a run in progress is not disturbed. False if there is no such chat."""
@@ -120,6 +136,12 @@ class ChatStore:
                 entry = read[entry_id]
             entries[entry_id] = entry
             entry_id = entry.parent_id
+
+    def _confirm(self, chat: Chat, record: ConversationRecord) -> None:
+        count = next((at + 1 for at, entry in enumerate(chat.unsaved) if entry.id == record.head_id), 0)
+        self._remember(chat.unsaved[:count])
+        del chat.unsaved[:count]
+        chat.record, chat.unconfirmed = record, []
 
     def _remember(self, entries: Sequence[Entry]) -> None:
         with self._cache_lock:

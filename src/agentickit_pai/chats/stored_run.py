@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from typing import Any
 
@@ -12,6 +13,7 @@ from pydantic_ai import (
     ModelRequest,
     ModelResponse,
     TextPart,
+    ToolCallPart,
     ToolReturnPart,
     UserPromptPart,
 )
@@ -22,17 +24,18 @@ from pydantic_ai.messages import (
     ToolAvailabilityDeltaEvent,
 )
 
+from .. import shutdown
 from ..errors import explain
+from ..live import LiveRun
 from ..run import Copilot, Run, RunInput
-from ..run.events import Ending, Failed, Paused, ResponseAccepted, RunEvent, StepStarted
+from ..run.events import CutShort, Ending, Failed, Notice, Paused, ResponseAccepted, RunEvent, StepStarted
 from ..tracing import RequestTrace
 from ..wire import Frame, MessageWriter, PageRequest, Reply
 from ..wire.enclosures import ENCLOSURE_PART
 from .calls import unfinished_calls
 from .chat import Chat
-from .entries import Event, Output, RunEnd, ToolStart
+from .entries import Claim, Event, Output, RunEnd, ToolStart
 from .lease import Lease
-from .live import LiveRun
 
 
 class StoredRun:
@@ -47,10 +50,12 @@ class StoredRun:
         given: RunInput,
         deps: Any,
         trace: RequestTrace,
+        tab: str | None,
     ) -> None:
         self._chat, self._turn, self._lease, self._live = chat, chat.turns[-1], lease, live
-        self._approved, self._trace = given.approved, trace
-        self._run = Run(copilot, given, deps=deps, before_tool=self._before_tool, capabilities=trace.capabilities)
+        self._approved, self._trace, self._tab = given.approved, trace, tab
+        self._seconds = copilot.limits.run_seconds
+        self._run = Run(copilot, given, deps=deps, around_tool=self._run_tool, capabilities=trace.capabilities)
         self._reply = Reply(page, given, trace, _approval_id)
         self._writer = MessageWriter(self._turn.reply)
         self._unwritten: list[Frame] = []
@@ -59,7 +64,9 @@ class StoredRun:
         self._save_error: Exception | None = None
 
     async def run(self) -> None:
-        watchers = [asyncio.create_task(self._hold_lease()), asyncio.create_task(self._stop_when_asked())]
+        watchers = [
+            asyncio.create_task(each()) for each in (self._hold_lease, self._stop_when_asked, self._stop_in_time)
+        ]
         try:
             async with aclosing(self._run.events()) as events:
                 async for event in events:
@@ -82,10 +89,19 @@ class StoredRun:
         await self._live.stop_asked.wait()
         self._run.stop()
 
-    async def _before_tool(self, call_id: str) -> None:
-        self._add(ToolStart(call_id))
+    async def _stop_in_time(self) -> None:
+        try:
+            await asyncio.wait_for(shutdown.wait_for_deadline(), self._seconds)
+        except TimeoutError:
+            self._run.stop(CutShort(Notice.OUT_OF_TIME), at_once=True)
+        else:
+            self._run.stop(at_once=True)
+
+    async def _run_tool(self, call: ToolCallPart, execute: Callable[[], Awaitable[Any]]) -> Any:
+        self._add(ToolStart(call.tool_call_id))
         await self._lease.save()
-        self._started.add(call_id)
+        self._started.add(call.tool_call_id)
+        return await execute()
 
     async def _go_on(self, event: RunEvent) -> None:
         self._trace.record(event)
@@ -109,10 +125,17 @@ class StoredRun:
         await self._close_calls(ending)
         await self._add_event(ending)
         last = self._unpublished[-1]
-        self._add(RunEnd(time.time(), last.get("finishReason"), last.get("errorText")), self._unfinished_step())
+        end = RunEnd(time.time(), last.get("finishReason"), last.get("errorText"), self._tab, self._free_calls(ending))
+        self._add(end, self._unfinished_step())
         await self._lease.save()
         self._live.failure = ending.failure if isinstance(ending, Failed) else None
         self._publish()
+
+    def _free_calls(self, ending: Ending) -> dict[str, Claim | None]:
+        """A sender that names no tab runs its browser calls as they arrive, if it is there to get them."""
+        if not isinstance(ending, Paused) or (self._tab is None and self._live.has_sender):
+            return {}
+        return dict.fromkeys(call.tool_call_id for call in ending.requests.calls)
 
     async def _close_calls(self, ending: Ending) -> None:
         asked = [*ending.requests.calls, *ending.requests.approvals] if isinstance(ending, Paused) else []

@@ -1,11 +1,12 @@
 """A user's message and all that follows it, read from their entries."""
 
 from functools import cached_property
+from itertools import dropwhile
 
 from pydantic_ai import ModelResponse, ToolCallPart, ToolReturnPart
 
 from ..json_values import Json
-from .entries import Entry, Output, ReplyChange, RunEnd, RunStart, ToolStart, UserMessage
+from .entries import SENDER, Claim, Entry, Output, ReplyChange, RunEnd, RunStart, ToolStart, UserMessage
 
 
 class Turn:
@@ -85,6 +86,18 @@ class Turn:
     def started_calls(self) -> set[str]:
         return {entry.event.call_id for entry in self._last_run if isinstance(entry.event, ToolStart)}
 
+    def claim_on(self, call_id: str) -> Claim | None:
+        """None for a browser call that no page can have started."""
+        return self.ending.claims.get(call_id, SENDER) if self.ending else None
+
+    def at_start_of_run(self) -> "Turn":
+        """As its last run found it."""
+        return self._up_to(self._last_run[0])
+
+    def at_end_of_run(self, run_id: str) -> "Turn":
+        since = dropwhile(lambda entry: entry.id != run_id, self.entries)
+        return self._up_to(next((entry for entry in since if isinstance(entry.event, RunEnd)), self.entries[-1]))
+
     def part_of(self, call_id: str) -> Json | None:
         """None for a call that the page has not been shown."""
         return next((part for part in reversed(self.reply["parts"]) if part.get("toolCallId") == call_id), None)
@@ -93,6 +106,13 @@ class Turn:
         stored, parts = self._stored_parts, self.reply["parts"]
         changed = {index: part for index, part in enumerate(parts) if stored[index : index + 1] != [part]}
         return ReplyChange(len(parts), changed, self.reply.get("metadata"))
+
+    def _up_to(self, last: Entry) -> "Turn":
+        earlier = Turn(self.entries[0], self.asked)
+        for entry in self.entries[1:]:
+            if entry.note.number <= last.note.number:
+                earlier.append(entry)
+        return earlier
 
     @property
     def _last_run(self) -> list[Entry]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from ..errors import Failure, Issue
 from ..json_values import Json
 from .chat import Chat
+from .claims import standing_for
 from .entries import Entry
 from .intake import require_rest
 from .turn import Turn
@@ -13,7 +14,7 @@ from .user_messages import with_small_files
 _Siblings = Mapping[str | None, Sequence[Entry]]
 
 
-def page_of(chat: Chat, *, limit: int, before: int | None = None) -> Json:
+def page_of(chat: Chat, tab: str | None, *, limit: int, before: int | None = None) -> Json:
     """The newest messages, or those before a cursor."""
     siblings = chat.siblings()
     messages = list(_messages(chat, siblings))[:before]
@@ -28,6 +29,7 @@ def page_of(chat: Chat, *, limit: int, before: int | None = None) -> Json:
             branches[shown[-1]["id"]] = {"index": index, "count": len(versions)}
     ending = chat.turns[-1].ending
     optional = {"next": start and str(start), "branches": branches, "error": ending and ending.error}
+    optional |= standing_for(chat, tab) if tab else {}
     always = {"id": chat.key.chat_id, "title": chat.title or "", "messages": shown, "running": chat.is_running}
     return always | {name: value for name, value in optional.items() if value}
 

@@ -58,7 +58,7 @@ class EventStream:
             timeout = _HOLD_SECONDS
             while not (await asyncio.wait((working, leaving), timeout=timeout, return_when="FIRST_COMPLETED"))[0]:
                 if monotonic() - self._last_write >= _KEEP_ALIVE_SECONDS and not self._write_lock.locked():
-                    await self._write(b": waiting\n\n")
+                    await self.open()
                 timeout = _KEEP_ALIVE_SECONDS / 2
         finally:
             leaving.cancel()
@@ -72,6 +72,10 @@ class EventStream:
                     await asyncio.wait((working,))
         if not working.cancelled():
             working.result()
+
+    async def open(self) -> None:
+        """Shows the page that its connection works, though there is nothing to send."""
+        await self._write(b": waiting\n\n")
 
     async def send(self, frames: Iterable[Mapping[str, object]], *, last: bool = False) -> None:
         events = "".join([f"data: {_to_json(frame)}\n\n" for frame in frames])

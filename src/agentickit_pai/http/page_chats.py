@@ -1,14 +1,21 @@
 """Answering a page that holds its own chat. It posts all of it, and the run ends when it leaves."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
+from pydantic_ai import ToolCallPart, ToolFailed
 from starlette.requests import Request
 
+from .. import shutdown
 from ..approvals import Approvals
-from ..errors import Failure, Issue
+from ..errors import Failure, Issue, shutting_down
 from ..json_values import as_object
+from ..outcomes import Outcome
+from ..retried_calls import FinishedCalls, ResultStore
 from ..run import Copilot, PageState, Run, RunInput
 from ..run.events import Ending, Failed
 from ..wire import PageRequest, RepairOptions, Reply, Review, load_json, opening_frames, parse_request, repair
@@ -19,9 +26,10 @@ from .exchange import Exchange
 class PageChats:
     methods = ("POST",)
 
-    def __init__(self, copilot: Copilot, approvals: Approvals) -> None:
+    def __init__(self, copilot: Copilot, approvals: Approvals, results: ResultStore) -> None:
         self._copilot = copilot
         self._approvals = approvals
+        self._results = results
 
     def implied_body(self, request: Request) -> None:
         return None
@@ -32,25 +40,46 @@ class PageChats:
         trace.received(page, given.skills.names if given.skills else ())
         given = replace(given, provider_options=await self._copilot.provider_options(given.model))
 
-        async def spend_approval(call_id: str) -> None:
-            if approval := review.approved.get(call_id):
-                await self._approvals.spend(approval)
-
-        run = Run(self._copilot, given, deps=exchange.deps, before_tool=spend_approval, capabilities=trace.capabilities)
+        finished = FinishedCalls(self._results, page, user=exchange.user, deps=exchange.deps)
+        run_once = partial(self._run_once, review, finished)
+        run = Run(self._copilot, given, deps=exchange.deps, around_tool=run_once, capabilities=trace.capabilities)
         reply = Reply(page, given, trace, self._approvals.issue, opening=opening_frames(page, review, given, trace))
 
         async def write_reply() -> None:
             async with aclosing(run.events()) as events:
                 async for event in events:
                     trace.record(event)
+                    if isinstance(event, Ending) and not (isinstance(event, Failed) or stream.page_left):
+                        await finished.forget()
                     if isinstance(event, Failed) and not stream.has_started:
                         await stream.refuse(event.failure)
                     else:
                         await stream.send(await reply.frames(event), last=isinstance(event, Ending))
 
-        await stream.serve(asyncio.create_task(write_reply()), on_leave=run.stop)
+        async def stop_for_shutdown() -> None:
+            await shutdown.wait_for_deadline()
+            run.stop(Failed(failure := shutting_down(), failure))
+
+        watcher = asyncio.create_task(stop_for_shutdown())
+        try:
+            await stream.serve(asyncio.create_task(write_reply()), on_leave=run.stop)
+        finally:
+            watcher.cancel()
         if stream.page_left:
             trace.stopped()
+
+    async def _run_once(
+        self, review: Review, finished: FinishedCalls, call: ToolCallPart, execute: Callable[[], Awaitable[Any]]
+    ) -> Any:
+        approval = review.approved.get(call.tool_call_id)
+        is_allowed = approval is None or await self._approvals.spend(approval)
+
+        async def execute_if_allowed() -> Any:
+            if not is_allowed:
+                raise ToolFailed(Outcome.APPROVAL_SPENT.sentence)
+            return await execute()
+
+        return await finished.result_of(call, execute_if_allowed)
 
     def _read(self, body: bytes) -> tuple[PageRequest, Review, RunInput]:
         copilot = self._copilot

@@ -2,18 +2,19 @@
 
 import asyncio
 import json
-from collections.abc import AsyncGenerator
+import secrets
 from contextlib import aclosing
 from functools import partial
 
 from starlette.requests import Request
 
-from ..chats import ChatKey, Chats, scope_of
+from ..chats import ChatKey, Chats, Claim, Follower, scope_of
 from ..errors import Failure, Issue
 from ..json_values import Json, as_object
 from ..limits import Limits
-from ..wire import Frame, load_json
+from ..wire import load_json
 from ..wire import operations as asked
+from ..wire.frames import is_last
 from .body import off_loop_if_large
 from .exchange import Exchange
 
@@ -48,56 +49,63 @@ class StoredChats:
             answering = self.chats.turns.answering(
                 key, posted, deps=exchange.deps, trace=exchange.trace, compute=compute
             )
-            async with answering as turn:
-                await _relay(self.chats.runs.follow(key, turn, posted.shown), exchange)
+            async with answering as follower:
+                await _send_reply(follower, exchange)
             return
 
         operation = await compute(lambda: asked.parse_operation(body))
         exchange.trace.operation(body["op"], None if isinstance(operation, asked.ListChats) else operation.id)
         if isinstance(operation, asked.FollowRun):
-            await self._follow(ChatKey(scope, operation.id), exchange)
+            await self._follow(ChatKey(scope, operation.id), operation.tab, exchange)
         else:
             await stream.respond(await self._perform(scope, operation))
 
-    async def _follow(self, key: ChatKey, exchange: Exchange) -> None:
+    async def _follow(self, key: ChatKey, tab: str | None, exchange: Exchange) -> None:
         chat = await self.chats.runs.load_stored(key)
         if chat.is_running:
-            await _relay(self.chats.runs.follow(key, chat.turns[-1], ()), exchange)
+            claim = None if tab else Claim(token=secrets.token_hex(8))
+            await exchange.stream.open()
+            await _send_reply(Follower(self.chats.runs, key, chat.turns[-1], claim), exchange)
         else:
             await exchange.stream.respond(None)
 
-    async def _perform(self, scope: str, operation: asked.Operation) -> Json | None:
+    async def _perform(self, scope: str, operation: asked.PlainOperation) -> Json | None:
         if isinstance(operation, asked.ListChats):
             return await self.chats.list(scope, limit=operation.limit, cursor=operation.cursor)
         key = ChatKey(scope, operation.id)
         match operation:
             case asked.GetChat():
-                return await self.chats.get(key, limit=operation.limit, cursor=operation.cursor)
+                return await self.chats.get(key, limit=operation.limit, cursor=operation.cursor, tab=operation.tab)
             case asked.GetFile():
                 return await self.chats.file(key, operation.url)
             case asked.SwitchBranch():
-                return await self.chats.branch(key, operation.message_id, operation.index, limit=operation.limit)
+                return await self.chats.branch(
+                    key, operation.message_id, operation.index, limit=operation.limit, tab=operation.tab
+                )
             case asked.RenameChat():
                 return await self.chats.rename(key, operation.title)
             case asked.StopRun():
-                return await self.chats.stop(key, operation.messages[-1] if operation.messages else None)
+                return await self.chats.stop(key, operation.reply, operation.tab)
+            case asked.ClaimCall():
+                claim = Claim(operation.tab, operation.token)
+                return await self.chats.claim(key, operation.message_id, operation.call_id, claim)
+            case asked.KeepResults():
+                return await self.chats.keep_results(key, operation.reply, operation.tab)
             case asked.DeleteChat():
                 return await self.chats.delete(key)
-            case asked.FollowRun():
-                raise AssertionError("Its answer is a stream.")
 
 
-async def _relay(reply: AsyncGenerator[list[Frame] | Failure], exchange: Exchange) -> None:
+async def _send_reply(follower: Follower, exchange: Exchange) -> None:
     stream = exchange.stream
 
     async def write() -> None:
         try:
-            async with aclosing(reply):
+            async with aclosing(follower.frames()) as reply:
                 async for frames in reply:
                     if isinstance(frames, Failure):
                         await stream.refuse(frames)
                     else:
-                        await stream.send(frames, last=frames[-1]["type"] in ("finish", "error"))
+                        await stream.send(frames, last=is_last(frames[-1]))
         except Failure as failure:
             exchange.trace.failed(failure)
             await stream.refuse(failure)

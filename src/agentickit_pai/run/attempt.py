@@ -21,7 +21,7 @@ from ..errors import Failure, explain, is_rejection
 from .call_ids import CallIds
 from .copilot import Copilot
 from .events import CutShort, Ending, Failed, Finished, Notice, Paused, RunEvent
-from .guard import BeforeTool, Guard
+from .guard import AroundTool, Guard
 from .input import RunInput
 from .page_state import StatePlacer
 from .prompt import Prompt
@@ -51,9 +51,9 @@ class Attempt:
     def has_output(self) -> bool:
         return self._steps.has_output
 
-    async def run(self, deps: Any, before_tool: BeforeTool, capabilities: Sequence[AbstractCapability[Any]]) -> Ending:
+    async def run(self, deps: Any, around_tool: AroundTool, capabilities: Sequence[AbstractCapability[Any]]) -> Ending:
         copilot, given, hosted, steps = self._copilot, self._given, self._copilot.hosted, self._steps
-        guard = Guard(given.browser_tools, before_tool, steps.emit)
+        guard = Guard(given.browser_tools, around_tool, steps.emit)
         prompt = Prompt(copilot, given, StatePlacer(given.state, self._messages))
         skill_tools = [copilot.skill_tools] if given.skills and given.skills.offers_more else []
         approvals = DeferredToolResults(approvals=dict.fromkeys(given.approved, True)) if given.approved else None

@@ -62,6 +62,7 @@ class Paused:
 class Notice(StrEnum):
     OUT_OF_STEPS = "I stopped here, because I reached the limit on steps. Send another message and I will go on."
     OUT_OF_RETRIES = "I stopped here, because I could not get a tool to work. Try asking in another way."
+    OUT_OF_TIME = "I stopped here, because I reached the limit on time. Send another message and I will go on."
     NO_ANSWER = "The model gave no answer. Send another message to go on."
 
 

@@ -20,8 +20,8 @@ from ..outcomes import Outcome
 from .events import RunEvent, ToolCrashed
 from .retries import is_out_of_tool_retries
 
-BeforeTool = Callable[[str], Awaitable[None]]
-"""Gets a call's id just before its server tool starts. If it raises, the tool does not start."""
+AroundTool = Callable[[ToolCallPart, Callable[[], Awaitable[Any]]], Awaitable[Any]]
+"""Gets a server tool's call and a function that runs it, and returns the call's result."""
 
 # A tool raises these on purpose, to speak to the model or to steer the run.
 _DELIBERATE = (
@@ -37,10 +37,15 @@ _DELIBERATE = (
 )
 
 
+def value_of(result: Any) -> Any:
+    """What a tool returned, without what a `ToolReturn` adds to it."""
+    return result.return_value if isinstance(result, ToolReturn) else result  # pyright: ignore[reportUnknownMemberType, reportUnknownVariableType]
+
+
 @dataclass
 class Guard(AbstractCapability[Any]):
     browser_tools: Container[str]
-    before_tool: BeforeTool
+    around_tool: AroundTool
     emit: Callable[[RunEvent], Awaitable[None]]
 
     def get_ordering(self) -> CapabilityOrdering:
@@ -68,14 +73,15 @@ class Guard(AbstractCapability[Any]):
         args: ValidatedToolArgs,
         handler: WrapToolExecuteHandler,
     ) -> Any:
-        if ctx.tool_call_approved or call.tool_name not in self.browser_tools:
-            await self.before_tool(call.tool_call_id)
-        async with self._contained():
-            result = await handler(args)
-            # A result that cannot be written as JSON would otherwise fail the whole run, later.
-            value: Any = result.return_value if isinstance(result, ToolReturn) else result  # pyright: ignore[reportUnknownMemberType]
-            ToolReturnPart(call.tool_name, value).model_response_str()
-            return result  # pyright: ignore[reportUnknownVariableType]
+        async def execute() -> Any:
+            async with self._contained():
+                result = await handler(args)
+                # A result that cannot be written as JSON would otherwise fail the whole run, later.
+                ToolReturnPart(call.tool_name, value_of(result)).model_response_str()
+                return result
+
+        is_on_server = ctx.tool_call_approved or call.tool_name not in self.browser_tools
+        return await (self.around_tool(call, execute) if is_on_server else execute())
 
     @asynccontextmanager
     async def _contained(self, *expected: type[Exception]) -> AsyncGenerator[None]:

@@ -1,10 +1,10 @@
 """A run: the agent works in a task of its own, and whoever reads its events sets the pace."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from typing import Any
 
-from pydantic_ai import exceptions
+from pydantic_ai import ToolCallPart, exceptions
 from pydantic_ai.capabilities import AbstractCapability
 
 from ..errors import is_rejection, root_cause
@@ -12,15 +12,15 @@ from .attempt import Attempt
 from .copilot import Copilot
 from .events import Ending, Failed, ResponseAccepted, RestartedWithoutFiles, RunEvent, StepStarted, Stopped
 from .files import FileFilter
-from .guard import BeforeTool
+from .guard import AroundTool
 from .input import RunInput
 
 # The provider is read no further ahead of the reader than this.
 _MOST_UNREAD = 32
 
 
-async def _allow(_call_id: str) -> None:
-    pass
+async def _allow(_call: ToolCallPart, execute: Callable[[], Awaitable[Any]]) -> Any:
+    return await execute()
 
 
 class Run:
@@ -32,18 +32,18 @@ class Run:
         given: RunInput,
         *,
         deps: Any = None,
-        before_tool: BeforeTool = _allow,
+        around_tool: AroundTool = _allow,
         capabilities: Sequence[AbstractCapability[Any]] = (),
     ) -> None:
         self._copilot = copilot
         self._given = given
         self._deps = deps
-        self._before_tool = before_tool
+        self._around_tool = around_tool
         self._capabilities = capabilities
         self._unread = asyncio.Queue[RunEvent | None]()
         self._task: asyncio.Task[Ending] | None = None
-        self._should_stop = False
-        self._is_running_approved_tools = bool(given.approved)
+        self._stopped_as: Ending | None = None
+        self._waits_for_approved_tools = bool(given.approved)
 
     async def events(self) -> AsyncGenerator[RunEvent]:
         self._task = task = asyncio.create_task(self._work())
@@ -60,22 +60,23 @@ class Run:
             self.stop()
             await asyncio.shield(self._discard_events())
             raise
-        yield Stopped() if task.cancelled() else task.result()
+        yield (self._stopped_as or Stopped()) if task.cancelled() else task.result()
 
-    def stop(self) -> None:
-        """Ends the run as soon as its approved tools have finished. Nothing else cancels it."""
-        self._should_stop = True
+    def stop(self, ending: Ending | None = None, *, at_once: bool = False) -> None:
+        """Ends the run as soon as its approved tools have finished, unless it is `at_once`. Nothing else cancels it."""
+        self._stopped_as = self._stopped_as or ending or Stopped()
+        self._waits_for_approved_tools &= not at_once
         self._cancel_if_due()
 
     def _cancel_if_due(self) -> None:
-        if self._should_stop and not self._is_running_approved_tools and self._task and not self._task.cancelling():
+        if self._stopped_as and not self._waits_for_approved_tools and self._task and not self._task.cancelling():
             self._task.cancel()
 
     async def _next(self) -> RunEvent | None:
         event = await self._unread.get()
         if isinstance(event, StepStarted):
             # Approved tools run before the first model call, so they have finished.
-            self._is_running_approved_tools = False
+            self._waits_for_approved_tools = False
             self._cancel_if_due()
         return event
 
@@ -99,7 +100,7 @@ class Run:
 
     async def _attempt(self, files: FileFilter) -> tuple[Ending, bool]:
         attempt = Attempt(self._copilot, self._given, files.apply(self._given.messages), self._emit)
-        return await attempt.run(self._deps, self._before_tool, self._capabilities), attempt.has_output
+        return await attempt.run(self._deps, self._around_tool, self._capabilities), attempt.has_output
 
 
 def _may_be_about_a_file(error: Exception) -> bool:

@@ -59,6 +59,10 @@ class SinkQueue:
                     self._has_thread = True
             self._condition.notify_all()
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._queued
+
     def wait_until_empty(self, deadline: float) -> None:
         with self._condition:
             self._condition.wait_for(lambda: not self._queued, deadline - time.monotonic())
@@ -92,6 +96,10 @@ class SinkQueue:
             return False
         self._warned_at[kind] = time.monotonic()
         return True
+
+
+def are_empty() -> bool:
+    return all(queue.is_empty for queue in list(_queues))
 
 
 @atexit.register

@@ -11,14 +11,17 @@ from typing import Any
 from pydantic_ai import Agent
 from pydantic_ai.models import Model
 
+from .. import shutdown
 from . import sinks
 from .events import Event, event_of
 from .instrumentation import AppTracing, layers
-from .queues import SinkQueue, drain
+from .queues import SinkQueue, are_empty, drain
 from .redaction import Redactor
 from .requests import RecordedRequest, RequestTrace
 from .spans import Fields, Moment
 from .turns import TraceSigner
+
+_POLL_SECONDS = 0.1
 
 
 class Tracing:
@@ -66,6 +69,8 @@ class Tracing:
             raise
         finally:
             trace.close()
+            if self._queues:
+                shutdown.delay_exit(_until_delivered, "log events")
 
     async def flush(self) -> None:
         if self._queues:
@@ -75,3 +80,10 @@ class Tracing:
         event = event_of(moment, at, fields)
         for queue in self._queues:
             queue.put(event)
+
+
+async def _until_delivered() -> None:
+    while not are_empty() and not shutdown.has_begun():  # noqa: ASYNC110
+        await asyncio.sleep(_POLL_SECONDS)
+    if not are_empty():
+        await asyncio.to_thread(drain)

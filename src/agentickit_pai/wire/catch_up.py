@@ -33,13 +33,25 @@ def catch_up(shown: Sequence[Json], parts: Sequence[Json]) -> list[Frame]:
     return _with_step_ends(frames)
 
 
-def _first_missing(shown: Sequence[Json], parts: Sequence[Json]) -> tuple[int, int]:
-    """Its index, and how many of its characters the page has. Only calls have ids, so the count starts at the last."""
+def is_ahead(shown: Sequence[Json], parts: Sequence[Json]) -> bool:
+    """Whether the page has something that comes after `parts`."""
+    index, rest = _after_last_shared_call(shown, parts)
+    return len(shown) - rest > len(parts) - index
+
+
+def _after_last_shared_call(shown: Sequence[Json], parts: Sequence[Json]) -> tuple[int, int]:
+    """That place in `parts`, and in `shown`. Only calls have ids."""
     positions = {part["toolCallId"]: index for index, part in enumerate(parts) if is_call(part)}
     index, rest = 0, 0
     for at, part in enumerate(shown):
         if is_call(part) and part["toolCallId"] in positions:
             index, rest = max(index, positions[part["toolCallId"]] + 1), at + 1
+    return index, rest
+
+
+def _first_missing(shown: Sequence[Json], parts: Sequence[Json]) -> tuple[int, int]:
+    """Its index, and how many of its characters the page has."""
+    index, rest = _after_last_shared_call(shown, parts)
     for had, part in zip(shown[rest:], parts[index:], strict=False):
         if had["type"] != part["type"]:
             break

@@ -19,6 +19,14 @@ _NO_INPUT = SubmitMessage(id="", messages=[])
 _NULLABLE = ("input", "output", "data")
 
 
+def is_last(frame: Frame) -> bool:
+    return frame["type"] in ("finish", "error")
+
+
+def runs_in_the_page(frame: Frame) -> bool:
+    return frame["type"] == "tool-input-available" and not frame.get("providerExecuted")
+
+
 class Translator:
     def __init__(self) -> None:
         self._adapter = VercelAIEventStream[Any, Any](_NO_INPUT, sdk_version=6)

@@ -1,6 +1,6 @@
 """How a response's frames grow the assistant's message, by the rules of the AI SDK's client."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any, cast
 
@@ -48,6 +48,19 @@ class MessageWriter:
             self._message["id"] = frame["messageId"]
         if frame.get("messageMetadata") is not None:
             self._message["metadata"] = _merged(self._message.get("metadata"), frame["messageMetadata"])
+
+    def close_open_parts(self, whole: Sequence[Json]) -> list[Json]:
+        """Adds and returns the frames that end each text that is streaming, with the rest that `whole` has of it."""
+        frames: list[Json] = []
+        for (subject, part_id), part in self._open.items():
+            if part["state"] == "streaming":
+                at = next(at for at, each in enumerate(self._parts) if each is part)
+                text: str = whole[at].get("text", "") if at < len(whole) else ""
+                rest = text.removeprefix(part["text"]) if text.startswith(part["text"]) else ""
+                frames.append({"type": f"{subject}-delta", "id": part_id, "delta": rest})
+                frames.append({"type": f"{subject}-end", "id": part_id})
+        self.add_all(frames)
+        return frames
 
     def _add_text(self, subject: str, action: str, frame: Json) -> None:
         if action == "start":

@@ -44,6 +44,7 @@ class GetChat:
     id: _Id
     limit: _Count = 100
     cursor: Annotated[int, Field(ge=0)] | None = None
+    tab: _Id | None = None
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class SwitchBranch:
     message_id: Annotated[str, Field(alias="messageId")]
     index: Annotated[int, Field(ge=0, strict=True)]
     limit: _Count = 100
+    tab: _Id | None = None
 
 
 @dataclass(frozen=True)
@@ -74,16 +76,44 @@ class DeleteChat:
 @dataclass(frozen=True)
 class FollowRun:
     id: _Id
+    tab: _Id | None = None
 
 
 @dataclass(frozen=True)
-class StopRun:
+class _WithAnswers:
     id: _Id
     messages: Annotated[tuple[Message, ...], FailFast()] = ()
-    """The last may hold answers that the page has not posted yet."""
+    tab: _Id | None = None
+
+    @property
+    def reply(self) -> Message | None:
+        """It may hold answers that the page has not posted yet."""
+        return self.messages[-1] if self.messages else None
 
 
-Operation = ListChats | GetChat | GetFile | SwitchBranch | RenameChat | DeleteChat | FollowRun | StopRun
+@dataclass(frozen=True)
+class StopRun(_WithAnswers):
+    pass
+
+
+@dataclass(frozen=True)
+class KeepResults(_WithAnswers):
+    pass
+
+
+@dataclass(frozen=True)
+class ClaimCall:
+    id: _Id
+    message_id: Annotated[str, Field(alias="messageId")]
+    call_id: Annotated[str, Field(alias="toolCallId")]
+    tab: _Id
+    token: _Id
+
+
+PlainOperation = (
+    ListChats | GetChat | GetFile | SwitchBranch | RenameChat | DeleteChat | StopRun | KeepResults | ClaimCall
+)
+"""Its answer is not a stream."""
 
 _OPERATIONS: Mapping[str, TypeAdapter[Any]] = {
     "list": TypeAdapter(ListChats),
@@ -94,6 +124,8 @@ _OPERATIONS: Mapping[str, TypeAdapter[Any]] = {
     "delete": TypeAdapter(DeleteChat),
     "follow": TypeAdapter(FollowRun),
     "stop": TypeAdapter(StopRun),
+    "claim": TypeAdapter(ClaimCall),
+    "results": TypeAdapter(KeepResults),
 }
 
 
@@ -103,6 +135,7 @@ class _TurnFields:
     trigger: str | None = None
     message_id: Annotated[str | None, Field(alias="messageId")] = None
     undelivered: Annotated[int, Field(ge=0, le=100, strict=True)] = 0
+    tab: _Id | None = None
 
 
 _TURN_FIELDS = TypeAdapter(_TurnFields)
@@ -124,6 +157,8 @@ class PostedTurn:
     """The user's messages just before that one, whose own requests failed. They may have arrived all the same."""
     regenerates: bool = False
     replaced_id: str | None = None
+    tab: str | None = None
+    """Only a page that claims its browser calls names one."""
 
 
 @dataclass(frozen=True)
@@ -151,7 +186,7 @@ def parse_import(given: Mapping[str, Any], limits: Limits) -> SavedChat:
     return validate(_SAVED_CHAT, {**body, "id": messages[0].id if body["id"] is None else body["id"]})
 
 
-def parse_operation(body: Mapping[str, Any]) -> Operation:
+def parse_operation(body: Mapping[str, Any]) -> PlainOperation | FollowRun:
     name = body["op"]
     if not isinstance(name, str) or name not in _OPERATIONS:
         raise Failure.invalid(Issue("op", f"There is no such operation. There are: {', '.join(_OPERATIONS)}."))
@@ -164,7 +199,7 @@ def parse_turn(value: object, limits: Limits) -> PostedTurn:
     posted: list[Json] = [message for message in body["messages"] if message["role"] != "system"]
     regenerates = fields.trigger == "regenerate-message"
     if page.turn_so_far and not regenerates:
-        return PostedTurn(fields.id, page, None, page.messages[-1], tuple(posted[-1]["parts"]))
+        return PostedTurn(fields.id, page, None, page.messages[-1], tuple(posted[-1]["parts"]), tab=fields.tab)
 
     count = len(page.messages) - len(page.turn_so_far)
     if not count:
@@ -182,6 +217,7 @@ def parse_turn(value: object, limits: Limits) -> PostedTurn:
         undelivered=tuple(posted[first : count - 1]),
         regenerates=regenerates,
         replaced_id=fields.message_id,
+        tab=fields.tab,
     )
 
 

@@ -4,14 +4,17 @@ import asyncio
 from collections.abc import AsyncGenerator, Sequence
 
 from ..errors import Failure
-from ..json_values import Json
 from ..wire import Frame
+
+# One batch is all that is buffered for a follower that has stopped reading.
+_BATCH_FRAMES = 500
 
 
 class LiveRun:
-    def __init__(self, reply: Json) -> None:
-        self.reply_before: Json = {**reply, "parts": [dict(part) for part in reply["parts"]]}
+    def __init__(self) -> None:
         self.failure: Failure | None = None
+        self.has_sender = True
+        """Whether the page that started it is still connected."""
         self.stop_asked = asyncio.Event()
         self.ended = asyncio.Event()
         self._frames: list[Frame] = []
@@ -30,7 +33,7 @@ class LiveRun:
         """From the run's first frame, in batches."""
         count = 0
         while count < len(self._frames) or not self.ended.is_set():
-            if batch := self._frames[count:]:
+            if batch := self._frames[count : count + _BATCH_FRAMES]:
                 count += len(batch)
                 yield batch
             else:

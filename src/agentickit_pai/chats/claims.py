@@ -1,0 +1,52 @@
+"""A browser call runs in one page, once: the one whose claim is stored first.
+
+A page that names its `tab` claims each call just before its handler starts. Any other page runs whatever it is sent, so
+the server claims for it.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ..json_values import Json
+from ..wire.messages import Call
+from .calls import take_answers, waiting_calls
+from .chat import Chat
+from .entries import Claim
+from .lease import LEASE_SECONDS
+
+# The tab that had the turn last gets this long to claim its next call.
+_HEAD_START_SECONDS = 3.0
+
+
+def claim_call(chat: Chat, reply_id: str | None, call_id: str, claim: Claim) -> bool:
+    """True also if this claim holds the call already."""
+    turn = chat.turns[-1]
+    if not turn.ending or turn.reply_id != reply_id or call_id not in _browser_calls(chat):
+        return False
+    if turn.claim_on(call_id) is None:
+        chat.add(replace(turn.ending, tab=claim.tab, claims={**turn.ending.claims, call_id: claim}))
+    return turn.claim_on(call_id) == claim
+
+
+def keep_results(chat: Chat, given: Iterable[Call], tab: str | None) -> None:
+    """Those that a page has while other calls of the step still wait. The last answer comes with a turn."""
+    turn = chat.turns[-1]
+    if ending := turn.ending:
+        results = {call.id: call for call in given if call.has_result and call.id in _browser_calls(chat)}
+        if results and waiting_calls(turn).keys() - results.keys():
+            take_answers(chat, results.values(), tab)
+            chat.add(ending)
+
+
+def standing_for(chat: Chat, tab: str) -> Json:
+    """Which of the waiting browser calls a page has started, and whether another tab is still at work on them."""
+    turn = chat.turns[-1]
+    if not (turn.ending and (calls := _browser_calls(chat))):
+        return {}
+    started = [call_id for call_id in calls if turn.claim_on(call_id)]
+    is_recent = chat.age < (LEASE_SECONDS if started else _HEAD_START_SECONDS)
+    return {"started": started, "elsewhere": is_recent and turn.ending.tab != tab}
+
+
+def _browser_calls(chat: Chat) -> list[str]:
+    return [call.id for call in waiting_calls(chat.turns[-1]).values() if call.state != "approval-requested"]

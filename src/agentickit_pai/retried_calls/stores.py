@@ -1,0 +1,72 @@
+"""Where results wait for a retry: in this process, or in Redis."""
+
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Protocol
+
+from cachetools import TTLCache
+
+from ..redis_client import OptionalRedis
+
+if TYPE_CHECKING:
+    from redis.asyncio import Redis
+
+_KEPT_SECONDS = 3_600
+_MEMORY_CHARACTERS = 32 * 1024 * 1024
+_ENTRY_OVERHEAD = 500
+
+
+class ResultStore(Protocol):
+    """For each turn, the JSON of each call's result."""
+
+    async def get(self, turn: str, call: str) -> str | bytes | None: ...
+    async def put(self, turn: str, call: str, result: str) -> None: ...
+    async def forget(self, turn: str) -> None: ...
+
+
+class MemoryResults:
+    def __init__(self) -> None:
+        self._turns = TTLCache[str, Mapping[str, str]](
+            _MEMORY_CHARACTERS,
+            _KEPT_SECONDS,
+            getsizeof=lambda turn: sum(len(result) + _ENTRY_OVERHEAD for result in turn.values()),
+        )
+        self._lock = threading.Lock()
+
+    async def get(self, turn: str, call: str) -> str | None:
+        with self._lock:
+            return self._turns.get(turn, {}).get(call)
+
+    async def put(self, turn: str, call: str, result: str) -> None:
+        with self._lock, suppress(ValueError):  # The turn alone is larger than the cache.
+            self._turns[turn] = {**self._turns.get(turn, {}), call: result}
+
+    async def forget(self, turn: str) -> None:
+        with self._lock:
+            self._turns.pop(turn, None)
+
+
+class RedisResults:
+    def __init__(self, client: "Redis") -> None:
+        self._client = client
+        self._redis = OptionalRedis("a page's retry may run a server tool again")
+
+    async def get(self, turn: str, call: str) -> str | bytes | None:
+        return await self._redis.attempt(self._client.hget(self._key(turn), call))
+
+    async def put(self, turn: str, call: str, result: str) -> None:
+        pipeline = self._client.pipeline()
+        pipeline.hset(self._key(turn), call, result)  # pyright: ignore[reportUnknownMemberType]
+        pipeline.expire(self._key(turn), _KEPT_SECONDS)
+        await self._redis.attempt(pipeline.execute())
+
+    async def forget(self, turn: str) -> None:
+        await self._redis.attempt(self._client.delete(self._key(turn)))
+
+    def _key(self, turn: str) -> str:
+        return f"agentickit:results:{turn}"
+
+
+def open_results(redis: "Redis | None") -> ResultStore:
+    return MemoryResults() if redis is None else RedisResults(redis)
