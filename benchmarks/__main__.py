@@ -6,7 +6,7 @@ from functools import partial
 
 import click
 
-from . import cost, endurance, limits, stored, workers
+from . import cost, endurance, faults, limits, stored, workers
 from .processes import Server, serving
 
 _BENCHMARKS: dict[str, Callable[[Server], Coroutine[None, None, None]]] = {
@@ -19,6 +19,7 @@ _BENCHMARKS: dict[str, Callable[[Server], Coroutine[None, None, None]]] = {
     "soak": endurance.soak,
     "stall": endurance.stall,
     "workers": workers.workers,
+    "faults": faults.faults,
 }
 
 

@@ -56,10 +56,11 @@ def running(command: Sequence[str], port: int, **environment: str) -> Generator[
 
 
 @contextmanager
-def serving(name: str, provider: Server | None = None, **environment: str) -> Generator[Server]:
+def serving(name: str, provider: Server | None = None, port: int = 0, /, **environment: str) -> Generator[Server]:
     """One of `servers/`, in a process of its own."""
-    port = free_port()
-    uvicorn = [sys.executable, "-m", "uvicorn", f"{name}:app", "--log-level", "error", "--port"]
+    port = port or free_port()
+    uvicorn = [sys.executable, "-m", "uvicorn", f"{name}:app", "--log-level", "error"]
+    uvicorn += ["--timeout-graceful-shutdown", "8", "--port"]
     if provider:
         environment |= {"OPENAI_BASE_URL": f"http://127.0.0.1:{provider.port}/v1", "OPENAI_API_KEY": "none"}
     quiet = {"PYDANTIC_AI_NO_BANNER": "1", "PYDANTIC_AI_NO_VERSION_CHECK": "1"}

@@ -1,6 +1,7 @@
 """A synthetic Chat Completions provider. The user's newest message tells it what to do.
 
 `say WORDS MILLISECONDS` streams that many words, that far apart. `call A B…` calls each tool in turn, then answers.
+`tell NAME A B…` does so too, and begins each step with words that are all different.
 """
 
 import asyncio
@@ -26,8 +27,11 @@ async def complete(request: Request) -> Response:
     verb, *rest = (content if isinstance(content, str) else content[0]["text"]).partition("\n")[0].split()
     if verb == "say":
         return StreamingResponse(_say(int(rest[0]), int(rest[1]) / 1000), media_type="text/event-stream")
+    step = sum(message["role"] == "tool" for message in messages[asked:])
+    if verb == "tell":
+        return StreamingResponse(_tell(step, rest[0], rest[1:]), media_type="text/event-stream")
     _prompts.append(json.dumps([body["tools"], messages]))
-    waiting = rest[sum(message["role"] == "tool" for message in messages[asked:]) :]
+    waiting = rest[step:]
     stream = _call(waiting[0], messages[asked]["content"]) if waiting else _say(36, 0.005)
     return StreamingResponse(stream, media_type="text/event-stream")
 
@@ -49,6 +53,21 @@ async def _say(words: int, gap: float) -> AsyncIterator[str]:
         if gap or number % 1000 == 0:
             await asyncio.sleep(gap)
     yield _chunk({}, "stop") + "data: [DONE]\n\n"
+
+
+def words_of_step(step: int) -> list[str]:
+    return [f"{step}.{number}" for number in range(15)]
+
+
+async def _tell(step: int, name: str, tools: list[str]) -> AsyncIterator[str]:
+    for word in words_of_step(step):
+        yield _chunk({"content": f" {word}"})
+        await asyncio.sleep(0.02)
+    if step < len(tools):
+        async for chunk in _call(tools[step], name):
+            yield chunk
+    else:
+        yield _chunk({}, "stop") + "data: [DONE]\n\n"
 
 
 async def _call(tool: str, question: str) -> AsyncIterator[str]:

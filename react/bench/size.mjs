@@ -30,18 +30,27 @@ async function bundle(names) {
       },
     },
   });
-  const [{ code, modules }] = output;
-  return { bytes: gzipSync(code, { level: 9 }).length, modules: Object.keys(modules) };
+  const entry = output.find(({ isEntry }) => isEntry);
+  const first = output.filter((chunk) => chunk === entry || entry.imports.includes(chunk.fileName));
+  const bytesOf = (chunks) =>
+    chunks.reduce((sum, { code }) => sum + gzipSync(code, { level: 9 }).length, 0);
+  return {
+    sizes: { "gzipped bytes": bytesOf(first), "with `chats`": bytesOf(output) },
+    modules: output.flatMap(({ modules }) => Object.keys(modules)),
+  };
 }
 
 const hooks = await bundle(HOOKS);
 const sidebar = await bundle(`${HOOKS}, PilotSidebar`);
 console.table({
-  "provider and four hooks": { "gzipped bytes": hooks.bytes },
-  "with PilotSidebar": { "gzipped bytes": sidebar.bytes },
+  "provider and four hooks": hooks.sizes,
+  "with PilotSidebar": sidebar.sizes,
 });
 
 const isChat = (id) => /\/dist\/chat\/|\/node_modules\//.test(id);
 assert(sidebar.modules.some(isChat));
 assert.deepEqual(hooks.modules.filter(isChat), [], "The hooks alone must ship no chat.");
-assert(hooks.bytes <= BUDGET, `The hooks are over their budget of ${BUDGET} bytes.`);
+assert(
+  hooks.sizes["gzipped bytes"] <= BUDGET,
+  `The hooks are over their budget of ${BUDGET} bytes.`,
+);

@@ -48,12 +48,17 @@ export class Chat {
   posts = 0;
   /** The body of each request to the endpoint that stores chats. */
   readonly stored: string[] = [];
+  /** The requests that hold a connection. */
+  readonly unfinished = new Set<unknown>();
 
   constructor(private readonly page: Page) {
     this.box = page.getByRole("textbox", { name: "Message" });
     this.log = page.getByRole("log");
     this.confirmation = page.getByRole("alertdialog");
+    page.on("requestfinished", (request) => this.unfinished.delete(request));
+    page.on("requestfailed", (request) => this.unfinished.delete(request));
     page.on("request", (request) => {
+      this.unfinished.add(request);
       if (request.url().endsWith("/api/pilot")) this.posts++;
       if (request.url().endsWith("/api/chats")) this.stored.push(request.postData() ?? "");
     });

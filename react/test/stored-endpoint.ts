@@ -2,7 +2,18 @@ import type { UIMessage } from "ai";
 import { vi } from "vitest";
 import { type Reply, say, stream } from "./endpoint.js";
 
-type Op = "turn" | "get" | "list" | "follow" | "stop" | "branch" | "rename" | "delete" | "file";
+type Op =
+  | "turn"
+  | "claim"
+  | "results"
+  | "get"
+  | "list"
+  | "follow"
+  | "stop"
+  | "branch"
+  | "rename"
+  | "delete"
+  | "file";
 
 export interface Posted {
   op?: Op;
@@ -11,6 +22,7 @@ export interface Posted {
   trigger?: string;
   messageId?: string;
   cursor?: string;
+  token?: string;
   undelivered?: number;
   messages: UIMessage[];
 }
@@ -24,7 +36,7 @@ type Answer = Reply | number | object;
  */
 export function serveChats(script: Partial<Record<Op, (Answer | Promise<Answer>)[]>> = {}) {
   const bodies: Posted[] = [];
-  const otherwise: Partial<Record<Op, Answer>> = { get: 503, list: { chats: [] } };
+  const otherwise: Partial<Record<Op, Answer>> = { get: 500, list: { chats: [] } };
   const endpoint = {
     owner: "ada",
     bodies,
@@ -68,3 +80,20 @@ export function stored(...messages: UIMessage[]) {
 export function summary(id: string, title = id) {
   return { id, title, updatedAt: "2026-01-02T03:04:05Z" };
 }
+
+export const waiting = {
+  type: "dynamic-tool",
+  toolName: "act",
+  toolCallId: "b",
+  input: {},
+  state: "input-available",
+};
+
+export const toApprove = {
+  type: "tool-refund",
+  toolCallId: "s",
+  state: "approval-requested",
+  input: {},
+  providerExecuted: true,
+  approval: { id: "yes?" },
+};

@@ -3,23 +3,12 @@ import { describe, expect, test, vi } from "vitest";
 import { callsOf, textOf } from "../src/core/history.js";
 import { approval, call, gate, pause, say } from "./endpoint.js";
 import { Action, click, open } from "./page.js";
-import { asked, replied, serveChats, stored } from "./stored-endpoint.js";
+import { asked, replied, serveChats, stored, toApprove, waiting } from "./stored-endpoint.js";
 
 const chats = { chats: true, chatId: null };
 const texts = (page: ReturnType<typeof open>) => page.chat().messages.map(textOf);
 const shows = (page: ReturnType<typeof open>, ...expected: string[]) =>
   waitFor(() => expect(texts(page)).toEqual(expected));
-
-const browserCall = { type: "dynamic-tool", toolName: "act", toolCallId: "b", input: {} };
-const waiting = { ...browserCall, state: "input-available" };
-const toApprove = {
-  type: "tool-refund",
-  toolCallId: "s",
-  state: "approval-requested",
-  input: {},
-  providerExecuted: true,
-  approval: { id: "yes?" },
-};
 
 describe("a turn", () => {
   test("posts only the newest message, or the step that has the answers", async () => {
@@ -28,7 +17,7 @@ describe("a turn", () => {
     const page = open(<Action />, chats);
     await page.send("A");
     await page.send("B");
-    expect(endpoint.bodies.map(({ messages }) => messages)).toMatchObject([
+    expect(endpoint.posted("turn").map(({ messages }) => messages)).toMatchObject([
       [{ parts: [{ text: "A" }] }],
       [{ parts: [{ text: "B" }] }],
       [{ role: "assistant", parts: [{ type: "step-start" }, { output: "done" }] }],
@@ -37,8 +26,8 @@ describe("a turn", () => {
   });
 
   test("is retried with the same request, and runs no handler again", async () => {
-    const broken = [say("Half"), new TypeError("network error")];
-    const endpoint = serveChats({ turn: [[call("act")], new TypeError("offline"), broken] });
+    const broken = [say("Half"), { type: "error", errorText: "It broke." }];
+    const endpoint = serveChats({ turn: [[call("act")], 500, broken] });
     const handler = vi.fn();
     const page = open(<Action handler={handler} />, chats);
     await page.send("A");
@@ -46,7 +35,7 @@ describe("a turn", () => {
     await page.chat().retry();
     await shows(page, "A", "Done.");
     expect(handler).toHaveBeenCalledOnce();
-    expect(endpoint.bodies[3]).toEqual(endpoint.bodies[1]);
+    expect(endpoint.posted("turn")[3]).toEqual(endpoint.posted("turn")[1]);
   });
 
   test("in place of an answer brings the results so far, or goes alone if they are stale", async () => {
@@ -65,7 +54,7 @@ describe("a turn", () => {
   });
 
   test("brings the messages that did not get through, until they have", async () => {
-    const endpoint = serveChats({ turn: [[say("One")], new TypeError("offline"), 503] });
+    const endpoint = serveChats({ turn: [[say("One")], 429, 500] });
     const page = open(null, chats);
     for (const text of "ABCDE") await page.send(text);
     const posted = endpoint.posted("turn").map((it) => [it.messages.map(textOf), it.undelivered]);
@@ -116,9 +105,10 @@ describe("a turn", () => {
     await waitFor(() => expect(handler).toHaveBeenCalled());
     page.chat().newChat();
     slow.open("saved");
-    await waitFor(() => expect(endpoint.bodies).toHaveLength(2));
-    expect(endpoint.bodies[1]?.id).toBe(endpoint.bodies[0]?.id);
-    expect(callsOf(endpoint.bodies[1]?.messages[0])).toMatchObject([{ output: "saved" }]);
+    await waitFor(() => expect(endpoint.posted("turn")).toHaveLength(2));
+    const [first, second] = endpoint.posted("turn");
+    expect(second?.id).toBe(first?.id);
+    expect(callsOf(second?.messages[0])).toMatchObject([{ output: "saved" }]);
     await pause();
     expect(texts(page)).toEqual([]);
   });
@@ -172,8 +162,8 @@ describe("Stop", () => {
     expect(callsOf(endpoint.posted("stop")[0]?.messages[0])).toMatchObject([{ output: "saved" }]);
   });
 
-  test("that does not get through says so, and can be retried", async () => {
-    const endpoint = serveChats({ turn: [[say("So"), gate()]], stop: [new TypeError("offline")] });
+  test("that is refused says so, and can be retried", async () => {
+    const endpoint = serveChats({ turn: [[say("So"), gate()]], stop: [500] });
     const page = open(null, chats);
     void page.send();
     await page.reach("streaming");
@@ -186,9 +176,9 @@ describe("Stop", () => {
 });
 
 describe("opening a chat", () => {
-  test("asks for its approval again, and does not run its browser call", async () => {
+  test("asks for its approval again, and does not run a browser call that had started", async () => {
     const endpoint = serveChats({
-      get: [stored(asked("u", "A"), replied("r", waiting, toApprove))],
+      get: [{ ...stored(asked("u", "A"), replied("r", waiting, toApprove)), started: ["b"] }],
     });
     const handler = vi.fn();
     open(<Action handler={handler} />, { chats: true, chatId: "c" });
@@ -203,27 +193,9 @@ describe("opening a chat", () => {
     expect(handler).not.toHaveBeenCalled();
   });
 
-  test("follows its run, and leaves the run's browser call alone", async () => {
-    const rest = gate();
-    const question = asked("u", "A");
-    const endpoint = serveChats({
-      get: [{ ...stored(question), running: true }, stored(question, replied("r", "So", waiting))],
-      follow: [[say("So"), rest, call("act")]],
-    });
-    const handler = vi.fn();
-    const page = open(<Action handler={handler} />, { chats: true, chatId: "c" });
-    await shows(page, "A", "So");
-    expect(page.chat().isLoading).toBe(true);
-    rest.open();
-    await page.reach("ready");
-    expect(callsOf(page.chat().messages[1])).toMatchObject([{ state: "output-error" }]);
-    expect(handler).not.toHaveBeenCalled();
-    expect(endpoint.posted("turn")).toEqual([]);
-  });
-
   test("that failed offers Retry, which posts the user's message again", async () => {
     const failed = { ...stored(asked("u", "A"), replied("r", "Half")), error: "It broke." };
-    const endpoint = serveChats({ get: [503, failed] });
+    const endpoint = serveChats({ get: [500, failed] });
     const page = open(null, { chats: true, chatId: "c" });
     await page.reach("error");
     await page.chat().retry();

@@ -53,10 +53,6 @@ class Failure(Exception):
         return {"error": {"kind": self.kind, "message": self.message, **issues}, "request_id": request_id}
 
 
-def shutting_down() -> Failure:
-    return Failure(503, "internal", "The server is restarting. Try again in a moment.")
-
-
 _PROVIDER_FAILURES: dict[type[Exception], str] = {
     upstream.ModelAuthenticationError: "The model's provider refused the server's key.",
     upstream.ModelQuotaExceededError: "The server's account with the model's provider is out of credit or quota.",

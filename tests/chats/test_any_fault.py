@@ -23,15 +23,22 @@ STEPS = st.lists(st.sampled_from(["send_mail", "refund", "add_todo", "text", "fa
 ACTS = st.tuples(
     st.sampled_from(["say", "say", "approve", "approve", "decline", "repeat", "repeat", "edit", "regenerate", "stop"]),
     st.integers(0, 9),
-    st.sampled_from([None, None, "leave", "stop", "twice", "die before", "die after"]),
+    st.sampled_from([None, "leave", "follow", "stop", "twice", "die before", "die after", "lose a reply"]),
 )
+
+FRAMES = ["start", "start-step", "text-start", "text-delta", "text-end", "tool-input-start", "tool-input-available"]
+FRAMES += ["tool-output", "tool-approval-request", "finish-step"]
 
 
 class DyingStore(InMemoryConversationStore):
-    """Its worker dies at a write, before or after that write is made, and can then write nothing more."""
+    """Its worker dies at a write, before or after that write is made, and can then write nothing more.
+
+    If it `recovers`, only the answer to that one write is lost.
+    """
 
     writes_left = float("inf")
     makes_the_last = False
+    recovers = False
 
     async def write_record(self, record, **options):
         self.writes_left -= 1
@@ -39,6 +46,7 @@ class DyingStore(InMemoryConversationStore):
         if self.writes_left >= 0 or (self.writes_left == -1 and self.makes_the_last):
             await super().write_record(record, **options)
         if self.writes_left < 0:
+            self.writes_left = float("inf") if self.recovers else self.writes_left
             raise ConnectionError
 
 
@@ -108,21 +116,41 @@ class World:
 
     async def act(self, act, number, fault):
         self.bodies.append(body := await self.body_for(act, number))
-        if fault in ("die before", "die after"):
-            self.store.writes_left, self.store.makes_the_last = number % 4, fault == "die after"
+        if fault in ("die before", "die after", "lose a reply"):
+            self.store.writes_left, self.store.makes_the_last = number % 4, fault != "die before"
+        self.store.recovers = fault == "lose a reply"
+        lease.OUTAGE_SECONDS = 60 if self.store.recovers else 0
 
         async def meanwhile():
             for _ in range(number * number * 4):
                 await asyncio.sleep(0)
+            if fault == "follow":
+                return await asyncio.gather(self.op("follow"), self.op("follow"))
             if fault in ("stop", "twice"):
                 assert (await (self.op("stop") if fault == "stop" else post(self.app, body))).status != 503
+            return []
 
-        reply, _ = await asyncio.gather(
-            post(self.app, body, leave_at="start" if fault == "leave" else None), meanwhile()
-        )
+        leave_at = FRAMES[number] if fault == "leave" or (fault == "follow" and number % 2) else None
+        reply, followed = await asyncio.gather(post(self.app, body, leave_at=leave_at), meanwhile())
+        await self.check_followers(reply, [each for each in followed if each.status == 200])
         self.store.writes_left = float("inf")
         if reply.status == 200 and body["messages"][-1]["role"] == "user":
             self.must_be_stored.add(text_in(body["messages"][-1]))
+
+    async def check_followers(self, posted, followed):
+        runnable = Counter(
+            frame["toolCallId"]
+            for reply in (posted, *followed)
+            for frame in reply.frames
+            if frame["type"] == "tool-input-available" and not frame.get("providerExecuted")
+        )
+        assert set(runnable.values()) <= {1}
+        chat = await self.chat()
+        for reply in followed:
+            copy = {"parts": []}
+            MessageWriter(copy).add_all(reply.frames)
+            stored = [message for message in chat["messages"] if message["id"] == copy.get("id")]
+            assert [text_in(copy)] == list(map(text_in, stored)) or not (stored or copy["parts"])
 
     async def check(self):
         chat = await self.chat()
@@ -159,6 +187,7 @@ def no_lease(monkeypatch):
     # A run that this process does not have is then dead at once.
     monkeypatch.setattr(lease, "LEASE_SECONDS", 0)
     monkeypatch.setattr(lease, "OUTAGE_SECONDS", 0)
+    monkeypatch.setattr(lease, "_RETRY_SECONDS", 0)
 
 
 async def play(script, acts):
@@ -169,14 +198,14 @@ async def play(script, acts):
     return world
 
 
-@settings(max_examples=60)
+@settings(max_examples=100)
 @given(st.lists(STEPS, min_size=4, max_size=10), st.lists(ACTS, min_size=3, max_size=8))
 def test_any_fault(script, acts):
     asyncio.run(play(script, acts))
 
 
 @pytest.mark.parametrize("write", range(4))
-@pytest.mark.parametrize("fault", ["die before", "die after"])
+@pytest.mark.parametrize("fault", ["die before", "die after", "lose a reply"])
 @pytest.mark.parametrize("dying_act", ["say", "approve"])
 def test_a_death_at_each_write_of_a_turn_and_then_a_retry(dying_act, fault, write):
     """Random acts seldom meet the one write that matters, so these are all tried."""
@@ -188,3 +217,13 @@ def test_a_death_at_each_write_of_a_turn_and_then_a_retry(dying_act, fault, writ
     chat = asyncio.run(world.chat())
     assert world.started
     assert ("error" in chat, text_in(chat["messages"][-1])) == (False, "Words. ")
+
+
+@pytest.mark.parametrize("moment", range(10))
+@pytest.mark.parametrize("fault", ["leave", "follow", "stop", "twice"])
+def test_a_fault_at_each_moment_of_a_turn(fault, moment):
+    script = [["text", "send_mail"], ["text", "add_todo", "refund"], ["text"]]
+
+    world = asyncio.run(play(script, [("say", moment, fault), ("approve", moment, fault)]))
+
+    assert fault == "stop" or len(world.started) == 2

@@ -1,6 +1,5 @@
 """A run goes on without its page, one at a time, and what the store says of it is true."""
 
-import json
 from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated
 
@@ -8,12 +7,13 @@ import pytest
 from fastapi import Depends, FastAPI, Request
 from pydantic_ai import ToolReturnPart
 
+from agentickit_pai import Limits
 from agentickit_pai.chats import lease
 from tests.support.providers import Answer, Call
 from tests.support.serving import until
 from tests.support.wire import frames, send, text_of
 
-from .visitor import Visitor, prompt, said
+from .visitor import Visitor, frames_in, prompt, said
 
 ENDLESS = Answer("Once ", "upon ", "a time", stall_at=3)
 
@@ -71,12 +71,62 @@ def test_a_follower_gets_the_whole_reply_once(provider, ada, elsewhere, shop):
 
     with elsewhere.reading({"op": "follow", "id": ada.chat}, '"start"') as lines:
         shop.is_slow = False
-        got = [json.loads(line[6:]) for line in lines if line.startswith("data: {")]
+        got = frames_in(lines)
 
     assert "".join(frame.get("delta", "") for frame in got) == "Adding. Mailing. Done."
     assert [frame["output"] for frame in got if "output" in frame] == ["Added.", "Sent."]
     assert [frame["providerExecuted"] for frame in got if frame["type"] == "tool-input-available"] == [True, True]
     assert got[-1]["type"] == "finish"
+
+
+def test_a_page_that_retries_with_half_a_reply_gets_no_word_twice(provider, ada):
+    provider.will(answer := Answer("Once ", "upon ", "a time", stall_at=3))
+    ada.leave("Tell me", after="upon")
+    half = {"role": "assistant", "parts": [{"type": "step-start"}, {"type": "text", "text": "Once "}]}
+
+    with ThreadPoolExecutor() as pool:
+        retry = pool.submit(ada.post, half)
+        with pytest.raises(TimeoutError):
+            retry.result(0.2)
+        answer.goes_on = True
+
+    assert text_of(retry.result()) == "upon a time"
+
+
+def test_a_follower_that_reads_nothing_holds_nobody_up(provider, ada):
+    words = ["word " * 2_000] * 1_000
+    provider.will(answer := Answer("First ", *words, stall_at=2))
+    ada.leave("Tell me", after="First")
+
+    with ada.following("First"), ada.following("First") as rest:
+        answer.goes_on = True
+
+        assert sum(len(frame.get("delta", "")) for frame in rest()) == len("".join(answer.words))
+        assert not ada.get()["running"]
+
+
+@pytest.mark.parametrize("answer", [ENDLESS, Answer(Call("refund"))], ids=["model", "approved tool"])
+def test_a_run_ends_at_its_time_limit(provider, worker, shop, answer):
+    provider.will(answer)
+    shop.is_slow = True
+    ada = Visitor(worker(limits=Limits(run_seconds=1.5)))
+
+    ada.post("Go")
+    if ada.calls:
+        ada.post(ada.answered())
+
+    assert ("the limit on time" in ada.texts[-1], ada.get()["running"]) == (True, False)
+    assert ["may have taken effect" in call["errorText"] for call in ada.calls] == [True] * len(answer.calls)
+
+
+def test_a_run_that_nobody_watches_keeps_to_its_steps(provider, worker, shop):
+    provider.will(*[Call("send_mail") for _ in range(9)])
+    ada = Visitor(worker(max_steps=3))
+
+    ada.leave("Go", after='"start"')
+
+    ada.at_rest()
+    assert ("limit on steps" in ada.texts[-1], len(shop.done)) == (True, 3)
 
 
 def test_a_get_follows_too_but_only_the_users_own_chat(provider, ada):
@@ -246,6 +296,25 @@ def test_an_approval_whose_tool_never_started_can_be_given_again(
     assert (ada.post(approved).status_code, shop.started) == (503, [])
 
     assert (text_of(after_an_outage().post(approved)), shop.started) == ("Done.", ["refund 500"])
+
+
+def test_a_run_waits_out_a_restart_of_postgres(provider, keeper, host, postgres, shop, monkeypatch):
+    monkeypatch.setattr(lease, "OUTAGE_SECONDS", 60)
+    provider.will(Call("send_mail"), "Sent it.")
+    ada = Visitor(host(keeper(postgres.url)), name="restart")
+    shop.is_slow = True
+    ada.leave("Mail me", after="tool-input-available")
+    until(lambda: shop.started)
+
+    postgres.stop()
+    try:
+        shop.is_slow = False
+        until(lambda: shop.done)
+    finally:
+        postgres.start()
+
+    ada.at_rest()
+    assert (ada.texts[-1], ada.calls[0]["output"], shop.started) == ("Sent it.", "Sent.", ["mail ada"])
 
 
 def test_a_real_outage_of_postgres_is_a_503_and_passes(provider, keeper, host, postgres):

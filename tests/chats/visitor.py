@@ -23,6 +23,10 @@ def text_in(message):
     return "".join(part["text"] for part in message["parts"] if part["type"] == "text")
 
 
+def frames_in(lines):
+    return [json.loads(line[6:]) for line in lines if line.startswith("data: {")]
+
+
 def prompt(provider, role=None):
     """The content of each message that the model was last sent."""
     return [message.get("content") for message in provider.last["messages"] if role in (None, message["role"])]
@@ -57,6 +61,19 @@ class Visitor:
             lines = response.iter_lines()
             assert any(up_to in line for line in lines)
             yield lines
+
+    @contextmanager
+    def following(self, up_to, **fields):
+        """Gives a function that reads on to the end, and returns all the frames."""
+        body = {"op": "follow", "id": self.chat, **fields}
+        with (
+            httpx2.Client(verify=False, timeout=60) as client,
+            client.stream("POST", self.url, json=body, headers=self.headers) as response,
+        ):
+            lines, seen = response.iter_lines(), [""]
+            while up_to not in seen[-1]:
+                seen.append(next(lines))
+            yield lambda: frames_in([*seen, *lines])
 
     def leave(self, *messages, after):
         with self.reading(self.body(*messages), after):

@@ -48,6 +48,7 @@ async function open({ url, sdk, style, headers, messages }) {
     transport: new ai.DefaultChatTransport({
       api: url,
       headers,
+      prepareReconnectToStreamRequest: () => ({ api: `${url}?chat=${messages[0].id}` }),
       prepareSendMessagesRequest({ id, trigger, messages }) {
         const body = { ...(style === "agentickit" ? {} : { id, trigger }), messages, ...page.body };
         page.seen.posts.push(JSON.parse(JSON.stringify(body)));
@@ -70,6 +71,7 @@ async function open({ url, sdk, style, headers, messages }) {
 const commands = {
   say: (chat, { text, files }) => chat.sendMessage({ text, files }),
   retry: (chat) => chat.sendMessage(),
+  resume: (chat) => chat.resumeStream(),
   regenerate: (chat) => chat.regenerate(),
   answer: (chat, { answer }) => chat.addToolOutput(answer),
   decide: (chat, { decision }) => chat.addToolApprovalResponse(decision),

@@ -39,6 +39,9 @@ class Chat:
     def say(self, text, files=()):
         return self._do("say", text=text, files=files)
 
+    def resume(self):
+        return self._do("resume")
+
     def retry(self):
         return self._do("retry")
 

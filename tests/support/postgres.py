@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 class Postgres:
-    def __init__(self, folder):
+    def __init__(self, folder: str):
         self.folder = folder
         self.url = f"postgresql://postgres@/postgres?host={folder}"
         # PostgreSQL refuses to run as root.
@@ -25,7 +25,7 @@ class Postgres:
     def stop(self):
         self._run("pg_ctl", "stop", "--mode=fast")
 
-    def _run(self, program, *arguments):
+    def _run(self, program: str, *arguments: str):
         # Debian keeps the server's programs off the PATH.
         path = os.pathsep.join([os.environ["PATH"], *map(str, Path("/usr/lib/postgresql").glob("*/bin"))])
         found = shutil.which(program, path=path)

@@ -47,6 +47,7 @@ class Answer:
         self.status, self.error = status, error
         # The number of events after which the stream falls silent, loses its connection, or ends as if it were whole.
         self.stall_at, self.break_at, self.end_at = stall_at, break_at, end_at
+        self.goes_on = False
 
     def __repr__(self):
         return f"Answer({vars(self)})"
@@ -123,7 +124,8 @@ class Provider:
         try:
             for sent, event in enumerate(_events(answer, asked)):
                 if sent == answer.stall_at:
-                    await asyncio.Event().wait()
+                    while not answer.goes_on:  # noqa: ASYNC110
+                        await asyncio.sleep(0.005)
                 if sent == answer.end_at:
                     return
                 if sent == answer.break_at:

@@ -1,7 +1,7 @@
 // A page on the React package's own hooks, in jsdom. It does what its arguments say, as `test_same_page.py` does.
 import { JSDOM } from "jsdom";
 
-const { window } = new JSDOM("<main></main>", { url: "http://localhost" });
+const { window } = new JSDOM("<main></main>", { url: "http://localhost", pretendToBeVisual: true });
 const { document, Element, HTMLElement, HTMLFormElement, navigator } = window;
 for (const [name, value] of Object.entries({
   window,

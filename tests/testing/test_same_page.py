@@ -236,10 +236,11 @@ def test_a_stored_chat_tells_the_model_the_same_across_reloads(handler, host, pr
     answers = [
         Answer(Call("inspect_context"), Call("refund")),
         Answer(Call("pick"), Call("refund")),
+        Answer(Call("update_theme", {"value": "dark"}), Call("add_todo", {"text": "Milk"})),
         Answer(Call("inspect_context"), Call("pick"), Call("refund")),
         "Left as it is.",
     ]
-    acts = ["Go", "reload", "approve", "reload", "Never mind", "Stop"]
+    acts = ["Go", "reload", "approve", "reload", "Never mind", "reload", "approve", "Stop"]
     prompts = []
     for play in (play_in_python, lambda endpoint, acts: play_in_react(host(endpoint), acts)):
         provider.will(*answers)

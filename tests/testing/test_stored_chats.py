@@ -31,17 +31,17 @@ def test_an_approval_is_asked_for_again_after_a_reload(provider, pilot, refunds)
 
     assert (page.reload().waiting.name, refunds) == ("refund", [])
     assert (page.approve().text, refunds) == ("Done.", [1])
-    assert [len(body["messages"]) for body in pilot.bodies if "messages" in body] == [1, 1, 1]
+    assert [len(body["messages"]) for body in pilot.bodies if "op" not in body] == [1, 1, 1]
 
 
-def test_another_page_opens_the_chat_and_runs_nothing(provider, pilot):
+def test_another_page_opens_the_chat_and_is_asked_its_question(provider, pilot):
     provider.will(Call("clear"), "Fine.", "Hi.")
     first, second, cleared = Page(pilot, chats=True), Page(pilot, chats=True), []
     for page in (first, second):
         page.action(lambda: cleared.append(1), name="clear", description="Clear the list.", mutating=True)
     first.send("Clear it")
 
-    assert second.open_chat(first.chat_id).waiting is None
+    assert second.open_chat(first.chat_id).waiting.name == "clear"
     assert (second.send("Never mind").text, cleared, len(second.messages)) == ("Fine.", [], 4)
 
     second.open_chat(None)

@@ -1,6 +1,6 @@
 import type { FileUIPart } from "ai";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { isStoredFile } from "../core/stored-files.js";
+import { isStoredFile } from "../core/history.js";
 import { usePilot } from "../provider/context.js";
 import { Icon } from "./icon.js";
 import { useLabels } from "./labels.js";

@@ -18,6 +18,7 @@ export interface Standing {
   status: CallStatus;
   /** Why it failed. */
   reason?: string;
+  mayHaveRun?: boolean;
 }
 
 const STATUSES: Record<Outcome, CallStatus> = {
@@ -42,6 +43,7 @@ const STATUSES: Record<Outcome, CallStatus> = {
 export function standing(call: Call, note: Note | undefined, unfinished: CallStatus): Standing {
   const outcome = outcomeOf(call);
   const status = outcome ? STATUSES[outcome] : unfinished;
+  if (status === "Stopped") return { status, mayHaveRun: true };
   if (status !== "Failed") return { status };
   if (call.state !== "output-error") return { status, reason: reasonIn(call.output) };
   // A restored chat has no notes, but the endpoint ends a browser call for no other reason.

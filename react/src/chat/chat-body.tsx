@@ -46,7 +46,7 @@ export function ChatBody(props: Props): ReactNode {
   const snapshot = useCell(chat.snapshot);
   const account = useCell(chat.account);
   const opened = useCell(chat.opened);
-  const { messages, status, error, chatId } = snapshot;
+  const { messages, status, error, chatId, isReconnecting } = snapshot;
   const root = useRef<HTMLDivElement>(null);
   const focus = useFocusAfterRender(root);
   const onClickCapture = useDeliberateClicks();
@@ -109,7 +109,7 @@ export function ChatBody(props: Props): ReactNode {
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it hears the controls inside it */}
       <div ref={root} className="pilot-body" onClickCapture={onClickCapture} onKeyDown={onKeyDown}>
         <div className="pilot-header">
-          {account.store && (
+          {account.isStored && (
             <IconButton
               key={String(listing)}
               icon={listing ? "previous" : "chats"}
@@ -118,7 +118,7 @@ export function ChatBody(props: Props): ReactNode {
             />
           )}
           <h2>{listing ? labels.chats : labels.title}</h2>
-          {(listing || messages.length > 0 || (account.store && chatId !== null)) && (
+          {(listing || messages.length > 0 || (account.isStored && chatId !== null)) && (
             <IconButton
               icon="newChat"
               label={labels.newChatButton}
@@ -148,6 +148,9 @@ export function ChatBody(props: Props): ReactNode {
               </div>
             </Transcript>
             <div className="pilot-footer">
+              <div role="status" className="pilot-reconnecting">
+                {isReconnecting && <p className="pilot-quiet">{labels.reconnecting}</p>}
+              </div>
               {error && <ErrorNote error={error} onRetry={thenFocus(chat.retry)} />}
               {keepSuggestions && messages.length > 0 && offered}
               <Composer status={status} />

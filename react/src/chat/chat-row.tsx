@@ -1,5 +1,5 @@
 import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "react";
-import type { ChatSummary } from "../core/chat-store.js";
+import type { ChatSummary } from "../core/stored/chat-store.js";
 import { isComposing } from "./composer.js";
 import { useFocusAfterRender } from "./focus.js";
 import { IconButton } from "./icon.js";

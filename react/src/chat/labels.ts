@@ -47,6 +47,8 @@ const laterLabels = {
   earlierButton: "Show earlier messages",
   stopped: "Stopped",
   loading: "Loading…",
+  toolMayHaveRun: "It may have taken effect. Check before you ask again.",
+  reconnecting: "Reconnecting…",
   userChanged: "Someone else has signed in, so the last chat was closed.",
   chats: "Chats",
   backButton: "Back to the conversation",

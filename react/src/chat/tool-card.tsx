@@ -31,7 +31,7 @@ export const ToolCard = memo(function ToolCard(props: Props): ReactNode {
   const { call, note, unfinished, children } = props;
   const labels = useLabels();
   const [open, setOpen] = useState(false);
-  const { status, reason } = standing(call, note, unfinished);
+  const { status, reason, mayHaveRun } = standing(call, note, unfinished);
   const progress = status === "Running" ? note?.progress : undefined;
   const { input, output, errorText } = call;
 
@@ -61,6 +61,7 @@ export const ToolCard = memo(function ToolCard(props: Props): ReactNode {
             )}
           </div>
         )}
+        {mayHaveRun && <p className="pilot-quiet">{labels.toolMayHaveRun}</p>}
         {reason && <p className="pilot-tool-reason">{reason}</p>}
       </div>
     </div>

@@ -24,7 +24,7 @@ export function Transcript({ chatKey, snapshot, showing, onTurn, children }: Pro
   const labels = useLabels();
   const { chat } = usePilot();
   const prompt = useCell(chat.calls.prompt);
-  const isStored = Boolean(useCell(chat.account).store);
+  const { isStored } = useCell(chat.account);
   const drawsPrompt = useNewestView(showing);
   const { scroller, following, follow, release } = useFollow();
   const last = messages.at(-1);

@@ -27,9 +27,9 @@ export function useAttachments(): Attachments {
   async function add(list: FileList): Promise<void> {
     const names = [...list].map(({ name }) => name).join(", ");
     // Unless the endpoint stores the chat, each request carries all of it.
-    const { store } = chat.account.get();
-    const sent = store ? [] : chat.snapshot.get().messages.flatMap(({ parts }) => parts);
-    const tooLarge = store ? labels.attachmentTooLargeForMessage : labels.attachmentTooLarge;
+    const { isStored } = chat.account.get();
+    const sent = isStored ? [] : chat.snapshot.get().messages.flatMap(({ parts }) => parts);
+    const tooLarge = isStored ? labels.attachmentTooLargeForMessage : labels.attachmentTooLarge;
     const sizes = [...sent, ...files].map((part) =>
       part.type === "file" ? part.url.length * 0.75 : 0,
     );

@@ -25,6 +25,8 @@ export interface Turn {
   signal: AbortSignal;
   /** Resolves once the page shows the effects of everything so far. */
   rendered(): Promise<void>;
+  /** In a stored chat, rejects unless this tab may run the handler. Its result ends the claim. */
+  claim(): Promise<() => void> | undefined;
   /** Called just before a handler runs. */
   onStart(callId: string, replaces: Tool["replaces"]): void;
 }
@@ -43,14 +45,19 @@ export class CallRunner {
       const declined = await this.#confirm(call, turn, { description: call.title ?? "" });
       return { state: "approval-responded", approval: { ...call.approval, approved: !declined } };
     }
-    try {
-      return await this.#run(call, turn);
-    } catch (error) {
-      return failure(error);
-    }
+    const next = await this.#prepare(call, turn).catch(failure);
+    if (typeof next !== "function") return next;
+    const release = await turn.claim();
+    return next().catch(failure).finally(release);
   }
 
-  async #run(call: Call, turn: Turn): Promise<Answer> {
+  /** Whether this page can do more for a call than say that its tool is gone. */
+  canSettle(call: Call): boolean {
+    return call.state === "approval-requested" || this.#registry.tools().has(nameOf(call));
+  }
+
+  /** Resolves with the call's answer, or with a function that runs its handler. */
+  async #prepare(call: Call, turn: Turn): Promise<Answer | (() => Promise<Answer>)> {
     const name = nameOf(call);
     const found = this.#registry.tools().get(name);
     if (!found) return refusal("unmounted");
@@ -71,9 +78,7 @@ export class CallRunner {
     }
 
     const tool = current();
-    if (turn.signal.aborted) return refusal("cancelled");
-    if (!tool) return refusal("unmounted");
-    if (tool.renderAndWait) {
+    if (tool?.renderAndWait) {
       return this.#ask<Answer>(turn, registration, (answer) => ({
         kind: "render",
         callId: call.toolCallId,
@@ -88,12 +93,18 @@ export class CallRunner {
           }),
       }));
     }
-    if (!tool.handler) throw new Error(`"${name}" has neither a handler nor renderAndWait.`);
-    turn.onStart(call.toolCallId, tool.replaces && { value: toJson(tool.replaces.value) });
-    // A wait that starts in the handler's own tick joins any transition that the handler starts,
-    // so later waits also cover a page whose code is still loading.
-    void turn.rendered();
-    return success(await tool.handler(input));
+    return async () => {
+      const latest = current();
+      if (turn.signal.aborted) return refusal("cancelled");
+      if (!latest) return refusal("unmounted");
+      const { replaces } = latest;
+      if (!latest.handler) throw new Error(`"${name}" has neither a handler nor renderAndWait.`);
+      turn.onStart(call.toolCallId, replaces && { value: toJson(replaces.value) });
+      // A wait that starts in the handler's own tick joins any transition that the handler starts,
+      // so later waits also cover a page whose code is still loading.
+      void turn.rendered();
+      return success(await latest.handler(input));
+    };
   }
 
   /** Resolves with the answer to a call that may not run, and with nothing if it may. */

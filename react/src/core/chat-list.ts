@@ -1,6 +1,6 @@
 import { Cell } from "./cell.js";
-import type { ChatStore, ChatSummary } from "./chat-store.js";
 import { toError } from "./json.js";
+import type { ChatStore, ChatSummary } from "./stored/chat-store.js";
 
 export interface ListSnapshot {
   chats: ChatSummary[];
@@ -14,22 +14,20 @@ export interface ListSnapshot {
 export class ChatList {
   readonly snapshot: Cell<ListSnapshot>;
 
-  readonly #store: ChatStore | undefined;
+  readonly #store: () => Promise<ChatStore>;
   readonly #onDeleted: (id: string) => void;
   #queue: Promise<unknown> = Promise.resolve();
   #refresh: Promise<unknown> | undefined;
 
   #watchers = 0;
 
-  /** Without a store, it stays empty and its error gives the fix. */
-  constructor(store: ChatStore | undefined, onDeleted: (id: string) => void) {
+  constructor(store: () => Promise<ChatStore>, onDeleted: (id: string) => void) {
     this.snapshot = new Cell<ListSnapshot>({
       chats: [],
       next: undefined,
       isLoading: true,
       error: undefined,
     });
-    store?.turns.subscribe(() => this.#watchers > 0 && this.refresh());
     this.#store = store;
     this.#onDeleted = onDeleted;
   }
@@ -40,6 +38,10 @@ export class ChatList {
     void this.refresh();
     return () => this.#watchers--;
   }
+
+  refreshIfWatched = (): void => {
+    if (this.#watchers > 0) void this.refresh();
+  };
 
   /** Loads the newest chats. Older ones that were loaded stay. */
   refresh = async (): Promise<void> => {
@@ -86,9 +88,9 @@ export class ChatList {
   ): Promise<boolean> {
     const done = this.#queue.then(async () => {
       try {
-        if (!this.#store) throw new Error("The list of chats needs <Pilot chats>.");
+        const store = await this.#store();
         this.#set({ error: undefined });
-        this.#set({ ...(await work(this.#store, this.snapshot.get())), isLoading: false });
+        this.#set({ ...(await work(store, this.snapshot.get())), isLoading: false });
         return true;
       } catch (error) {
         this.#set({ isLoading: false, error: toError(error) });

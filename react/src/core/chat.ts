@@ -1,17 +1,16 @@
 import type { FileUIPart, UIMessage } from "ai";
+import { Account } from "./account.js";
 import { CallRunner } from "./calls.js";
 import { Cell } from "./cell.js";
-import { ChatList } from "./chat-list.js";
-import { ChatStore } from "./chat-store.js";
-import type { Conversation, Host } from "./conversation.js";
+import type { Host } from "./conversation.js";
+import { isStoredFile } from "./history.js";
 import { inspectOffer } from "./inspect.js";
 import { lastChat, rememberChat } from "./last-chat.js";
 import { pageFields } from "./page.js";
 import { PageConversation } from "./page-conversation.js";
 import { Registry } from "./registry.js";
 import { type ChatSnapshot, EMPTY } from "./snapshot.js";
-import { StoredConversation } from "./stored-conversation.js";
-import { isStoredFile } from "./stored-files.js";
+import type { StoredConversation } from "./stored/index.js";
 import { DEFAULT_URL, Transport, type TransportOptions } from "./transport.js";
 
 export interface ChatOptions extends TransportOptions {
@@ -31,16 +30,7 @@ export interface ChatOptions extends TransportOptions {
   onMessagesChange?: (messages: UIMessage[], chatId: string) => void;
 }
 
-/** All that belongs to the signed-in user. The next user gets a new one. */
-export interface Account {
-  key: number;
-  transport: Transport;
-  /** Only with `chats`. */
-  store: ChatStore | undefined;
-  list: ChatList;
-  /** If the endpoint told of the change of user, which may surprise: the `opened` count just after. */
-  noticedAt: number | undefined;
-}
+type Conversation = PageConversation | StoredConversation;
 
 /** What a `<Pilot>` holds: the page's offers, the user, and the conversation that is showing. */
 export class Chat {
@@ -54,6 +44,8 @@ export class Chat {
   readonly #host: Host;
   #options: ChatOptions;
   #conversation: Conversation | undefined;
+  /** In its place, while the code for stored chats loads. It resolves with nothing if that fails. */
+  #coming: Promise<Conversation | undefined> | undefined;
   #unwatch: (() => void) | undefined;
   /** The chat id that the app knows of. */
   #reported: string | null;
@@ -83,14 +75,18 @@ export class Chat {
   }
 
   sendMessage = async (text: string, files?: FileUIPart[]): Promise<void> =>
-    this.#conversation?.sendMessage(text, files);
+    this.#with((conversation) => conversation.sendMessage(text, files));
   edit = async (messageId: string, text: string): Promise<void> =>
     this.#conversation?.edit(messageId, text);
   // It may be given a click's event.
   regenerate = async (messageId?: unknown): Promise<void> =>
     this.#conversation?.regenerate(typeof messageId === "string" ? messageId : undefined);
-  retry = async (): Promise<void> => this.#conversation?.retry();
-  stop = (): void => this.#conversation?.stop();
+  retry = async (): Promise<void> => {
+    const { status, chatId } = this.snapshot.get();
+    if (this.#conversation) await this.#conversation.retry();
+    else if (status === "error") this.#open(chatId);
+  };
+  stop = (): void => void this.#with((conversation) => conversation.stop());
   switchBranch = async (messageId: string, index: number): Promise<void> =>
     this.#stored?.switchBranch(messageId, index);
   loadEarlier = async (): Promise<void> => this.#stored?.loadEarlier();
@@ -107,7 +103,7 @@ export class Chat {
   };
 
   openChat = (id: string): void => {
-    if (!this.#stored || id === this.snapshot.get().chatId) return;
+    if (!this.#isStored || id === this.snapshot.get().chatId) return;
     this.#leave();
     this.#open(id);
   };
@@ -154,7 +150,7 @@ export class Chat {
   }
 
   unmount(): void {
-    if (this.#stored) {
+    if (this.#isStored) {
       this.#leave();
       this.#toOpen = { id: this.snapshot.get().chatId };
     } else {
@@ -163,7 +159,16 @@ export class Chat {
   }
 
   get #stored(): StoredConversation | undefined {
-    return this.#conversation instanceof StoredConversation ? this.#conversation : undefined;
+    return this.#conversation instanceof PageConversation ? undefined : this.#conversation;
+  }
+
+  get #isStored(): boolean {
+    return this.account.get().isStored;
+  }
+
+  #with<T>(act: (conversation: Conversation) => T): T | undefined | Promise<T | undefined> {
+    if (this.#conversation) return act(this.#conversation);
+    return this.#coming?.then((conversation) => conversation && act(conversation));
   }
 
   get #apiUrl(): string {
@@ -172,18 +177,18 @@ export class Chat {
 
   /** Only a run whose chat is stored can go on without the page. */
   #leave(): void {
-    if (!this.#stored) this.stop();
-    this.#conversation?.leave();
+    if (!this.#isStored) this.stop();
+    void this.#with((conversation) => conversation.leave());
   }
 
   /** With `chats`, no id means the last chat. */
   #open(id: string | null | undefined, messages?: UIMessage[] | null): void {
-    const { store } = this.account.get();
-    if (store) {
+    if (this.#isStored) {
       const chatId = id === undefined ? lastChat(this.#apiUrl) : id;
-      const conversation = new StoredConversation(this.#host, store, chatId);
-      conversation.open({ keepsId: chatId !== null && chatId === this.#options.chatId });
-      this.#show(conversation);
+      const keepsId = chatId !== null && chatId === this.#options.chatId;
+      const opened = this.account.get().open(this.#host, chatId, keepsId);
+      if (opened instanceof Promise) this.#showOnceLoaded(opened, chatId);
+      else this.#show(opened);
     } else {
       this.#show(this.#pageConversation(id, messages));
     }
@@ -203,8 +208,33 @@ export class Chat {
     );
   }
 
-  #show(conversation: Conversation): void {
+  #showOnceLoaded(opened: Promise<Conversation>, chatId: string | null): void {
     this.#unwatch?.();
+    this.#conversation = undefined;
+    this.snapshot.set({ ...EMPTY, chatId, isOpening: chatId !== null });
+    this.opened.set(this.opened.get() + 1);
+    const coming = opened.then(
+      (conversation) => {
+        if (this.#coming === coming) this.#watch(conversation);
+        return conversation;
+      },
+      (error: Error) => {
+        if (this.#coming === coming)
+          this.snapshot.set({ ...EMPTY, chatId, status: "error", error });
+        return undefined;
+      },
+    );
+    this.#coming = coming;
+  }
+
+  #show(conversation: Conversation): void {
+    this.#watch(conversation);
+    this.opened.set(this.opened.get() + 1);
+  }
+
+  #watch(conversation: Conversation): void {
+    this.#unwatch?.();
+    this.#coming = undefined;
     this.#conversation = conversation;
     this.#unwatch = conversation.snapshot.subscribe(() => {
       const before = this.snapshot.get();
@@ -212,12 +242,11 @@ export class Chat {
       if (before.chatId !== this.snapshot.get().chatId) this.#report();
     });
     this.snapshot.set(conversation.snapshot.get());
-    this.opened.set(this.opened.get() + 1);
   }
 
   #report(): void {
     const { chatId } = this.snapshot.get();
-    if (this.#stored) rememberChat(this.#apiUrl, chatId);
+    if (this.#isStored) rememberChat(this.#apiUrl, chatId);
     if (chatId === this.#reported) return;
     this.#reported = chatId;
     this.#options.onChatIdChange?.(chatId);
@@ -227,7 +256,7 @@ export class Chat {
   #changeAccount(noticedAt?: number): void {
     const { key, transport } = this.account.get();
     transport.close();
-    this.#conversation?.leave();
+    void this.#with((conversation) => conversation.leave());
     this.account.set(this.#newAccount(key + 1, noticedAt));
   }
 
@@ -239,8 +268,7 @@ export class Chat {
         this.#openForNextUser();
       },
     );
-    const store = this.#options.chats ? new ChatStore(transport) : undefined;
-    const list = new ChatList(store, (id) => id === this.snapshot.get().chatId && this.newChat());
-    return { key, transport, noticedAt, store, list };
+    const onDeleted = (id: string) => id === this.snapshot.get().chatId && this.newChat();
+    return new Account(key, transport, Boolean(this.#options.chats), onDeleted, noticedAt);
   }
 }

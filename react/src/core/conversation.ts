@@ -1,7 +1,15 @@
-import { type FileUIPart, generateId, type UIMessage } from "ai";
+import { type FileUIPart, generateId, type UIMessage, type UIMessageChunk } from "ai";
 import type { CallRunner } from "./calls.js";
 import { Cell } from "./cell.js";
-import { callsOf, closeCalls, filesOf, textOf, waitingCalls, withAnswer } from "./history.js";
+import {
+  type Call,
+  callsOf,
+  closeCalls,
+  filesOf,
+  textOf,
+  waitingCalls,
+  withAnswer,
+} from "./history.js";
 import { toError } from "./json.js";
 import { type Note, noteFrom } from "./notes.js";
 import { readReply } from "./reply.js";
@@ -36,22 +44,26 @@ export abstract class Conversation {
   protected hasLeft = false;
   /** Pending while a handler of the newest turn runs, which may be after Stop. */
   protected handler: Promise<void> | undefined;
+  protected readonly host: Host;
+  /** Calls whose handler began, or whose approval was posted. */
+  protected readonly started = new Set<string>();
 
-  readonly #host: Host;
   #turn: AbortController | undefined;
   #frame: ReturnType<typeof setTimeout> | undefined;
-  /** Calls whose handler began, or whose approval was posted. */
-  readonly #started = new Set<string>();
 
   constructor(host: Host, first: Partial<ChatSnapshot>) {
-    this.#host = host;
+    this.host = host;
     this.now = { ...EMPTY, ...first };
     this.id = this.now.chatId ?? generateId();
     this.snapshot = new Cell(this.now);
   }
 
-  /** Posts what the endpoint needs in order to go on from `now.messages`. */
-  protected abstract request(signal: AbortSignal): Promise<Response>;
+  /** Posts what the endpoint needs in order to go on from `now.messages`, and reads its reply. */
+  protected abstract exchange(signal: AbortSignal): Promise<void>;
+  /** Gets the right to run a call's handler, which lasts until the returned function is called. */
+  protected claim?(call: Call, signal: AbortSignal): Promise<() => void>;
+  /** Puts the results so far where a reload cannot lose them. */
+  protected keepResults?(signal: AbortSignal): Promise<void>;
   abstract retry(): Promise<void>;
 
   async sendMessage(text: string, files: FileUIPart[] = []): Promise<void> {
@@ -88,7 +100,8 @@ export abstract class Conversation {
   }
 
   stop(): void {
-    if (this.isBusy) this.update({ messages: this.endTurn(), status: "ready" });
+    if (this.isBusy)
+      this.update({ messages: this.endTurn(), status: "ready", isReconnecting: false });
   }
 
   /** The user has gone elsewhere. No call runs and no question opens from now on. */
@@ -112,17 +125,17 @@ export abstract class Conversation {
     const turn = this.#turn;
     this.#turn = undefined;
     turn?.abort();
-    return closeCalls(this.now.messages, (id) => this.#started.has(id));
+    return closeCalls(this.now.messages, (id) => this.started.has(id));
   }
 
   protected async runTurn(
     messages: UIMessage[],
-    work = (signal: AbortSignal) => this.#loop(signal),
+    work = (signal: AbortSignal) => this.loop(signal),
   ): Promise<void> {
     const turn = new AbortController();
     this.#turn = turn;
     this.handler = undefined;
-    this.update({ messages, status: "submitted", error: undefined });
+    this.update({ messages, status: "submitted", error: undefined, isReconnecting: false });
     // A message that was sent while its chat was opening still goes, though the user has left.
     if (this.hasLeft) this.endTurn();
     let error: Error | undefined;
@@ -141,20 +154,20 @@ export abstract class Conversation {
   }
 
   protected turnEnded(error: Error | undefined): void {
-    this.update({ status: error ? "error" : "ready", error });
+    this.update({ status: error ? "error" : "ready", error, isReconnecting: false });
   }
 
-  async #loop(signal: AbortSignal): Promise<void> {
+  protected async loop(signal: AbortSignal): Promise<void> {
     do {
       if (waitingCalls(this.now.messages).length > 0) await this.settleCalls(signal);
       this.update({ status: "submitted" });
-      for (const call of callsOf(this.now.messages.at(-1))) this.#started.add(call.toolCallId);
-      await this.read(await this.request(signal), signal);
+      for (const call of callsOf(this.now.messages.at(-1))) this.started.add(call.toolCallId);
+      await this.exchange(signal);
     } while (waitingCalls(this.now.messages).length > 0);
   }
 
   protected async settleCalls(signal: AbortSignal): Promise<void> {
-    const { calls, rendered } = this.#host;
+    const { calls, rendered } = this.host;
     const messageId = this.now.messages.at(-1)?.id;
     const unwatch = calls.prompt.subscribe(() => {
       if (!signal.aborted) this.update({ status: calls.prompt.get() ? "waiting" : "running" });
@@ -170,9 +183,10 @@ export abstract class Conversation {
           .settle(call, {
             signal,
             rendered,
+            claim: () => this.claim?.(call, signal),
             onStart: (id, replaces) => {
               this.handler = handler = settled;
-              this.#started.add(id);
+              this.started.add(id);
               if (replaces) this.#note(id, { replaces });
             },
           })
@@ -185,6 +199,13 @@ export abstract class Conversation {
             }
           });
         await settled;
+        if (
+          call.state === "input-available" &&
+          !signal.aborted &&
+          waitingCalls(this.now.messages)[0]
+        ) {
+          await this.keepResults?.(signal);
+        }
       }
       signal.throwIfAborted();
     } finally {
@@ -194,8 +215,8 @@ export abstract class Conversation {
 
   /** What a request says about the page, once the page shows the effects of the last call. */
   protected async fields(): Promise<object> {
-    await this.#host.rendered();
-    return this.#host.fields();
+    await this.host.rendered();
+    return this.host.fields();
   }
 
   protected read(response: Response, signal: AbortSignal): Promise<void> {
@@ -207,11 +228,15 @@ export abstract class Conversation {
         const before = messages.at(-1)?.role === "assistant" ? messages.slice(0, -1) : messages;
         this.stream({ messages: [...before, message], status: "streaming" });
       },
-      onChunk: (chunk) => {
-        const noted = noteFrom(chunk);
-        if (noted && !signal.aborted) this.#note(...noted);
-      },
+      onChunk: this.noteTaker(signal),
     });
+  }
+
+  protected noteTaker(signal: AbortSignal): (chunk: UIMessageChunk) => void {
+    return (chunk) => {
+      const noted = noteFrom(chunk);
+      if (noted && !signal.aborted) this.#note(...noted);
+    };
   }
 
   #note(callId: string, note: Note): void {

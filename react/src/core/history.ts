@@ -98,10 +98,15 @@ export function restore(saved: UIMessage[] | null | undefined): UIMessage[] {
   return closeCalls(messages, () => true);
 }
 
-/** Ends the browser calls that wait. Another tab may have run them, or this one before a reload. */
-export function interruptBrowserCalls(messages: UIMessage[]): UIMessage[] {
+/** Ends those of the waiting calls that `ends` picks by id. */
+export function endWaitingCalls(
+  messages: UIMessage[],
+  outcome: Outcome,
+  ends: (id: string) => boolean,
+): UIMessage[] {
+  const answer: Answer = { state: "output-error", errorText: SENTENCES[outcome] };
   return mapCalls(messages, (call) =>
-    call.state === "input-available" && waitsForPage(call) ? interrupt(call) : call,
+    waitsForPage(call) && ends(call.toolCallId) ? end(call, answer) : call,
   );
 }
 
@@ -120,6 +125,11 @@ export function textOf(message: UIMessage): string {
 
 export function filesOf(message: UIMessage): FileUIPart[] {
   return message.parts.filter((part) => part.type === "file");
+}
+
+/** Whether a file's bytes stayed on the endpoint, which gives them when asked. */
+export function isStoredFile(url: string): boolean {
+  return url.startsWith("pilot-file:");
 }
 
 function waitsForPage(call: Call): boolean {

@@ -33,11 +33,11 @@ export class PageConversation extends Conversation {
     if (this.now.status === "error") await this.runTurn(resumePoint(this.now.messages));
   }
 
-  protected async request(signal: AbortSignal): Promise<Response> {
+  protected async exchange(signal: AbortSignal): Promise<void> {
     const fields = await this.fields();
     const { messages } = this.now;
     const body = { id: this.id, trigger: "submit-message", ...fields, messages };
-    return this.#transport.post(body, signal);
+    await this.read(await this.#transport.post(body, signal), signal);
   }
 
   protected override stream(change: Partial<ChatSnapshot>): void {

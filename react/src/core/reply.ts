@@ -7,6 +7,7 @@ import {
   type UIMessageChunk,
 } from "ai";
 import type { Part } from "./history.js";
+import { ConnectionError } from "./request-error.js";
 
 const CUT_OFF = "The connection was lost before the reply was complete.";
 
@@ -41,10 +42,10 @@ export async function readReply(response: Response, reader: Reader): Promise<voi
   reader.signal.throwIfAborted();
 
   const cause = engine.error;
-  if (cause instanceof TypeError) throw new Error(CUT_OFF, { cause });
+  if (cause instanceof TypeError) throw new ConnectionError(CUT_OFF, { cause });
   if (cause?.name.startsWith("AI_")) throw new Error("The reply could not be read.", { cause });
   if (cause) throw cause;
-  if (!finished) throw new Error(CUT_OFF);
+  if (!finished) throw new ConnectionError(CUT_OFF);
 }
 
 /** The AI SDK parses the stream. The request has been made, so its own sends nothing. */

@@ -1,3 +1,6 @@
+/** A request or its response did not get through. */
+export class ConnectionError extends Error {}
+
 /** A request that the endpoint, or something in front of it, turned down. */
 export class RequestError extends Error {
   constructor(

@@ -23,6 +23,8 @@ export interface ChatSnapshot {
   notes: ReadonlyMap<string, Note>;
   /** Whether a stored chat's messages have yet to arrive. */
   isOpening: boolean;
+  /** Whether the page has lost a stored chat's endpoint, and is trying again. */
+  isReconnecting: boolean;
   /** The cursor of the messages before these, if there are any. */
   earlier: string | undefined;
   branches: Readonly<Record<string, Branch>>;
@@ -35,6 +37,7 @@ export const EMPTY: ChatSnapshot = {
   error: undefined,
   notes: new Map(),
   isOpening: false,
+  isReconnecting: false,
   earlier: undefined,
   branches: {},
 };

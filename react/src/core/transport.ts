@@ -1,4 +1,4 @@
-import { readRequestError } from "./request-error.js";
+import { ConnectionError, readRequestError } from "./request-error.js";
 
 export interface TransportOptions {
   /** Where the endpoint is. The default is `/api/pilot`. */
@@ -39,7 +39,9 @@ export class Transport {
       body: JSON.stringify({ ...body, owner: this.#owner }),
       signal,
     }).catch((cause: unknown) => {
-      throw new Error("The assistant could not be reached. Check your connection.", { cause });
+      throw new ConnectionError("The assistant could not be reached. Check your connection.", {
+        cause,
+      });
     });
 
     const owner = response.headers.get(OWNER_HEADER) ?? this.#owner;
@@ -55,13 +57,6 @@ export class Transport {
       );
     }
     return response;
-  }
-
-  async json<T>(body: object): Promise<T> {
-    const response = await this.post(body);
-    return response.json().catch((cause: unknown) => {
-      throw new Error("The reply could not be read.", { cause });
-    });
   }
 
   #throwIfClosed(): void {

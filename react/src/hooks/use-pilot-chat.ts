@@ -28,6 +28,8 @@ export interface PilotChat {
   switchBranch: (messageId: string, index: number) => Promise<void>;
   /** With `chats`: whether the chat's messages have yet to arrive. */
   isOpening: boolean;
+  /** With `chats`: whether the page has lost the endpoint, and is trying again. */
+  isReconnecting: boolean;
   /** With `chats`: loads the messages before these. It is there only while there are some. */
   loadEarlier: (() => Promise<void>) | undefined;
   /** The data URL of a file part whose URL is `pilot-file:`. Any other URL comes back as it is. */
@@ -37,7 +39,9 @@ export interface PilotChat {
 /** The chat of the surrounding `<Pilot>`, for drawing your own. */
 export function usePilotChat(): PilotChat {
   const { chat } = usePilot();
-  const { messages, status, error, notes, branches, isOpening, earlier } = useCell(chat.snapshot);
+  const { messages, status, error, notes, branches, isOpening, isReconnecting, earlier } = useCell(
+    chat.snapshot,
+  );
   const progress = useMemo(
     () =>
       Object.fromEntries(
@@ -61,6 +65,7 @@ export function usePilotChat(): PilotChat {
     branches,
     switchBranch,
     isOpening,
+    isReconnecting,
     loadEarlier: earlier ? chat.loadEarlier : undefined,
     readFile,
   };

@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import type { ChatSummary } from "../core/chat-store.js";
+import type { ChatSummary } from "../core/stored/chat-store.js";
 import { useCell, usePicked, usePilot } from "../provider/context.js";
 
 export interface PilotChats {

@@ -6,7 +6,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from .. import shutdown
-from ..errors import Failure, shutting_down
+from ..errors import Failure
 from ..json_values import Json
 from ..live import Relay
 from ..wire import Frame, MessageWriter
@@ -89,7 +89,7 @@ class Follower:
     async def _reloaded(self) -> Turn:
         if shutdown.has_begun() and self.turn.run_id not in self.runs.live:
             # The page can follow from a worker that stays.
-            raise shutting_down()
+            raise shutdown.ShuttingDown
         chat = await self.runs.load_stored(self.key)
         run = chat.entries.get(self.turn.run_id)
         if run is None:

@@ -5,6 +5,7 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
+from functools import partial
 from typing import Any
 
 from pydantic_ai import (
@@ -64,18 +65,20 @@ class StoredRun:
         self._save_error: Exception | None = None
 
     async def run(self) -> None:
-        watchers = [
-            asyncio.create_task(each()) for each in (self._hold_lease, self._stop_when_asked, self._stop_in_time)
-        ]
+        watchers = [asyncio.create_task(self._hold_lease()), asyncio.create_task(self._stop_when_asked())]
+        stop_at_once = partial(self._run.stop, at_once=True)
+        time_limit = asyncio.get_running_loop().call_later(self._seconds, stop_at_once, CutShort(Notice.OUT_OF_TIME))
         try:
-            async with aclosing(self._run.events()) as events:
-                async for event in events:
-                    await (self._end(event) if isinstance(event, Ending) else self._go_on(event))
+            with shutdown.at_deadline(stop_at_once):
+                async with aclosing(self._run.events()) as events:
+                    async for event in events:
+                        await (self._end(event) if isinstance(event, Ending) else self._go_on(event))
         except Exception as error:
             self._trace.failed(error)
             self._live.failure = explain(error)
             self._live.publish([{"type": "error", "errorText": self._live.failure.text(self._trace.request_id)}])
         finally:
+            time_limit.cancel()
             for watcher in watchers:
                 watcher.cancel()
 
@@ -88,14 +91,6 @@ class StoredRun:
     async def _stop_when_asked(self) -> None:
         await self._live.stop_asked.wait()
         self._run.stop()
-
-    async def _stop_in_time(self) -> None:
-        try:
-            await asyncio.wait_for(shutdown.wait_for_deadline(), self._seconds)
-        except TimeoutError:
-            self._run.stop(CutShort(Notice.OUT_OF_TIME), at_once=True)
-        else:
-            self._run.stop(at_once=True)
 
     async def _run_tool(self, call: ToolCallPart, execute: Callable[[], Awaitable[Any]]) -> Any:
         self._add(ToolStart(call.tool_call_id))

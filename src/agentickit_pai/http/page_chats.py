@@ -12,7 +12,7 @@ from starlette.requests import Request
 
 from .. import shutdown
 from ..approvals import Approvals
-from ..errors import Failure, Issue, shutting_down
+from ..errors import Failure, Issue
 from ..json_values import as_object
 from ..outcomes import Outcome
 from ..retried_calls import FinishedCalls, ResultStore
@@ -56,15 +56,8 @@ class PageChats:
                     else:
                         await stream.send(await reply.frames(event), last=isinstance(event, Ending))
 
-        async def stop_for_shutdown() -> None:
-            await shutdown.wait_for_deadline()
-            run.stop(Failed(failure := shutting_down(), failure))
-
-        watcher = asyncio.create_task(stop_for_shutdown())
-        try:
+        with shutdown.at_deadline(lambda: run.stop(Failed(failure := shutdown.ShuttingDown(), failure))):
             await stream.serve(asyncio.create_task(write_reply()), on_leave=run.stop)
-        finally:
-            watcher.cancel()
         if stream.page_left:
             trace.stopped()
 

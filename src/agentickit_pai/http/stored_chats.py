@@ -12,6 +12,7 @@ from ..chats import ChatKey, Chats, Claim, Follower, scope_of
 from ..errors import Failure, Issue
 from ..json_values import Json, as_object
 from ..limits import Limits
+from ..shutdown import ShuttingDown
 from ..wire import load_json
 from ..wire import operations as asked
 from ..wire.frames import is_last
@@ -106,6 +107,8 @@ async def _send_reply(follower: Follower, exchange: Exchange) -> None:
                         await stream.refuse(frames)
                     else:
                         await stream.send(frames, last=is_last(frames[-1]))
+        except ShuttingDown as failure:
+            await stream.refuse(failure)
         except Failure as failure:
             exchange.trace.failed(failure)
             await stream.refuse(failure)

@@ -70,7 +70,7 @@ class Tracing:
         finally:
             trace.close()
             if self._queues:
-                shutdown.delay_exit(_until_delivered, "log events")
+                shutdown.delay_exit(_until_delivered)
 
     async def flush(self) -> None:
         if self._queues:

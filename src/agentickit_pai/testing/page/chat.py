@@ -39,6 +39,7 @@ class Chat:
         self.messages: list[Json] = []
         self._is_stored = is_stored
         self._stored_id = secrets.token_hex(8)
+        self._tab = {"tab": secrets.token_hex(8)} if is_stored else {}
         self._connection = connection
         self._registry = registry
         self._model = {"model": model} if model else {}
@@ -51,22 +52,26 @@ class Chat:
         return self._stored_id if self._is_stored else self.messages[0].get("id")
 
     async def open(self, chat_id: str | None) -> Reply:
-        """Nothing runs. An approval is asked for again, and a browser call that was waiting is interrupted."""
+        """A turn that was waiting goes on: a question is asked again, and a call that had started is interrupted."""
         if not self._is_stored:
             raise TypeError("Only a chat that the server keeps can be opened. Make the page with chats=True.")
         messages: list[Json] = []
+        started: list[str] = []
         place: Json | None = {} if chat_id else None
         while place is not None:
-            older = await self._connection.ask({"op": "get", "id": chat_id, **place})
+            older = await self._connection.ask({"op": "get", "id": chat_id, **self._tab, **place})
+            started = older.get("started", [])
             messages[:0] = older["messages"]
             place = {"cursor": older["next"]} if "next" in older else None
         self.messages[:], self._stored_id = messages, chat_id or secrets.token_hex(8)
-        waiting = self._waiting() if messages else []
-        for call in waiting:
-            if call["state"] == "input-available":
+        self._question = None
+        for call in self._waiting():
+            if call["toolCallId"] in started:
                 call.update(state="output-error", errorText=Outcome.INTERRUPTED.sentence)
-        self._question = next((_Question(call, "approval") for call in waiting if "approval-" in call["state"]), None)
-        return self._reply()
+        if not (waiting := self._waiting()):
+            return self._reply()
+        can_settle = waiting[0]["state"] == "approval-requested" or name_of(waiting[0]) in self._registry.tools()
+        return await self._go_on() if can_settle else self._reply()
 
     async def send(self, text: str, files: Sequence[str | os.PathLike[str]]) -> Reply:
         parts = [*map(_file_part, files), *([{"type": "text", "text": text}] if text.strip() else [])]
@@ -115,6 +120,7 @@ class Chat:
                     is_approval = call["state"] == "approval-requested"
                     self._question = _Question(call, "approval") if is_approval else await self._run(call)
             if self._question:
+                await self._operate("results", messages=self.messages[-1:])
                 return self._reply()
             await self._post()
             if not self._waiting():
@@ -122,13 +128,17 @@ class Chat:
         raise PageError(f"The turn had not ended after {_MOST_POSTS} requests.", 200)
 
     async def _post(self) -> None:
-        body = {"id": self.id, "trigger": "submit-message", **self._model}
+        body = {"id": self.id, "trigger": "submit-message", **self._model, **self._tab}
         frames = await self._connection.post({**body, **self._registry.request_fields(), "messages": self._to_post()})
         if self.messages[-1]["role"] != "assistant":
             self.messages.append({"id": secrets.token_hex(8), "role": "assistant", "parts": []})
         writer = MessageWriter(self.messages[-1])
         for frame in frames:
             writer.add(frame)
+
+    async def _operate(self, op: str, **fields: object) -> None:
+        if self._is_stored:
+            await self._connection.ask({"op": op, "id": self.id, **self._tab, **fields})
 
     def _to_post(self) -> list[Json]:
         """The server has a stored chat already, but for the newest message and the answers that it closed."""
@@ -150,9 +160,11 @@ class Chat:
                 return _Question(call, "confirm")
             if tool.render_and_wait:
                 return _Question(call, "render")
+            claim = {"messageId": self.messages[-1]["id"], "toolCallId": call["toolCallId"]}
+            await self._operate("claim", **claim, token=secrets.token_hex(8))
             result = await tool.run(given)
-        except AssertionError:
-            # That is the test speaking, not the action.
+        except (AssertionError, PageError):
+            # That is the test or the endpoint speaking, not the action.
             raise
         except Exception as error:
             call.update(state="output-error", errorText=str(error) or "The action failed.")
@@ -161,7 +173,7 @@ class Chat:
         return None
 
     def _waiting(self) -> list[Json]:
-        return [call for call in calls_of(self.messages[-1]) if _waits_for_the_page(call)]
+        return [call for call in calls_of(self.messages[-1]) if _waits_for_the_page(call)] if self.messages else []
 
     def _reply(self) -> Reply:
         has_reply = self.messages and self.messages[-1]["role"] == "assistant"

@@ -55,7 +55,7 @@ class Connection:
         response = await self._send(body)
         if not response.is_success:
             raise PageError(self._explain(response), response.status_code)
-        return response.json()
+        return response.json() if response.content else {}
 
     @asynccontextmanager
     async def lifespan(self) -> AsyncGenerator[None]:

@@ -190,7 +190,7 @@ class Page(_Hooks):
         return _wait_for(self._chat.respond(result))
 
     def open_chat(self, chat_id: str | None) -> Reply:
-        """Open a stored chat, or a new one for `None`. Returns its last reply, and runs nothing."""
+        """Open a stored chat, or a new one for `None`. Returns its last reply."""
         return _wait_for(self._chat.open(chat_id))
 
     def reload(self) -> Reply:

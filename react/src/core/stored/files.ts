@@ -1,10 +1,5 @@
 import type { UIMessage } from "ai";
-import { filesOf } from "./history.js";
-
-/** Whether a file's bytes stayed on the endpoint, which gives them when asked. */
-export function isStoredFile(url: string): boolean {
-  return url.startsWith("pilot-file:");
-}
+import { filesOf, isStoredFile } from "../history.js";
 
 /** The files of one stored chat. Each crosses the network once. */
 export class StoredFiles {

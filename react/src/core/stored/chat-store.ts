@@ -1,13 +1,18 @@
 import type { UIMessage } from "ai";
-import { Cell } from "./cell.js";
-import { isChatError } from "./request-error.js";
-import type { Branch } from "./snapshot.js";
-import { OWNER_HEADER, type Transport } from "./transport.js";
-import { warn } from "./warn.js";
+import { ConnectionError, isChatError } from "../request-error.js";
+import type { Branch } from "../snapshot.js";
+import { OWNER_HEADER, type Transport } from "../transport.js";
+import { warn } from "../warn.js";
+import { watched } from "./connection.js";
+import { tabId } from "./tabs.js";
 
 // The endpoint may say nothing until the model does, so a turn can be stored long before its
 // response begins. This is how long a later request gives it to arrive.
 const HEAD_START_MS = 500;
+const ANSWER_MS = 25_000;
+// A turn or a Stop may wait 45 seconds for an approved tool, and files may upload at 10 kB a second.
+const SLOW_ANSWER_MS = 60_000;
+const BYTES_PER_MS = 10;
 
 export interface ChatSummary {
   id: string;
@@ -24,18 +29,22 @@ export interface StoredChat {
   branches?: Record<string, Branch>;
   /** The failure that ended the last run. */
   error?: string;
+  /** The waiting browser calls whose handler a page has started. */
+  started?: string[];
+  /** Whether another tab is at work on the waiting browser calls. */
+  elsewhere?: boolean;
 }
 
 /** One user's chats on the endpoint: its operations, in an order that keeps what the user did. */
 export class ChatStore {
-  /** Counts the requests for a turn that have been answered. Each may have changed the list. */
-  readonly turns = new Cell(0);
-
   readonly #transport: Transport;
+  readonly #onTurn: () => void;
   /** The newest turn of each chat whose response has not begun. */
   readonly #unanswered = new Map<string, Promise<unknown>>();
 
-  constructor(transport: Transport) {
+  /** `onTurn` is called when a turn's request is answered, since that may have changed the list. */
+  constructor(transport: Transport, onTurn: () => void) {
+    this.#onTurn = onTurn;
     this.#transport = transport;
   }
 
@@ -43,7 +52,8 @@ export class ChatStore {
   post(id: string, body: Promise<object>, signal: AbortSignal): Promise<Response> {
     const connection = new AbortController();
     const posted = Promise.all([body, this.#afterTurn(id)]).then(async ([fields]) => {
-      const response = await this.#transport.post({ id, ...fields }, connection.signal);
+      const waitMs = SLOW_ANSWER_MS + JSON.stringify(fields).length / BYTES_PER_MS;
+      const response = await this.#send({ id, ...fields }, waitMs, connection);
       if (!response.headers.has(OWNER_HEADER)) {
         warn(
           `<Pilot chats> got no ${OWNER_HEADER} header. Give the endpoint chats=, or expose it in CORS.`,
@@ -55,7 +65,7 @@ export class ChatStore {
     });
     const onAnswer = (): void => {
       if (this.#unanswered.get(id) === answered) this.#unanswered.delete(id);
-      this.turns.set(this.turns.get() + 1);
+      this.#onTurn();
     };
     const answered = posted.then(onAnswer, onAnswer);
     this.#unanswered.set(id, answered);
@@ -69,43 +79,67 @@ export class ChatStore {
     // A stop that overtakes its turn stops nothing, so it is repeated until one comes after.
     for (let isLast = false; !isLast; body = { op: "stop", id }) {
       isLast = await within(HEAD_START_MS, turn);
-      await this.#transport.post(body).catch(unlessMissing);
+      await this.#send(body, SLOW_ANSWER_MS).catch(unlessMissing);
     }
   }
 
   /** Nothing, if the user has no such chat. */
   async get(id: string, cursor?: string): Promise<StoredChat | undefined> {
     await this.#afterTurn(id);
-    return this.#transport.json<StoredChat>({ op: "get", id, cursor }).catch(unlessMissing);
+    return this.#json<StoredChat>({ op: "get", id, cursor }).catch(unlessMissing);
   }
 
   /** Nothing, if no run is under way. */
   async follow(id: string, signal: AbortSignal): Promise<Response | undefined> {
-    const response = await this.#transport.post({ op: "follow", id }, signal);
+    const connection = new AbortController();
+    signal.addEventListener("abort", () => connection.abort());
+    const response = await this.#send({ op: "follow", id }, ANSWER_MS, connection);
     return response.status === 204 ? undefined : response;
   }
 
+  /** Fails with a 409 unless this tab may run the call. */
+  async claim(id: string, call: object): Promise<void> {
+    await this.#send({ op: "claim", id, ...call });
+  }
+
+  async keepResults(id: string, messages: UIMessage[]): Promise<void> {
+    await this.#send({ op: "results", id, messages });
+  }
+
   branch(id: string, messageId: string, index: number): Promise<StoredChat> {
-    return this.#transport.json({ op: "branch", id, messageId, index });
+    return this.#json({ op: "branch", id, messageId, index });
   }
 
   async file(id: string, url: string): Promise<string> {
-    return (await this.#transport.json<{ url: string }>({ op: "file", id, url })).url;
+    return (await this.#json<{ url: string }>({ op: "file", id, url })).url;
   }
 
   async list(cursor?: string): Promise<{ chats: ChatSummary[]; next?: string }> {
     await within(HEAD_START_MS, Promise.all(this.#unanswered.values()));
-    return this.#transport.json({ op: "list", cursor });
+    return this.#json({ op: "list", cursor });
   }
 
   async rename(id: string, title: string): Promise<void> {
     await this.#afterTurn(id);
-    await this.#transport.post({ op: "rename", id, title });
+    await this.#send({ op: "rename", id, title });
   }
 
   async delete(id: string): Promise<void> {
     await this.#afterTurn(id);
-    await this.#transport.post({ op: "delete", id }).catch(unlessMissing);
+    await this.#send({ op: "delete", id }).catch(unlessMissing);
+  }
+
+  #send(body: object, waitMs = ANSWER_MS, connection = new AbortController()): Promise<Response> {
+    const send = (signal: AbortSignal) => this.#transport.post({ ...body, tab: tabId() }, signal);
+    return watched(send, connection, waitMs);
+  }
+
+  async #json<T>(body: object): Promise<T> {
+    const response = await this.#send(body);
+    return response.json().catch((cause: unknown) => {
+      const Kind = cause instanceof SyntaxError ? Error : ConnectionError;
+      throw new Kind("The reply could not be read.", { cause });
+    });
   }
 
   #afterTurn(id: string): Promise<boolean> {

@@ -1,7 +1,7 @@
+import { endWaitingCalls, textOf, waitingCalls } from "../history.js";
+import type { ChatSnapshot } from "../snapshot.js";
 import type { StoredChat } from "./chat-store.js";
-import { interruptBrowserCalls, textOf } from "./history.js";
-import type { ChatSnapshot } from "./snapshot.js";
-import type { StoredFiles } from "./stored-files.js";
+import type { StoredFiles } from "./files.js";
 
 /** What the page holds of a stored chat: its newest messages, and the way to the rest. */
 type Copy = Pick<ChatSnapshot, "messages" | "branches" | "earlier">;
@@ -11,12 +11,18 @@ export function withNewest(copy: Copy, chat: StoredChat, files: StoredFiles): Co
   const at = copy.messages.findIndex(({ id }) => id === chat.messages[0]?.id);
   const kept = copy.messages.slice(0, Math.max(at, 0));
   const shown = new Map(copy.messages.map((message) => [message.id, message]));
-  const newest = interruptBrowserCalls(chat.messages).map((stored) => {
+  // The page that started these has gone, and they may have taken effect.
+  const lost = chat.elsewhere ? [] : (chat.started ?? []);
+  const messages = endWaitingCalls(chat.messages, "interrupted", (id) => lost.includes(id));
+  const newest = messages.map((stored) => {
     const own = shown.get(stored.id);
     if (own?.role !== "user" || textOf(own) !== textOf(stored)) return stored;
     files.learn(own, stored);
     return own;
   });
+  // A reply in progress is not in the endpoint's copy. The page's stays until it is streamed again.
+  const [asked, reply] = copy.messages.slice(-2);
+  if (chat.running && reply?.role === "assistant" && asked === newest.at(-1)) newest.push(reply);
   const branches = Object.entries(copy.branches).filter(([id]) => kept.some((it) => it.id === id));
   return {
     messages: [...kept, ...newest],
@@ -31,4 +37,10 @@ export function withEarlier(copy: Pick<StoredChat, "messages" | "branches">, pag
     messages: [...page.messages.filter(({ id }) => !shown.has(id)), ...copy.messages],
     branches: { ...page.branches, ...copy.branches },
   };
+}
+
+/** Whether the question about this call is still open, and has not been answered in another tab. */
+export function stillAsks(chat: StoredChat | undefined, callId = ""): boolean {
+  const isWaiting = waitingCalls(chat?.messages ?? []).some((call) => call.toolCallId === callId);
+  return isWaiting && !chat?.started?.includes(callId);
 }

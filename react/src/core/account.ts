@@ -1,0 +1,51 @@
+import { ChatList } from "./chat-list.js";
+import type { Host } from "./conversation.js";
+import type { ChatStore, StoredConversation } from "./stored/index.js";
+import type { Transport } from "./transport.js";
+
+type StoredCode = typeof import("./stored/index.js");
+
+let loaded: StoredCode | undefined;
+
+async function loadStoredCode(): Promise<StoredCode> {
+  loaded ??= await import("./stored/index.js").catch((cause: unknown) => {
+    throw new Error("The chat could not be loaded. Reload the page.", { cause });
+  });
+  return loaded;
+}
+
+/** All that belongs to the signed-in user. The next user gets a new one. */
+export class Account {
+  readonly list: ChatList;
+  #store: ChatStore | undefined;
+
+  constructor(
+    readonly key: number,
+    readonly transport: Transport,
+    readonly isStored: boolean,
+    onDeleted: (chatId: string) => void,
+    /** If the endpoint told of the change of user, which may surprise: the `opened` count just after. */
+    readonly noticedAt?: number,
+  ) {
+    this.list = new ChatList(async () => {
+      if (!isStored) throw new Error("The list of chats needs <Pilot chats>.");
+      return this.#storeIn(await loadStoredCode());
+    }, onDeleted);
+  }
+
+  /** A promise only until the code for stored chats has arrived. */
+  open(
+    host: Host,
+    chatId: string | null,
+    keepsId: boolean,
+  ): StoredConversation | Promise<StoredConversation> {
+    const open = (code: StoredCode) =>
+      new code.StoredConversation(host, this.#storeIn(code), chatId, keepsId);
+    return loaded ? open(loaded) : loadStoredCode().then(open);
+  }
+
+  #storeIn(code: StoredCode): ChatStore {
+    this.#store ??= new code.ChatStore(this.transport, this.list.refreshIfWatched);
+    return this.#store;
+  }
+}

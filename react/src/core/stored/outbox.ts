@@ -1,0 +1,59 @@
+import type { UIMessage } from "ai";
+import type { Cause } from "../conversation.js";
+import { fromLastCalls } from "../history.js";
+import type { StoredFiles } from "./files.js";
+
+/** What the page has and the endpoint may lack. It goes along with the next request. */
+export class Outbox {
+  cause: Cause = { kind: "send" };
+  /** The id of the assistant message that has new answers. */
+  answered: string | undefined;
+
+  readonly #undelivered = new Set<UIMessage>();
+  readonly #files: StoredFiles;
+
+  constructor(files: StoredFiles) {
+    this.#files = files;
+  }
+
+  get hasMessages(): boolean {
+    return this.#undelivered.size > 0;
+  }
+
+  /** The fields of the request that goes on from the last of these messages. */
+  turn(messages: UIMessage[]) {
+    const last = messages.at(-1) as UIMessage;
+    const isUsers = last.role === "user";
+    if (isUsers) this.#undelivered.add(last);
+    const asked = messages.slice(messages.findLastIndex((it) => !this.#undelivered.has(it)) + 1);
+    const answers = isUsers ? this.answers(messages) : [fromLastCalls(last)];
+    const fields = {
+      ...(isUsers && this.cause.kind === "regenerate"
+        ? { trigger: "regenerate-message", messageId: this.cause.replyId }
+        : { trigger: "submit-message" }),
+      messages: [...answers, ...asked.map((message) => this.#files.byReference(message))],
+      undelivered: asked.length > 1 ? asked.length - 1 : undefined,
+    };
+    const onDelivered = (): void => {
+      for (const message of asked) this.#undelivered.delete(message);
+    };
+    return { fields, answered: answers[0]?.id, onDelivered };
+  }
+
+  answers(messages: UIMessage[]): UIMessage[] {
+    return messages.filter(({ id }) => id === this.answered).map(fromLastCalls);
+  }
+
+  /** The user's new messages that the endpoint's copy turns out not to have. */
+  missingFrom(stored: UIMessage[]): UIMessage[] {
+    for (const message of this.#undelivered) {
+      const isStored = this.cause.kind !== "send" || stored.some(({ id }) => id === message.id);
+      if (isStored) this.#undelivered.delete(message);
+    }
+    return [...this.#undelivered];
+  }
+
+  dropMessages(): void {
+    this.#undelivered.clear();
+  }
+}
