@@ -18,6 +18,7 @@ _BENCHMARKS: dict[str, Callable[[Server], Coroutine[None, None, None]]] = {
     "limits": limits.limits,
     "soak": endurance.soak,
     "stall": endurance.stall,
+    "followers": endurance.followers,
     "workers": workers.workers,
     "faults": faults.faults,
 }

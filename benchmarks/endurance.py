@@ -1,6 +1,9 @@
 """Whether anything piles up: over many requests, and behind a page that stops reading."""
 
 import asyncio
+import json
+import tempfile
+from contextlib import AsyncExitStack
 
 import httpx2
 
@@ -10,6 +13,9 @@ from .processes import Server, serving
 
 _REQUESTS = 10_000
 _CHECK_EVERY = 2_000
+_FOLLOWERS = 100
+# 10 MB, which is more than the sockets' buffers take.
+_LONG_REPLY = "say 1000 10 2000"
 
 
 async def soak(provider: Server) -> None:
@@ -47,6 +53,26 @@ async def stall(provider: Server) -> None:
             print(f"stall: 15 s more: {server.memory_mb:.1f} MB, {server.cpu_ms - before:.0f} ms of CPU")
         page.cancel()
         print(f"stall: once the page has left: {await _held(server)}")
+
+
+async def followers(provider: Server) -> None:
+    """One very long stored reply, alone and then with followers that read nothing."""
+    for count in (0, _FOLLOWERS):
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            serving("ours", provider, CHATS=f"sqlite:///{folder}/db") as server,
+        ):
+            await post(server.port, body("say 20 0", id="warm"))
+            async with AsyncExitStack() as stack:
+                reading = asyncio.create_task(post(server.port, body(_LONG_REPLY)))
+                await asyncio.sleep(0.5)
+                for _ in range(count):
+                    follow = json.dumps({"op": "follow", "id": "chat"}).encode()
+                    await (await stack.enter_async_context(posted(server.port, follow))).readuntil(b"200 OK")
+                seconds = (await reading).expect_words(2_000_000).seconds
+                print(
+                    f"followers: {count} stalled: the reply took {seconds:.1f} s, and {server.peak_mb:.0f} MB at most"
+                )
 
 
 async def _held(server: Server) -> str:

@@ -1,6 +1,7 @@
 """A synthetic Chat Completions provider. The user's newest message tells it what to do.
 
-`say WORDS MILLISECONDS` streams that many words, that far apart. `call A B…` calls each tool in turn, then answers.
+`say COUNT MILLISECONDS [WORDS]` streams that many chunks, that far apart, of one word or more.
+`call A B…` calls each tool in turn, then answers.
 `tell NAME A B…` does so too, and begins each step with words that are all different.
 """
 
@@ -26,7 +27,9 @@ async def complete(request: Request) -> Response:
     content: Any = messages[asked]["content"]
     verb, *rest = (content if isinstance(content, str) else content[0]["text"]).partition("\n")[0].split()
     if verb == "say":
-        return StreamingResponse(_say(int(rest[0]), int(rest[1]) / 1000), media_type="text/event-stream")
+        return StreamingResponse(
+            _say(int(rest[0]), int(rest[1]) / 1000, *map(int, rest[2:])), media_type="text/event-stream"
+        )
     step = sum(message["role"] == "tool" for message in messages[asked:])
     if verb == "tell":
         return StreamingResponse(_tell(step, rest[0], rest[1:]), media_type="text/event-stream")
@@ -44,10 +47,10 @@ async def uncached(_: Request) -> Response:
     return JSONResponse(fresh)
 
 
-async def _say(words: int, gap: float) -> AsyncIterator[str]:
+async def _say(chunks: int, gap: float, words: int = 1) -> AsyncIterator[str]:
     yield _chunk({"role": "assistant", "content": ""})
-    word = _chunk({"content": " word"})
-    for number in range(1, words + 1):
+    word = _chunk({"content": " word" * words})
+    for number in range(1, chunks + 1):
         yield word
         # With no pause at all, this server would never notice that its client has left.
         if gap or number % 1000 == 0:

@@ -117,5 +117,26 @@ for (const [surface, colorScheme, screen] of [
       await page.getByRole("button", { name: /^Rename What to see/ }).click();
       await check("2-list");
     });
+
+    test("so do an interrupted call and a lost connection", async ({
+      page,
+      context,
+      chat,
+      model,
+    }, info) => {
+      await model.will(
+        [call("search_trains", { destination: "Bergen" })],
+        ["Let me look again", WAIT],
+      );
+      await chat.openStored(`surface=${surface}`);
+      await chat.send("Find a train");
+      await expect(chat.log.getByRole("progressbar")).toBeVisible();
+      await chat.button("Stop").click();
+      await chat.send("Try again");
+      await expect(chat.log).toContainText("Let me look again");
+      await context.setOffline(true);
+      await expect(page.getByText("Reconnecting…")).toBeVisible();
+      await checker(page, chat, info)("reconnecting");
+    });
   });
 }

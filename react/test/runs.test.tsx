@@ -115,6 +115,17 @@ describe("a lost connection", () => {
     expect(endpoint.posted("turn")).toHaveLength(1);
   });
 
+  test("does not lose a message whose user has gone to another chat", async () => {
+    const endpoint = serveChats({ turn: [lost(), lost()] });
+    const page = open(null, { chats: true, chatId: null });
+    void page.send("A");
+    await waitFor(() => expect(page.chat().isReconnecting).toBe(true));
+    page.chat().newChat();
+    await waitFor(() => expect(endpoint.bodies).toHaveLength(3));
+    expect(endpoint.bodies[2]).toEqual({ ...endpoint.bodies[0] });
+    expect(page.chat()).toMatchObject({ messages: [], isReconnecting: false });
+  });
+
   test("does not lose a Stop, nor a message that was stopped before it arrived", async () => {
     const endpoint = serveChats({
       turn: [lost()],

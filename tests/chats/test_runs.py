@@ -1,5 +1,6 @@
 """A run goes on without its page, one at a time, and what the store says of it is true."""
 
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated
 
@@ -94,6 +95,7 @@ def test_a_page_that_retries_with_half_a_reply_gets_no_word_twice(provider, ada)
 
 
 def test_a_follower_that_reads_nothing_holds_nobody_up(provider, ada):
+    # More than the sockets' buffers take.
     words = ["word " * 2_000] * 1_000
     provider.will(answer := Answer("First ", *words, stall_at=2))
     ada.leave("Tell me", after="First")
@@ -282,6 +284,23 @@ def test_a_retry_that_comes_before_a_dead_workers_lease_has_lapsed_goes_on(
     monkeypatch.setattr(lease, "LEASE_SECONDS", 0.7)
 
     assert text_of(Visitor(host(keeper(failing_store))).post(message)) == "It may have gone."
+
+
+def test_a_stop_that_finds_its_worker_dead_leaves_nothing_to_retry(provider, keeper, host, failing_store, monkeypatch):
+    provider.will(Call("send_mail"))
+    failing_store.fails_at = is_result
+    Visitor(host(keeper(failing_store))).post("Mail me")
+    failing_store.is_down = False
+    ada = Visitor(host(keeper(failing_store)))
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(ada.op, "stop")
+        until(lambda: any(record.metadata for record in asyncio.run(failing_store.read_records())))
+        monkeypatch.setattr(lease, "LEASE_SECONDS", 0)
+
+    chat = ada.get()
+    assert ("error" in chat, chat["messages"][-1]["parts"][-1]["type"]) == (False, "data-pilot-stopped")
+    assert "may have taken effect" in ada.calls[0]["errorText"]
 
 
 def test_an_approval_whose_tool_never_started_can_be_given_again(

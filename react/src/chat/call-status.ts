@@ -43,7 +43,8 @@ const STATUSES: Record<Outcome, CallStatus> = {
 export function standing(call: Call, note: Note | undefined, unfinished: CallStatus): Standing {
   const outcome = outcomeOf(call);
   const status = outcome ? STATUSES[outcome] : unfinished;
-  if (status === "Stopped") return { status, mayHaveRun: true };
+  const wasRunning = call.state === "input-available" && call.providerExecuted;
+  if (status === "Stopped") return { status, mayHaveRun: outcome !== undefined || wasRunning };
   if (status !== "Failed") return { status };
   if (call.state !== "output-error") return { status, reason: reasonIn(call.output) };
   // A restored chat has no notes, but the endpoint ends a browser call for no other reason.

@@ -101,9 +101,7 @@ def close_turn(chat: Chat, given: Iterable[Call], tab: str | None, *, as_stopped
             may_have_run = part.get("state") == "input-available" and call.tool_call_id in claimed
             outcome = Outcome.INTERRUPTED if may_have_run else Outcome.NOT_RUN
             _settle(chat, call, _failed(outcome.sentence))
-    if as_stopped:
-        turn.reply["parts"] += [{"type": "step-start"}, {"type": STOPPED_PART, "data": {}}]
-    chat.add(RunEnd(time.time(), finish_reason="stop"))
+    _end_turn(chat, as_stopped=as_stopped)
 
 
 def unfinished_calls(
@@ -117,15 +115,24 @@ def unfinished_calls(
     ]
 
 
-def end_abandoned_run(chat: Chat) -> None:
-    """Its worker has died. An approval whose tool never started still stands."""
+def end_abandoned_run(chat: Chat, *, as_stopped: bool) -> None:
+    """Its worker has died. Unless the run was to stop anyway, an approval whose tool never started still stands."""
     turn = chat.turns[-1]
-    for call, outcome in unfinished_calls(turn, turn.started_calls, keep=approved_calls(turn)):
+    for call, outcome in unfinished_calls(turn, turn.started_calls, keep=() if as_stopped else approved_calls(turn)):
         if turn.part_of(call.tool_call_id) is None and call.ui_visibility != "private":
             unseen = {"type": f"tool-{call.tool_name}", "toolCallId": call.tool_call_id, "providerExecuted": True}
             turn.reply["parts"].append(unseen)
         _settle(chat, call, {"input": call.args_as_dict(), **_failed(outcome.sentence)})
-    chat.add(RunEnd(time.time(), error=_WORKER_DIED))
+    if as_stopped:
+        _end_turn(chat, as_stopped=True)
+    else:
+        chat.add(RunEnd(time.time(), error=_WORKER_DIED))
+
+
+def _end_turn(chat: Chat, *, as_stopped: bool) -> None:
+    if as_stopped:
+        chat.turns[-1].reply["parts"] += [{"type": "step-start"}, {"type": STOPPED_PART, "data": {}}]
+    chat.add(RunEnd(time.time(), finish_reason="stop"))
 
 
 def _is_decision(call: Call) -> bool:

@@ -32,7 +32,8 @@ def keep_results(chat: Chat, given: Iterable[Call], tab: str | None) -> None:
     """Those that a page has while other calls of the step still wait. The last answer comes with a turn."""
     turn = chat.turns[-1]
     if ending := turn.ending:
-        results = {call.id: call for call in given if call.has_result and call.id in _browser_calls(chat)}
+        waiting = set(_browser_calls(chat))
+        results = {call.id: call for call in given if call.has_result and call.id in waiting}
         if results and waiting_calls(turn).keys() - results.keys():
             take_answers(chat, results.values(), tab)
             chat.add(ending)

@@ -4,7 +4,7 @@ import asyncio
 import time
 from contextlib import suppress
 
-from pydantic_ai.conversation_store import ConversationConflict, ConversationDetails
+from pydantic_ai.conversation_store import ConversationConflict, ConversationDetails, ConversationRecord
 
 from ..errors import Failure
 from ..json_values import as_object
@@ -26,6 +26,10 @@ def has_lapsed(chat: Chat) -> bool:
 def stop_request(run_id: str) -> ConversationDetails:
     """What another worker writes on the chat's record to stop a run."""
     return {"metadata": {"stop": run_id}}
+
+
+def is_asked_to_stop(record: ConversationRecord | None, run_id: str) -> bool:
+    return record is not None and as_object(record.metadata).get("stop") == run_id
 
 
 class Lease:
@@ -68,7 +72,7 @@ class Lease:
             self._chat.title = record.title
             if self._chat.age > _RENEW_SECONDS:
                 await self._write()
-            return as_object(record.metadata).get("stop") != self._run_id
+            return not is_asked_to_stop(record, self._run_id)
 
     async def _write(self) -> None:
         try:

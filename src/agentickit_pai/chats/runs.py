@@ -14,7 +14,7 @@ from .calls import end_abandoned_run
 from .chat import Chat
 from .intake import StillRunning, no_such_chat
 from .keys import ChatKey
-from .lease import has_lapsed, stop_request
+from .lease import has_lapsed, is_asked_to_stop, stop_request
 from .store import ChatStore, is_unchanged
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Runs:
         """A run whose worker has died reads as ended. That is saved with the chat's next change."""
         chat = await self._store.load(key)
         if chat.is_running and has_lapsed(chat) and chat.turns[-1].run_id not in self.live:
-            end_abandoned_run(chat)
+            end_abandoned_run(chat, as_stopped=is_asked_to_stop(chat.record, chat.turns[-1].run_id))
         return chat
 
     async def load_stored(self, key: ChatKey) -> Chat:

@@ -7,7 +7,8 @@ from ..errors import Failure
 from ..wire import Frame
 
 # One batch is all that is buffered for a follower that has stopped reading.
-_BATCH_FRAMES = 500
+_BATCH_CHARACTERS = 64_000
+_FRAME_CHARACTERS = 100
 
 
 class LiveRun:
@@ -33,9 +34,16 @@ class LiveRun:
         """From the run's first frame, in batches."""
         count = 0
         while count < len(self._frames) or not self.ended.is_set():
-            if batch := self._frames[count : count + _BATCH_FRAMES]:
+            if batch := self._batch_from(count):
                 count += len(batch)
                 yield batch
             else:
                 self._grown.clear()
                 await self._grown.wait()
+
+    def _batch_from(self, start: int) -> list[Frame]:
+        end, size = start, 0
+        while end < len(self._frames) and size < _BATCH_CHARACTERS:
+            size += _FRAME_CHARACTERS + len(self._frames[end].get("delta", ""))
+            end += 1
+        return self._frames[start:end]

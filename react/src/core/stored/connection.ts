@@ -5,7 +5,7 @@ const SILENCE_MS = 25_000;
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 8000;
 // About a minute. A wrong apiUrl or a CORS mistake looks the same as an outage, and must show.
-const MOST_ATTEMPTS = 12;
+const MOST_RETRIES = 12;
 
 /** Whether the same request may well work in a moment. */
 export function isTransient(error: unknown): boolean {
@@ -18,12 +18,13 @@ export async function withRetries<T>(
   attempt: () => Promise<T>,
   signal: AbortSignal,
   onFailure: () => void,
+  most = MOST_RETRIES,
 ): Promise<T> {
   for (let failures = 0; ; failures += navigator.onLine === false ? 0 : 1) {
     try {
       return await attempt();
     } catch (error) {
-      if (!isTransient(error) || failures >= MOST_ATTEMPTS || signal.aborted) throw error;
+      if (!isTransient(error) || failures >= most || signal.aborted) throw error;
     }
     onFailure();
     const ms = navigator.onLine === false ? LONGEST_WAIT_MS : FIRST_WAIT_MS * 2 ** failures;

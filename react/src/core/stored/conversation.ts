@@ -30,7 +30,8 @@ export class StoredConversation extends Conversation {
   readonly #watcher = new Watcher({
     now: () => this.now,
     change: (change) => this.stream(change),
-    get: (signal) => this.#retrying(() => this.#store.get(this.id), signal),
+    // The endpoint has answered before, so this is an outage and no mistake in the set-up.
+    get: (signal) => this.#retrying(() => this.#store.get(this.id), signal, Infinity),
     take: (chat) => this.#take(chat),
     follow: async (signal, onMessage) => {
       const response = await this.#store.follow(this.id, signal);
@@ -87,7 +88,9 @@ export class StoredConversation extends Conversation {
     const { signal } = this.#left;
     handler
       ?.then(async () => {
-        await (waitingCalls(this.now.messages)[0] ? this.keepResults(signal) : this.#post(signal));
+        await (waitingCalls(this.now.messages)[0]
+          ? this.keepResults(signal)
+          : this.#deliver(signal));
       })
       .catch(() => {});
   }
@@ -177,7 +180,7 @@ export class StoredConversation extends Conversation {
     const posted = this.now.messages.at(-1) as UIMessage;
     // The endpoint runs nothing twice for the same request, and streams its reply from the start.
     this.#again = () => this.#resumeFrom(posted);
-    const response = await this.#retrying(() => this.#post(signal), signal);
+    const response = await this.#deliver(signal);
     try {
       return await this.read(response, signal);
     } catch (error) {
@@ -202,6 +205,13 @@ export class StoredConversation extends Conversation {
     else if (this.#isStale) void this.refresh();
   }
 
+  /** What the user has sent is still retried once they have gone to another chat, but not after Stop. */
+  #deliver(turn: AbortSignal): Promise<Response> {
+    const stopped = new AbortController();
+    turn.addEventListener("abort", () => this.hasLeft || stopped.abort());
+    return this.#retrying(() => this.#post(turn), stopped.signal);
+  }
+
   async #post(signal: AbortSignal): Promise<Response> {
     const outbox = this.#outbox;
     const isUsers = this.now.messages.at(-1)?.role === "user";
@@ -224,9 +234,9 @@ export class StoredConversation extends Conversation {
     }
   }
 
-  async #retrying<T>(request: () => Promise<T>, signal: AbortSignal): Promise<T> {
+  async #retrying<T>(request: () => Promise<T>, signal: AbortSignal, most?: number): Promise<T> {
     try {
-      return await withRetries(request, signal, () => this.update({ isReconnecting: true }));
+      return await withRetries(request, signal, () => this.update({ isReconnecting: true }), most);
     } finally {
       if (this.now.isReconnecting) this.stream({ isReconnecting: false });
     }
@@ -258,7 +268,10 @@ export class StoredConversation extends Conversation {
     if (this.handler) await this.handler;
     if (version !== this.#version) return;
     const answers = this.#outbox.answers(this.now.messages);
-    const stopped = this.#retrying(() => this.#store.stop(this.id, answers), this.#left.signal);
+    const stopped = this.#retrying(
+      () => this.#store.stop(this.id, answers),
+      new AbortController().signal,
+    );
     const stopping = stopped.then(this.#tabs.tell, () => {});
     this.#stopping = stopping;
     this.#outbox.answered = undefined;
