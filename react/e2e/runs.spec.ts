@@ -49,6 +49,26 @@ test.describe("a reload", () => {
     expect(await model.results()).toEqual([expect.stringContaining("may have taken effect")]);
   });
 
+  test("after a Stop in mid-handler runs nothing that was queued", async ({
+    page,
+    chat,
+    model,
+  }) => {
+    await model.will([call("sync_list"), addHat, refund]);
+    await chat.openStored();
+    await chat.send();
+    await expect(chat.log).toContainText(/Sync listWorking.*Add itemQueued.*Refund ticketQueued/);
+    const kept = page.waitForResponse((it) => it.request().postDataJSON()?.op === "results");
+    await chat.button("Stop").click();
+    await kept;
+    await page.reload();
+    await expect(chat.log).toContainText(
+      /Sync listInterrupted.*Add itemCancelled.*Refund ticketCancelled/,
+    );
+    await chat.pause();
+    expect((await model.report()).prompts).toHaveLength(1);
+  });
+
   test("at an action's question asks it again", async ({ page, chat, model }) => {
     await model.will([call("remove_item", { item: "Socks" })]);
     await chat.openStored();
@@ -121,6 +141,23 @@ test("a reply whose worker is killed is completed by the next", async ({
   await expect(reconnecting(page)).toBeVisible();
   await model.will();
   await expect(chat.log).toHaveText("You:GoAssistant:All done.", { timeout: 25_000 });
+});
+
+test("a device that is behind catches up when it sends", async ({ browser, chat, model }) => {
+  await model.will(["First."], ["Second."]);
+  const url = await chat.openStored();
+  await chat.send("One");
+  await expect(chat.log).toContainText("First.");
+  const device = await browser.newContext();
+  const other = new Chat(await device.newPage());
+  await other.open(url);
+  await other.button("Chats").click();
+  await device.pages()[0]?.getByRole("button", { name: /^One / }).click();
+  await other.send("Two");
+  await expect(other.log).toContainText("Second.");
+  await chat.send("Three");
+  await expect(chat.log).toContainText(/One.*First.*Two.*Second.*Three.*All done/);
+  await device.close();
 });
 
 test.describe("two tabs", () => {

@@ -3,7 +3,7 @@ import { describe, expect, test, vi } from "vitest";
 import { callsOf, textOf } from "../src/core/history.js";
 import { SENTENCES } from "../src/core/outcomes.js";
 import { call, gate, pause, say } from "./endpoint.js";
-import { Action, open } from "./page.js";
+import { Action, click, open } from "./page.js";
 import { asked, replied, serveChats, stored, toApprove, waiting } from "./stored-endpoint.js";
 
 type Page = ReturnType<typeof open>;
@@ -144,6 +144,39 @@ describe("a lost connection", () => {
   });
 });
 
+describe("Stop", () => {
+  test("that is retried does not wait for the turn that waits for it", async () => {
+    const endpoint = serveChats({ turn: [[say("So"), gate()]], stop: [lost()] });
+    const page = open(null, { chats: true, chatId: null });
+    void page.send("A");
+    await page.reach("streaming");
+    page.chat().stop();
+    await page.chat().regenerate();
+    await shows(page, "A", "Done.");
+    expect(endpoint.posted("stop")).toHaveLength(2);
+  });
+
+  test("stays under way while an approved tool finishes", async () => {
+    const stopped = gate<number>();
+    const paid = { ...toApprove, state: "output-available", output: "Paid." };
+    const endpoint = serveChats({
+      get: [stored(question, replied("r", toApprove)), stored(question, replied("r", paid))],
+      turn: [[gate()]],
+      stop: [stopped],
+    });
+    const page = open(null, opened);
+    await click("Confirm");
+    await waitFor(() => expect(endpoint.posted("turn")).toHaveLength(1));
+    page.chat().stop();
+    await waitFor(() => expect(endpoint.posted("stop")).toHaveLength(1));
+    expect(page.chat().isLoading).toBe(true);
+    expect(callsOf(page.chat().messages[1])).toMatchObject([{ state: "approval-responded" }]);
+    stopped.open(204);
+    await page.reach("ready");
+    expect(callsOf(page.chat().messages[1])).toMatchObject([{ output: "Paid." }]);
+  });
+});
+
 describe("a browser call", () => {
   test("runs only once its claim is granted, and a repeated claim is the same claim", async () => {
     const granted = gate<number>();
@@ -206,6 +239,20 @@ describe("a tab", () => {
     expect(endpoint.bodies).toHaveLength(2);
     setHidden(false);
     await waitFor(() => expect(handler).toHaveBeenCalledOnce());
+  });
+
+  test("drops an error that another has got over", async () => {
+    const failed = { ...stored(question), error: "Failed." };
+    const { page, endpoint } = await aboutToPost({
+      get: [failed, stored(question, replied("r", "Fine"))],
+    });
+    setHidden(false);
+    await waitFor(() => expect(endpoint.posted("get")).toHaveLength(2));
+    await pause();
+    expect(page.chat().status).toBe("error");
+    setHidden(false);
+    await shows(page, "A", "Fine");
+    expect(page.chat().error).toBeUndefined();
   });
 
   test("keeps its question open until it has been answered elsewhere", async () => {

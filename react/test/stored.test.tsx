@@ -134,7 +134,7 @@ describe("a turn", () => {
 });
 
 describe("Stop", () => {
-  test("is repeated until it comes after the turn, and the next message waits for it", async () => {
+  test("is repeated until it comes after the turn, and names its own message", async () => {
     const late = gate<object>();
     const endpoint = serveChats({ turn: [late], stop: [404] });
     const page = open(null, chats);
@@ -144,8 +144,9 @@ describe("Stop", () => {
     await waitFor(() => expect(endpoint.posted("stop")).toHaveLength(1));
     late.open([say("Unwanted"), gate()]);
     await next;
-    const ops = endpoint.bodies.map(({ op }) => op ?? "turn").join(" ");
-    expect(ops).toMatch(/^turn( stop){2,} turn( get)?$/);
+    await waitFor(() => expect(endpoint.posted("stop").length).toBeGreaterThan(1));
+    const stopped = new Set(endpoint.posted("stop").map(({ messageId }) => messageId));
+    expect([...stopped]).toEqual([endpoint.bodies[0]?.messages[0]?.id]);
     await shows(page, "A", "B", "Done.");
   });
 

@@ -157,6 +157,17 @@ def test_stop_ends_the_run_and_keeps_what_was_said(provider, ada, elsewhere):
     assert prompt(provider) == ["Tell me", "Once upon ", "Enough"]
 
 
+def test_a_stop_that_comes_late_leaves_the_next_turn_alone(provider, ada):
+    provider.will("Hi.", ENDLESS)
+    ada.post(first := said("Hello"))
+    reply = ada.get()["messages"][-1]
+    ada.leave(second := said("Tell me"), after="upon")
+
+    for message in (first, reply, second):
+        assert ada.op("stop", messageId=message["id"]).status_code == 204
+        assert ada.get()["running"] == (message is not second)
+
+
 def test_a_new_message_stops_the_run_before_it(provider, ada, elsewhere):
     provider.will(ENDLESS, "Fine.")
     ada.leave("Tell me", after="upon")

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from agentickit_pai.chats import claims
+from agentickit_pai.http import event_stream
 from agentickit_pai.outcomes import Outcome
 from tests.support.client import SDKS
 from tests.support.providers import Answer, Call
@@ -94,6 +95,29 @@ def test_a_result_is_kept_while_the_next_call_waits(claim, ada, provider):
     whole = ada.answered(output="Too.")
     assert [text_of(ada.post(whole, tab="B")) for _ in range(2)] == ["Done.", "Done."]
     assert (prompt(provider, "tool"), len(provider.received)) == (["Added.", "Too."], 2)
+
+
+@pytest.mark.parametrize(("approved", "kept"), [(False, "output-denied"), (True, "approval-requested")])
+def test_a_refusal_is_kept_while_the_next_question_waits(provider, ada, approved, kept):
+    provider.will(Answer(Call("refund"), Call("refund")), "Done.")
+    ada.post("Go", tab="A")
+    half = ada.answered(approved=approved)
+    calls_in(half)[1]["state"] = "approval-requested"
+
+    ada.op("results", tab="A", messages=[half])
+
+    assert [call["state"] for call in ada.calls] == [kept, "approval-requested"]
+    assert text_of(ada.post(ada.answered(), tab="A")) == "Done."
+
+
+def test_a_tab_hears_that_its_turn_is_stored_before_there_is_any_output(provider, ada, monkeypatch):
+    monkeypatch.setattr(event_stream, "_HOLD_SECONDS", 600)
+    provider.will(Answer("Never", stall_at=0))
+
+    ada.leave(said("Go"), after="waiting", tab="A")
+
+    assert ada.get()["running"]
+    ada.op("stop")
 
 
 def test_the_last_result_is_not_kept_without_a_run(claim, ada):

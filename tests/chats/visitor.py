@@ -75,8 +75,8 @@ class Visitor:
                 seen.append(next(lines))
             yield lambda: frames_in([*seen, *lines])
 
-    def leave(self, *messages, after):
-        with self.reading(self.body(*messages), after):
+    def leave(self, *messages, after, **fields):
+        with self.reading(self.body(*messages, **fields), after):
             pass
 
     def get(self, **fields):

@@ -1,13 +1,14 @@
 import { isToolUIPart, type UIMessage } from "ai";
 import { memo, type ReactNode, useRef, useState } from "react";
 import type { Prompt } from "../core/calls.js";
-import { callsOf, filesOf, type Part, textOf } from "../core/history.js";
+import { type Call, callsOf, filesOf, type Part, textOf, waitingCalls } from "../core/history.js";
 import type { Note } from "../core/notes.js";
 import type { Branch } from "../core/snapshot.js";
 import { ActionPrompt } from "../provider/action-prompt.js";
 import { usePilot } from "../provider/context.js";
 import { Attachment } from "./attachment.js";
 import { BranchPicker } from "./branch-picker.js";
+import type { CallStatus } from "./call-status.js";
 import { useFocusAfterRender } from "./focus.js";
 import { Icon, IconButton } from "./icon.js";
 import { useLabels } from "./labels.js";
@@ -40,21 +41,22 @@ export const Message = memo(function Message(props: Props): ReactNode {
   const [editing, setEditing] = useState(false);
   const labels = useLabels();
   const mine = message.role === "user";
-  // Calls run one by one, so none runs while a question is open.
-  const running = prompt ? "Queued" : "Running";
-  const others = live ? running : "Stopped";
+  const [next] = live ? waitingCalls([message]) : [];
+
+  /** The page's calls run one by one, and the server's wait for all of them. */
+  function unfinished(call: Call): CallStatus {
+    if (!live) return "Stopped";
+    if (prompt) return prompt.callId === call.toolCallId ? "Waiting" : "Queued";
+    const runs = next ? call === next && call.state === "input-available" : true;
+    return runs ? "Running" : "Queued";
+  }
 
   function draw(part: Part, at: number): ReactNode {
     if (isToolUIPart(part)) {
       const asking = prompt?.callId === part.toolCallId;
       const note = notes.get(part.toolCallId);
       return (
-        <ToolCard
-          key={part.toolCallId}
-          call={part}
-          note={note}
-          unfinished={asking ? "Waiting" : others}
-        >
+        <ToolCard key={part.toolCallId} call={part} note={note} unfinished={unfinished(part)}>
           {asking && drawsPrompt && prompt.kind === "render" ? (
             <ActionPrompt prompt={prompt} />
           ) : undefined}

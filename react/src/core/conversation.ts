@@ -199,13 +199,7 @@ export abstract class Conversation {
             }
           });
         await settled;
-        if (
-          call.state === "input-available" &&
-          !signal.aborted &&
-          waitingCalls(this.now.messages)[0]
-        ) {
-          await this.keepResults?.(signal);
-        }
+        if (!signal.aborted && waitingCalls(this.now.messages)[0]) await this.keepResults?.(signal);
       }
       signal.throwIfAborted();
     } finally {
@@ -228,15 +222,13 @@ export abstract class Conversation {
         const before = messages.at(-1)?.role === "assistant" ? messages.slice(0, -1) : messages;
         this.stream({ messages: [...before, message], status: "streaming" });
       },
-      onChunk: this.noteTaker(signal),
+      onChunk: (chunk) => signal.aborted || this.onChunk(chunk),
     });
   }
 
-  protected noteTaker(signal: AbortSignal): (chunk: UIMessageChunk) => void {
-    return (chunk) => {
-      const noted = noteFrom(chunk);
-      if (noted && !signal.aborted) this.#note(...noted);
-    };
+  protected onChunk(chunk: UIMessageChunk): void {
+    const noted = noteFrom(chunk);
+    if (noted) this.#note(...noted);
   }
 
   #note(callId: string, note: Note): void {

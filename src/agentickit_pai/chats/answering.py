@@ -15,7 +15,8 @@ from ..live import LiveRun
 from ..models import NamedModel
 from ..run import Copilot, PageState, RunInput
 from ..tracing import RequestTrace
-from ..wire import PageRequest
+from ..wire import Frame, PageRequest
+from ..wire.frames import PREVIOUS_PART
 from ..wire.messages import Message, read_message
 from ..wire.operations import PostedTurn
 from .calls import approved_calls, expire_approvals
@@ -88,7 +89,7 @@ class Turns:
             running = asyncio.create_task(run.run())
             running.add_done_callback(lambda _: self.runs.release(turn.run_id))
             afterwards.push_async_callback(_stop_and_wait, live, running)
-            yield follower(turn, started_the_run=True)
+            yield follower(turn, started_the_run=True, opening=_previous_message(chat) if posted.tab else ())
             live.has_sender = False
             await asyncio.shield(running)
 
@@ -142,6 +143,12 @@ async def _stop_and_wait(live: LiveRun, running: asyncio.Task[None]) -> None:
     live.stop_asked.set()
     with anyio.CancelScope(shield=True):
         await asyncio.wait((running,))
+
+
+def _previous_message(chat: Chat) -> list[Frame]:
+    """By which a page can tell that another device has changed the chat."""
+    before = [turn.reply_id if turn.has_reply else turn.asked.id for turn in chat.turns[-2:-1]]
+    return [{"type": PREVIOUS_PART, "transient": True, "data": {"id": message_id}} for message_id in before]
 
 
 def _newest_messages(turn: Turn, run: NewRun) -> tuple[Message, ...]:

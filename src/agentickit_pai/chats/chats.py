@@ -64,8 +64,12 @@ class Chats:
 
         return await self.runs.edit(key, switch)
 
-    async def stop(self, key: ChatKey, reply: Message | None, tab: str | None) -> None:
-        await self.runs.edit(key, lambda chat: close_last_turn(chat, reply, tab, as_stopped=True))
+    async def stop(self, key: ChatKey, message_id: str | None, reply: Message | None, tab: str | None) -> None:
+        def close(chat: Chat) -> None:
+            if message_id in (None, chat.turns[-1].asked.id, chat.turns[-1].reply_id):
+                close_last_turn(chat, reply, tab, as_stopped=True)
+
+        await self.runs.edit(key, close)
 
     async def claim(self, key: ChatKey, reply_id: str, call_id: str, claim: Claim) -> None:
         """The same claim again shows that its handler is still running."""

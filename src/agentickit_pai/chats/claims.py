@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..json_values import Json
+from ..outcomes import Outcome
 from ..wire.messages import Call
 from .calls import take_answers, waiting_calls
 from .chat import Chat
@@ -29,12 +30,16 @@ def claim_call(chat: Chat, reply_id: str | None, call_id: str, claim: Claim) -> 
 
 
 def keep_results(chat: Chat, given: Iterable[Call], tab: str | None) -> None:
-    """Those that a page has while other calls of the step still wait. The last answer comes with a turn."""
+    """Those that a page has while other calls of the step still wait. The last answer comes with a turn.
+
+    An approval is not kept, since it could not be taken back. A call that is said to be interrupted may yet finish.
+    """
     turn = chat.turns[-1]
     if ending := turn.ending:
-        waiting = set(_browser_calls(chat))
-        results = {call.id: call for call in given if call.has_result and call.id in waiting}
-        if results and waiting_calls(turn).keys() - results.keys():
+        waiting = waiting_calls(turn)
+        ended = (call for call in given if call.is_declined or call.has_result)
+        results = {call.id: call for call in ended if call.id in waiting and call.outcome is not Outcome.INTERRUPTED}
+        if results and waiting.keys() - results.keys():
             take_answers(chat, results.values(), tab)
             chat.add(ending)
 

@@ -33,13 +33,14 @@ class Follower:
     shown: Sequence[Json] = ()
     """The parts that the page has of the reply."""
     started_the_run: bool = False
+    opening: Sequence[Frame] = ()
 
     async def frames(self) -> AsyncGenerator[list[Frame] | Failure]:
         """In batches, up to the end of the turn's last run.
 
         A failure comes in place of all frames, if the run fails before there is anything to show.
         """
-        start: list[Frame] = [{"type": "start", "messageId": self.turn.reply_id}]
+        start: list[Frame] = [{"type": "start", "messageId": self.turn.reply_id}, *self.opening]
         live = self.runs.live.get(self.turn.run_id)
         async with aclosing(self._source()) as batches:
             async for batch in batches:

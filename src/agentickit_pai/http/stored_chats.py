@@ -51,6 +51,9 @@ class StoredChats:
                 key, posted, deps=exchange.deps, trace=exchange.trace, compute=compute
             )
             async with answering as follower:
+                if posted.tab:
+                    # It need not post again from now on, which would go on with a run that had failed meanwhile.
+                    await stream.open()
                 await _send_reply(follower, exchange)
             return
 
@@ -86,7 +89,7 @@ class StoredChats:
             case asked.RenameChat():
                 return await self.chats.rename(key, operation.title)
             case asked.StopRun():
-                return await self.chats.stop(key, operation.reply, operation.tab)
+                return await self.chats.stop(key, operation.message_id, operation.reply, operation.tab)
             case asked.ClaimCall():
                 claim = Claim(operation.tab, operation.token)
                 return await self.chats.claim(key, operation.message_id, operation.call_id, claim)

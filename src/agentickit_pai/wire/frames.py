@@ -13,6 +13,7 @@ Frame = dict[str, Any]
 
 STATE_PART = "data-pilot-state"
 STOPPED_PART = "data-pilot-stopped"
+PREVIOUS_PART = "data-pilot-previous"
 
 _NO_INPUT = SubmitMessage(id="", messages=[])
 # The protocol leaves out a key that has no value, except these, where `null` is one.

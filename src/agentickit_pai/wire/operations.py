@@ -93,7 +93,8 @@ class _WithAnswers:
 
 @dataclass(frozen=True)
 class StopRun(_WithAnswers):
-    pass
+    message_id: Annotated[str | None, Field(alias="messageId")] = None
+    """The user's message or the reply that is to stop. Without it, whichever is last."""
 
 
 @dataclass(frozen=True)
@@ -106,8 +107,8 @@ class ClaimCall:
     id: _Id
     message_id: Annotated[str, Field(alias="messageId")]
     call_id: Annotated[str, Field(alias="toolCallId")]
-    tab: _Id
     token: _Id
+    tab: _Id | None = None
 
 
 PlainOperation = (

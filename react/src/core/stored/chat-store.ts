@@ -6,8 +6,7 @@ import { warn } from "../warn.js";
 import { watched } from "./connection.js";
 import { tabId } from "./tabs.js";
 
-// The endpoint may say nothing until the model does, so a turn can be stored long before its
-// response begins. This is how long a later request gives it to arrive.
+// A turn's response begins once it is stored. This is how long a later request waits for that.
 const HEAD_START_MS = 500;
 const ANSWER_MS = 25_000;
 // A turn or a Stop may wait 45 seconds for an approved tool, and files may upload at 10 kB a second.
@@ -72,14 +71,26 @@ export class ChatStore {
     return posted;
   }
 
-  /** Resolves once the run has ended. `messages` may carry answers that were not posted. */
-  async stop(id: string, messages: UIMessage[]): Promise<void> {
+  /**
+   * Resolves once the run of that message has ended. `messages` may carry answers that were not
+   * posted. Each request goes through `retrying`.
+   */
+  async stop(
+    id: string,
+    { messageId, messages }: { messageId: string | undefined; messages: UIMessage[] },
+    retrying: (request: () => Promise<unknown>) => Promise<unknown>,
+  ): Promise<void> {
     const turn = this.#unanswered.get(id);
-    let body: object = { op: "stop", id, messages: turn || !messages[0] ? undefined : messages };
+    const body = {
+      op: "stop",
+      id,
+      messageId,
+      messages: turn || !messages[0] ? undefined : messages,
+    };
     // A stop that overtakes its turn stops nothing, so it is repeated until one comes after.
-    for (let isLast = false; !isLast; body = { op: "stop", id }) {
+    for (let isLast = false; !isLast; ) {
       isLast = await within(HEAD_START_MS, turn);
-      await this.#send(body, SLOW_ANSWER_MS).catch(unlessMissing);
+      await retrying(() => this.#send(body, SLOW_ANSWER_MS).catch(unlessMissing));
     }
   }
 

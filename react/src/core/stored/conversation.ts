@@ -1,10 +1,10 @@
-import { type FileUIPart, generateId, type UIMessage } from "ai";
+import { type FileUIPart, generateId, type UIMessage, type UIMessageChunk } from "ai";
 import { type Cause, Conversation, type Host } from "../conversation.js";
 import { type Call, callsOf, endWaitingCalls, filesOf, waitingCalls } from "../history.js";
 import { toError } from "../json.js";
 import { outcomeOf } from "../outcomes.js";
 import { readReply } from "../reply.js";
-import { isBadRequest, isChatError } from "../request-error.js";
+import { isBadRequest, isChatError, RequestError } from "../request-error.js";
 import type { ChatStore, StoredChat } from "./chat-store.js";
 import { isTransient, pause, withRetries } from "./connection.js";
 import { stillAsks, withEarlier, withNewest } from "./copy.js";
@@ -18,6 +18,7 @@ const RENEW_MS = 5000;
 // After a reload, the component that offers a tool may mount later than the chat opens.
 const MOUNT_MS = 5000;
 const MOUNT_CHECK_MS = 100;
+const NEVER = new AbortController().signal;
 
 /** A chat that the endpoint keeps. The page posts what is new, and shows a copy. */
 export class StoredConversation extends Conversation {
@@ -37,7 +38,7 @@ export class StoredConversation extends Conversation {
       const response = await this.#store.follow(this.id, signal);
       // The reply comes from its start, so it continues no message.
       const messages = this.now.messages.filter(({ role }) => role === "user");
-      const onChunk = this.noteTaker(signal);
+      const onChunk = (chunk: UIMessageChunk) => signal.aborted || this.onChunk(chunk);
       if (response) await readReply(response, { messages, signal, onMessage, onChunk });
     },
     tabs: this.#tabs,
@@ -75,8 +76,18 @@ export class StoredConversation extends Conversation {
 
   override stop(): void {
     if (!this.isBusy) return;
+    const { messages } = this.now;
     super.stop();
-    void this.#stopRun();
+    const stopped = this.#stopRun();
+    // An approved tool finishes in spite of Stop, and the turn lasts until it has.
+    const isFinishing = callsOf(messages.at(-1)).some(
+      (call) =>
+        call.state === "approval-responded" &&
+        call.approval.approved &&
+        this.started.has(call.toolCallId),
+    );
+    if (isFinishing)
+      void this.runTurn(messages, (signal) => stopped.then(() => this.#join(signal)));
   }
 
   override leave(): void {
@@ -138,8 +149,7 @@ export class StoredConversation extends Conversation {
           const asked = this.host.calls.prompt.get()?.callId;
           if (this.now.messages !== messages || stillAsks(chat, asked)) return;
         }
-        // An error stays until its user has seen to it, here or in another tab.
-        if (status !== "error" || (chat?.running && !this.#outbox.hasMessages)) this.#show(chat);
+        if (status !== "error" || this.#isOverError(chat)) this.#show(chat);
       },
       () => {},
     );
@@ -197,6 +207,14 @@ export class StoredConversation extends Conversation {
     await this.exchange(signal, false);
   }
 
+  protected override onChunk(chunk: UIMessageChunk): void {
+    super.onChunk(chunk);
+    if (chunk.type !== "data-pilot-previous") return;
+    const { messages } = this.now;
+    const previous = messages[messages.findLastIndex(({ role }) => role === "user") - 1];
+    this.#isStale ||= previous?.id !== (chunk.data as { id: string }).id;
+  }
+
   protected override turnEnded(error: Error | undefined): void {
     const wasAnsweredElsewhere =
       isChatError(error, 409) && this.now.messages.at(-1)?.role === "assistant";
@@ -212,11 +230,19 @@ export class StoredConversation extends Conversation {
     return this.#retrying(() => this.#post(turn), stopped.signal);
   }
 
+  /** Whether the user has seen to the error in another tab, and nothing here waits for Retry. */
+  #isOverError(chat: StoredChat | undefined): boolean {
+    if (!chat || !this.#outbox.isEmpty) return false;
+    return chat.running || !(chat.error || this.now.error instanceof RequestError);
+  }
+
   async #post(signal: AbortSignal): Promise<Response> {
     const outbox = this.#outbox;
     const isUsers = this.now.messages.at(-1)?.role === "user";
     const { fields, answered, onDelivered } = outbox.turn(this.now.messages);
-    const body = Promise.all([this.fields(), this.#stopping]).then(([page]) => ({
+    // A Stop that is on its way names the message that an edit or a regeneration posts again.
+    const stopping = outbox.cause.kind === "send" ? undefined : this.#stopping;
+    const body = Promise.all([this.fields(), stopping]).then(([page]) => ({
       ...page,
       ...fields,
     }));
@@ -249,6 +275,7 @@ export class StoredConversation extends Conversation {
 
   #resumeFrom(posted: UIMessage): Promise<void> {
     this.#version++;
+    this.#isStale = true;
     return this.runTurn(this.#upTo(posted));
   }
 
@@ -263,20 +290,22 @@ export class StoredConversation extends Conversation {
 
   async #stopRun(): Promise<void> {
     const version = ++this.#version;
+    const messageId = this.now.messages.at(-1)?.id;
     this.#isStale = true;
-    // No run is under way while a handler is, and stopping would close the call without its result.
-    if (this.handler) await this.handler;
+    if (this.handler) {
+      // Stopping now would close its call without its result. Those behind it are closed meanwhile,
+      // so that no other tab runs them, nor this one after a reload.
+      this.keepResults(NEVER).catch(() => {});
+      await this.handler;
+    }
     if (version !== this.#version) return;
-    const answers = this.#outbox.answers(this.now.messages);
-    const stopped = this.#retrying(
-      () => this.#store.stop(this.id, answers),
-      new AbortController().signal,
-    );
+    const turn = { messageId, messages: this.#outbox.answers(this.now.messages) };
+    const stopped = this.#store.stop(this.id, turn, (request) => this.#retrying(request, NEVER));
     const stopping = stopped.then(this.#tabs.tell, () => {});
     this.#stopping = stopping;
-    this.#outbox.answered = undefined;
     try {
       await stopped;
+      if (this.#outbox.answered === messageId) this.#outbox.answered = undefined;
     } catch (error) {
       const again = () => this.#stopRun();
       if (version === this.#version && !isChatError(error, 409)) this.#fail(error, again);
@@ -346,7 +375,7 @@ export class StoredConversation extends Conversation {
   }
 
   /** Watches a turn that this page did not post, and takes it over where it rests. */
-  async #join(signal: AbortSignal, opened: StoredChat): Promise<void> {
+  async #join(signal: AbortSignal, opened?: StoredChat): Promise<void> {
     this.#again = () => this.#reload();
     const failure = this.#failureOf(await this.#watcher.watch(signal, opened));
     if (failure) throw failure.error;

@@ -16,8 +16,8 @@ export class Outbox {
     this.#files = files;
   }
 
-  get hasMessages(): boolean {
-    return this.#undelivered.size > 0;
+  get isEmpty(): boolean {
+    return this.#undelivered.size === 0 && this.answered === undefined;
   }
 
   /** The fields of the request that goes on from the last of these messages. */

@@ -31,7 +31,7 @@ export class Watcher {
     return this.#untilAtRest(signal, undefined, true);
   }
 
-  watch(signal: AbortSignal, chat: StoredChat): Promise<StoredChat | undefined> {
+  watch(signal: AbortSignal, chat?: StoredChat): Promise<StoredChat | undefined> {
     return this.#untilAtRest(signal, chat, false);
   }
 
@@ -41,6 +41,7 @@ export class Watcher {
     isOwn: boolean,
   ): Promise<StoredChat | undefined> {
     for (let chat = known, wasLost = isOwn; ; chat = undefined) {
+      signal.throwIfAborted();
       // A browser allows six connections, and a tab that nobody sees must not take the turn over.
       while (document.hidden && !isOwn) {
         await pause(undefined, signal, document, "visibilitychange");
