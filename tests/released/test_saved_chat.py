@@ -10,7 +10,6 @@ from pydantic_ai.models.function import FunctionModel
 from redis.asyncio import Redis
 
 from agentickit_pai import create_pilot_handler
-from tests.approvals.test_redis import redis_server
 
 from . import shop
 
@@ -46,15 +45,12 @@ def results(sent):
     return {part.tool_name: part for part in sent if part.part_kind == "tool-return"}
 
 
-def test_its_approval_runs_the_tool_once_and_the_model_gets_the_whole_chat(messages, tmp_path_factory):
-    url = f"unix://{tmp_path_factory.mktemp('redis')}/socket"
-
+def test_its_approval_runs_the_tool_once_and_the_model_gets_the_whole_chat(messages, redis_server):
     async def post_twice():
-        async with Redis.from_url(url) as ledger:
+        async with Redis.from_url(redis_server.url) as ledger:
             return [await go_on(messages, secret=shop.SECRET, ledger=ledger) for _ in range(2)]
 
-    with redis_server(url):
-        (paid, sent), (paid_again, _) = asyncio.run(post_twice())
+    (paid, sent), (paid_again, _) = asyncio.run(post_twice())
 
     assert (paid, paid_again) == ([("acme", 10)], [])
     for name, result in {"balance": "40 euros", "add_todo": "Added.", "pay": "Paid."}.items():
