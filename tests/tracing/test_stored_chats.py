@@ -25,8 +25,8 @@ def test_spans_and_events_carry_the_chats_id_and_a_turn_stays_one(exporter):
 
     spans = [span["attributes"] for span in exporter.exported_spans_as_dict() if span["name"] == "pilot request"]
     assert [(span["gen_ai.conversation.id"], span.get("pilot.op")) for span in spans] == [
-        (chat_id, op) for op in (None, None, "get")
+        (chat_id, op) for op in (None, "claim", None, "get")
     ]
-    assert spans[0]["pilot.turn_id"] == spans[1]["pilot.turn_id"]
+    assert spans[0]["pilot.turn_id"] == spans[2]["pilot.turn_id"]
     assert {event["chat_id"] for event in events} == {chat_id}
     assert [event["output"] for event in events if event.get("source") == "browser"] == ["Ding."]
