@@ -3,6 +3,7 @@ import { userEvent } from "@testing-library/user-event";
 import { type ReactNode, StrictMode } from "react";
 import { expect } from "vitest";
 import { z } from "zod";
+import { textOf } from "../src/core/history.js";
 import {
   Pilot,
   type PilotActionOptions,
@@ -45,6 +46,13 @@ export function open(children: ReactNode, props: PilotProps = {}) {
     send: (text = "Go") => chat.sendMessage(text),
   };
 }
+
+type Page = ReturnType<typeof open>;
+
+export const texts = (page: Page) => page.chat().messages.map(textOf);
+
+export const shows = (page: Page, ...expected: string[]) =>
+  waitFor(() => expect(texts(page)).toEqual(expected));
 
 export const user = userEvent.setup({ delay: null });
 

@@ -3,10 +3,8 @@ import { describe, expect, test, vi } from "vitest";
 import { callsOf, textOf } from "../src/core/history.js";
 import { SENTENCES } from "../src/core/outcomes.js";
 import { call, gate, pause, say } from "./endpoint.js";
-import { Action, click, open } from "./page.js";
+import { Action, click, open, shows, texts } from "./page.js";
 import { asked, replied, serveChats, stored, toApprove, waiting } from "./stored-endpoint.js";
-
-type Page = ReturnType<typeof open>;
 
 const opened = { chats: true, chatId: "c" };
 const question = asked("u", "A");
@@ -14,9 +12,6 @@ const running = { ...stored(question), running: true };
 const atCall = stored(question, replied("r", waiting));
 const start = { type: "start", messageId: "r" };
 const lost = () => new TypeError("network error");
-const texts = (page: Page) => page.chat().messages.map(textOf);
-const shows = (page: Page, ...expected: string[]) =>
-  waitFor(() => expect(texts(page)).toEqual(expected));
 
 /** A page whose last run failed. Retry posts `question` again, so the test knows its id. */
 async function aboutToPost(script: Parameters<typeof serveChats>[0], children = <Action />) {

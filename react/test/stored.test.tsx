@@ -2,13 +2,10 @@ import { screen, waitFor } from "@testing-library/react";
 import { describe, expect, test, vi } from "vitest";
 import { callsOf, textOf } from "../src/core/history.js";
 import { approval, call, gate, pause, say } from "./endpoint.js";
-import { Action, click, open } from "./page.js";
+import { Action, click, open, shows, texts } from "./page.js";
 import { asked, replied, serveChats, stored, toApprove, waiting } from "./stored-endpoint.js";
 
 const chats = { chats: true, chatId: null };
-const texts = (page: ReturnType<typeof open>) => page.chat().messages.map(textOf);
-const shows = (page: ReturnType<typeof open>, ...expected: string[]) =>
-  waitFor(() => expect(texts(page)).toEqual(expected));
 
 describe("a turn", () => {
   test("posts only the newest message, or the step that has the answers", async () => {

@@ -12,9 +12,9 @@ from agentickit_pai import Limits
 from agentickit_pai.chats import lease
 from tests.support.providers import Answer, Call
 from tests.support.serving import until
-from tests.support.wire import frames, send, text_of
+from tests.support.wire import frames, frames_in, send, text_of
 
-from .visitor import Visitor, frames_in, prompt, said
+from .visitor import Visitor, prompt, said
 
 ENDLESS = Answer("Once ", "upon ", "a time", stall_at=3)
 

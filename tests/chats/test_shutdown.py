@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from .visitor import Visitor, frames_in
+from tests.support.wire import frames_in
+
+from .visitor import Visitor
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from agentickit_pai.http import event_stream
 from agentickit_pai.outcomes import Outcome
 from tests.support.client import SDKS
 from tests.support.providers import Answer, Call
-from tests.support.wire import ADD_TODO, frames, text_of
+from tests.support.wire import ADD_TODO, frames, frames_in, text_of
 
-from .visitor import calls_in, frames_in, prompt, said
+from .visitor import calls_in, prompt, said
 
 
 def milk():

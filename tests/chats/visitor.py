@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import httpx2
 
 from tests.support.serving import until
-from tests.support.wire import ADD_TODO, send
+from tests.support.wire import ADD_TODO, frames_in, send
 
 
 def said(text, *parts):
@@ -21,10 +21,6 @@ def calls_in(message):
 
 def text_in(message):
     return "".join(part["text"] for part in message["parts"] if part["type"] == "text")
-
-
-def frames_in(lines):
-    return [json.loads(line[6:]) for line in lines if line.startswith("data: {")]
 
 
 def prompt(provider, role=None):

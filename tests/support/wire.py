@@ -52,6 +52,11 @@ def leaving(url, **body):
         yield
 
 
+def frames_in(lines):
+    """Of a stream that need not be whole."""
+    return [json.loads(line[6:]) for line in lines if line.startswith("data: {")]
+
+
 def frames(response):
     assert response.status_code == 200, response.text
     events = [line.removeprefix("data: ") for line in response.text.split("\n") if line.startswith("data: ")]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
 from agentickit_pai import create_pilot_handler
+from tests.support.wire import frames_in
 
 TOOLS = {
     "add_todo": {"inputSchema": {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}}
@@ -47,7 +48,7 @@ class Reply:
 
     @property
     def frames(self):
-        return [json.loads(line[6:]) for line in self.text.split("\n") if line.startswith("data: {")]
+        return frames_in(self.text.split("\n"))
 
 
 async def post(app, body, *, leave_at=None):

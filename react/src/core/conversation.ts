@@ -222,7 +222,7 @@ export abstract class Conversation {
         const before = messages.at(-1)?.role === "assistant" ? messages.slice(0, -1) : messages;
         this.stream({ messages: [...before, message], status: "streaming" });
       },
-      onChunk: (chunk) => signal.aborted || this.onChunk(chunk),
+      onChunk: (chunk) => this.onChunk(chunk),
     });
   }
 

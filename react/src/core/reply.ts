@@ -32,7 +32,7 @@ export async function readReply(response: Response, reader: Reader): Promise<voi
     state: engineState(reader),
     transport: chunksOf(response, (chunk) => {
       finished ||= chunk.type === "finish";
-      reader.onChunk(chunk);
+      if (!reader.signal.aborted) reader.onChunk(chunk);
     }),
   });
   reader.signal.throwIfAborted();

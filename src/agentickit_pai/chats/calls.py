@@ -50,9 +50,8 @@ def repeats(answer: Call, turn: Turn) -> bool:
 
 def is_stored(answer: Call, turn: Turn) -> bool:
     part = turn.part_of(answer.id)
-    if part is None or read_call(part).waits_for_the_page:
+    if part is None or (stored := read_call(part)).waits_for_the_page:
         return False
-    stored = read_call(part)
     if _is_decision(answer):
         given, kept = (call.approval and (call.approval.id, call.approval.approved) for call in (answer, stored))
         return given == kept

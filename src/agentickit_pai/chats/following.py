@@ -65,7 +65,7 @@ class Follower:
         turn, shown = self.turn, self.shown
         while turn.ending is None:
             if frames := catch_up(shown, turn.reply["parts"]):
-                shown = [dict(part) for part in turn.reply["parts"]]
+                shown = turn.reply["parts"]
                 yield frames
             await asyncio.sleep(_POLL_SECONDS)
             turn = await self._reloaded()

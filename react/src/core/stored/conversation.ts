@@ -38,7 +38,7 @@ export class StoredConversation extends Conversation {
       const response = await this.#store.follow(this.id, signal);
       // The reply comes from its start, so it continues no message.
       const messages = this.now.messages.filter(({ role }) => role === "user");
-      const onChunk = (chunk: UIMessageChunk) => signal.aborted || this.onChunk(chunk);
+      const onChunk = (chunk: UIMessageChunk) => this.onChunk(chunk);
       if (response) await readReply(response, { messages, signal, onMessage, onChunk });
     },
     tabs: this.#tabs,
