@@ -9,6 +9,15 @@ export interface RenderAndWaitProps<Input, Result = unknown> {
   cancel: { (): void; (reason: string): void };
 }
 
+/** What a call would do, as JSON for the user to read. With `before`, it is drawn as what changes. */
+export interface Preview {
+  before?: unknown;
+  after: unknown;
+}
+
+/** Takes a call's effect back, and tells whether it could. It leaves alone what has changed since. */
+export type Undo = () => boolean | Promise<boolean>;
+
 /** A browser tool. Its input has passed `parameters` by the time that it is used. */
 export interface Tool {
   name: string;
@@ -19,6 +28,12 @@ export interface Tool {
   mutating?: boolean;
   handler?(input: unknown): unknown;
   renderAndWait?(props: RenderAndWaitProps<unknown>): unknown;
+  /** Whether the user is asked about this input, though the tool is not `mutating`. */
+  asks?(input: unknown): boolean;
+  /** Shown in place of the input. It is read while a question is open, and just before `handler`. */
+  preview?(input: unknown): Preview;
+  /** Called just before `handler`. */
+  prepareUndo?(input: unknown): Undo;
   /** The value that the input would replace, so that the user can compare the two. */
   replaces?: { value: unknown };
 }
