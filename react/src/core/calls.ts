@@ -1,9 +1,9 @@
-import { asSchema } from "ai";
 import { Cell } from "./cell.js";
 import { type Answer, type Call, nameOf, refusal } from "./history.js";
 import { messageOf, toJson } from "./json.js";
 import type { Tool } from "./offer.js";
 import type { Registration, Registry } from "./registry.js";
+import { validate } from "./schema.js";
 
 /** What a confirmation is given. */
 export interface ConfirmProps {
@@ -152,17 +152,6 @@ export class CallRunner {
       this.prompt.set(prompt);
     });
   }
-}
-
-async function validate(tool: Tool, input: unknown): Promise<unknown> {
-  // A copy, so that a handler that changes its input does not rewrite the history.
-  const copy = input === undefined ? {} : structuredClone(input);
-  const result = await asSchema(tool.parameters).validate?.(copy);
-  if (!result) return copy;
-  if (result.success) return result.value;
-  const { issues } = result.error as { issues?: { path: PropertyKey[]; message: string }[] };
-  const lines = issues?.map(({ path, message }) => `${path.join(".") || "value"}: ${message}`);
-  throw new Error(`Invalid arguments. ${lines?.join("; ") ?? result.error.message}`);
 }
 
 function success(result: unknown): Answer {
