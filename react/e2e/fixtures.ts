@@ -62,7 +62,7 @@ export class Chat {
   constructor(private readonly page: Page) {
     this.box = page.getByRole("textbox", { name: "Message" });
     this.log = page.getByRole("log");
-    this.confirmation = page.getByRole("alertdialog");
+    this.confirmation = page.locator(".pilot-question");
     page.on("requestfinished", (request) => this.unfinished.delete(request));
     page.on("requestfailed", (request) => this.unfinished.delete(request));
     page.on("request", (request) => {

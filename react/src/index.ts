@@ -1,8 +1,8 @@
 export { PilotChatView, type PilotChatViewProps } from "./chat/chat-view.js";
 export type { PilotLabels } from "./chat/labels.js";
 export { PilotModal, type PilotPanelProps, PilotPopup, PilotSidebar } from "./chat/panels.js";
-export type { ConfirmProps } from "./core/calls.js";
 export type { RenderAndWaitProps } from "./core/offer.js";
+export type { ConfirmProps } from "./core/prompt.js";
 export { type PilotActionOptions, usePilotAction } from "./hooks/use-pilot-action.js";
 export { type PilotChat, usePilotChat } from "./hooks/use-pilot-chat.js";
 export { type PilotChats, usePilotChats } from "./hooks/use-pilot-chats.js";

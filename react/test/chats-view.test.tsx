@@ -75,7 +75,7 @@ describe("when the user changes", () => {
     await user.upload(picker, new File(["hi"], "Secret.pdf"));
     await screen.findByText("Secret.pdf");
     void page.send("Secret question");
-    await screen.findByRole("alertdialog");
+    await screen.findByRole("group");
     return { endpoint, page, slow };
   }
 
@@ -89,7 +89,7 @@ describe("when the user changes", () => {
     else await click("Confirm");
 
     await waitFor(() => expect(everything()).not.toContain("Secret"));
-    expect(screen.queryByRole("alertdialog")).toBeNull();
+    expect(screen.queryByRole("group")).toBeNull();
     expect(box().value).toBe("");
     expect(JSON.stringify([{ ...localStorage }, { ...sessionStorage }])).not.toContain(id);
     slow.open({ chats: [summary("a", "Secret title")] });

@@ -49,7 +49,7 @@ describe("usePilotState", () => {
   test("with setValue, shows before and after and then sends the new value", async () => {
     const endpoint = serve([call("update_name", "Grace")]);
     const turn = open(<Name />).send();
-    const dialog = await screen.findByRole("alertdialog", { name: "Update name" });
+    const dialog = await screen.findByRole("group", { name: "Update name" });
     expect(dialog.querySelector("del")?.textContent).toBe("Ada");
     expect(dialog.querySelector("ins")?.textContent).toBe("Grace");
     await click("Confirm");
@@ -136,7 +136,7 @@ describe("the confirmation", () => {
   test("takes a stray Enter for nothing, and Enter on Cancel for no", async () => {
     const endpoint = serve([call("act")]);
     const turn = open(<Action mutating />).send();
-    const dialog = await screen.findByRole("alertdialog");
+    const dialog = await screen.findByRole("group");
     await waitFor(() => expect(dialog.contains(document.activeElement)).toBe(true));
     await user.keyboard("{Enter}");
     await user.tab();

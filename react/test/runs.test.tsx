@@ -256,14 +256,14 @@ describe("a tab", () => {
       get: [asking, asking, stored(question, replied("r", "Refunded"))],
     });
     const page = open(null, opened);
-    const dialog = await screen.findByRole("alertdialog");
+    const dialog = await screen.findByRole("group");
     setHidden(false);
     await waitFor(() => expect(endpoint.posted("get")).toHaveLength(2));
     await pause();
-    expect(screen.getByRole("alertdialog")).toBe(dialog);
+    expect(screen.getByRole("group")).toBe(dialog);
     setHidden(false);
     await shows(page, "A", "Refunded");
-    expect(screen.queryByRole("alertdialog")).toBeNull();
+    expect(screen.queryByRole("group")).toBeNull();
     expect(endpoint.posted("turn")).toEqual([]);
   });
 });

@@ -180,7 +180,7 @@ describe("opening a chat", () => {
     });
     const handler = vi.fn();
     open(<Action handler={handler} />, { chats: true, chatId: "c" });
-    await screen.findByRole("alertdialog");
+    await screen.findByRole("group");
     expect(endpoint.posted("turn")).toEqual([]);
     await click("Confirm");
     await waitFor(() => expect(endpoint.posted("turn")).toHaveLength(1));
@@ -213,7 +213,7 @@ describe("opening a chat", () => {
     slow.open(stored(asked("u", "First"), replied("r", toApprove)));
     await pause();
     expect(texts(page)).toEqual(["Second"]);
-    expect(screen.queryByRole("alertdialog")).toBeNull();
+    expect(screen.queryByRole("group")).toBeNull();
   });
 
   test("puts a message that is sent meanwhile after its history", async () => {

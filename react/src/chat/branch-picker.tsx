@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import type { Branch } from "../core/snapshot.js";
 import { usePilot } from "../provider/context.js";
+import { fill } from "../provider/fill.js";
 import { IconButton } from "./icon.js";
-import { fill, useLabels } from "./labels.js";
+import { useLabels } from "./labels.js";
 
 interface Props {
   messageId: string;

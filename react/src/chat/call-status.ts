@@ -1,7 +1,8 @@
 import type { Call } from "../core/history.js";
 import { isRecord } from "../core/json.js";
+import { resultMarks } from "../core/marks.js";
 import type { Note } from "../core/notes.js";
-import { type Outcome, outcomeOf } from "../core/outcomes.js";
+import { type Outcome, outcomeOf, SENTENCES } from "../core/outcomes.js";
 
 export type CallStatus =
   | "Running"
@@ -16,46 +17,62 @@ export type CallStatus =
 
 export interface Standing {
   status: CallStatus;
-  /** Why it failed. */
+  /** The label that says what became of it. An error's own text is for the model and the developer. */
+  explanation?: "toolMayHaveRun" | "toolError" | "toolApprovalLapsed";
+  /** Why it did not succeed, in words that the app wrote for the user. */
   reason?: string;
-  mayHaveRun?: boolean;
 }
 
-const STATUSES: Record<Outcome, CallStatus> = {
-  done: "Done",
-  failed: "Failed",
-  crashed: "Failed",
-  declined: "Declined",
-  cancelled: "Cancelled",
-  unmounted: "Cancelled",
-  interrupted: "Stopped",
-  not_run: "Mistyped",
-  reply_failed: "Failed",
-  unanswered: "Stopped",
-  approval_missing: "Cancelled",
-  approval_overtaken: "Stopped",
-  approval_invalid: "Failed",
-  approval_expired: "Failed",
-  approval_spent: "Failed",
+const STANDINGS: Record<Outcome, Standing> = {
+  done: { status: "Done" },
+  failed: { status: "Failed", explanation: "toolError" },
+  crashed: { status: "Failed", explanation: "toolError" },
+  declined: { status: "Declined" },
+  cancelled: { status: "Cancelled" },
+  unmounted: { status: "Cancelled" },
+  interrupted: { status: "Stopped", explanation: "toolMayHaveRun" },
+  not_run: { status: "Mistyped" },
+  reply_failed: { status: "Stopped", explanation: "toolMayHaveRun" },
+  unanswered: { status: "Stopped", explanation: "toolMayHaveRun" },
+  approval_missing: { status: "Cancelled" },
+  approval_overtaken: { status: "Stopped", explanation: "toolMayHaveRun" },
+  approval_invalid: { status: "Failed", explanation: "toolApprovalLapsed" },
+  approval_expired: { status: "Failed", explanation: "toolApprovalLapsed" },
+  approval_spent: { status: "Done" },
 };
 
 /** How a call stands, in the user's terms. `unfinished` is its status if it has no result yet. */
 export function standing(call: Call, note: Note | undefined, unfinished: CallStatus): Standing {
-  const outcome = outcomeOf(call);
-  const status = outcome ? STATUSES[outcome] : unfinished;
-  const wasRunning = call.state === "input-available" && call.providerExecuted;
-  if (status === "Stopped") return { status, mayHaveRun: outcome !== undefined || wasRunning };
-  if (status !== "Failed") return { status };
-  if (call.state !== "output-error") return { status, reason: reasonIn(call.output) };
+  // Whatever the user chose is a success, even `{ok: false}`.
+  const outcome = resultMarks(call).answer === "responded" ? "done" : outcomeOf(call);
+  if (!outcome) {
+    const isWithEndpoint =
+      call.state === "approval-responded" ||
+      (call.state === "input-available" && call.providerExecuted);
+    return unfinished === "Stopped" && isWithEndpoint
+      ? STANDINGS.interrupted
+      : { status: unfinished };
+  }
   // A restored chat has no notes, but the endpoint ends a browser call for no other reason.
-  if (note?.accepted === false || (call.type === "dynamic-tool" && call.providerExecuted))
-    return { status: "Mistyped" };
-  return { status, reason: call.errorText };
+  const wasNotAccepted =
+    call.state === "output-error" &&
+    (note?.accepted === false || (call.type === "dynamic-tool" && call.providerExecuted));
+  if (wasNotAccepted && (outcome === "failed" || outcome === "reply_failed")) {
+    return STANDINGS.not_run;
+  }
+  const { status } = STANDINGS[outcome];
+  const reason = outcome !== "done" && textAt(call.output, "reason");
+  return reason && reason !== SENTENCES[outcome] ? { status, reason } : STANDINGS[outcome];
 }
 
-function reasonIn(output: unknown): string | undefined {
-  if (!isRecord(output)) return undefined;
-  const errors = isRecord(output.errors) ? Object.values(output.errors) : [];
-  const said = [output.reason, output.message, output.error, ...errors];
-  return said.filter((text) => typeof text === "string").join(" ");
+/** What the user said when they turned a call down. */
+export function feedbackOf(call: Call): string | undefined {
+  const outcome = outcomeOf(call);
+  if (outcome !== "declined" && outcome !== "cancelled") return undefined;
+  const said = call.approval ? call.approval.reason : textAt(call.output, "feedback");
+  return said === SENTENCES[outcome] ? undefined : said;
+}
+
+function textAt(output: unknown, key: string): string | undefined {
+  return isRecord(output) && typeof output[key] === "string" ? output[key] : undefined;
 }

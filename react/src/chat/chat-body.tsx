@@ -9,13 +9,13 @@ import {
 } from "react";
 import { isBusy } from "../core/snapshot.js";
 import { useCell, usePilot } from "../provider/context.js";
+import { isTouchScreen, useFocusAfterRender } from "../provider/focus.js";
 import { Styles } from "../provider/styles.js";
 import chatCss from "./chat.css?inline";
 import { ChatList } from "./chat-list.js";
 import chatsCss from "./chats.css?inline";
 import { Composer } from "./composer.js";
 import { ErrorNote } from "./error-note.js";
-import { isTouchScreen, useFocusAfterRender } from "./focus.js";
 import { IconButton } from "./icon.js";
 import { LabelsContext, type PilotLabels, withDefaults } from "./labels.js";
 import messageCss from "./message.css?inline";

@@ -1,9 +1,10 @@
 import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "react";
 import type { ChatSummary } from "../core/stored/chat-store.js";
+import { fill } from "../provider/fill.js";
+import { useFocusAfterRender } from "../provider/focus.js";
 import { isComposing } from "./composer.js";
-import { useFocusAfterRender } from "./focus.js";
 import { IconButton } from "./icon.js";
-import { fill, useLabels } from "./labels.js";
+import { useLabels } from "./labels.js";
 
 // The endpoint refuses a longer one.
 const LONGEST_TITLE = 200;

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { fill, useLabels } from "./labels.js";
+import { fill } from "../provider/fill.js";
+import { useLabels } from "./labels.js";
 
 // The endpoint's sentence is all that an error in mid-reply carries, or one in a stored chat.
 const SPENT_BUDGET = /usage limit.* (\d\d:\d\d) UTC on (\d{4}-\d\d-\d\d)/;

@@ -48,6 +48,15 @@ const laterLabels = {
   stopped: "Stopped",
   loading: "Loading…",
   toolMayHaveRun: "It may have taken effect. Check before you ask again.",
+  toolError: "This did not work.",
+  toolApprovalLapsed: "It was not run, since the approval was no longer valid. Ask again.",
+  toolApproved: "You approved this.",
+  toolEdited: "You changed this and approved it.",
+  toolChosen: "You answered:",
+  toolFeedback: "You said: {feedback}",
+  undoButton: "Undo",
+  undone: "Undone",
+  notUndone: "It has changed since, so it was left as it is.",
   reconnecting: "Reconnecting…",
   summarizing: "Summarising earlier messages…",
   summarized: "The assistant remembers what is above as a summary.",
@@ -78,9 +87,4 @@ export function useLabels(): typeof defaultLabels {
 export function withDefaults(labels: Partial<PilotLabels> = {}): typeof defaultLabels {
   const given = Object.entries(labels).filter(([, label]) => label !== undefined);
   return { ...defaultLabels, ...Object.fromEntries(given) };
-}
-
-/** Puts values in a label's `{name}` places. */
-export function fill(label: string, values: Record<string, string | number>): string {
-  return label.replace(/\{(\w+)\}/g, (place, name: string) => String(values[name] ?? place));
 }

@@ -1,15 +1,15 @@
 import { isToolUIPart, type UIMessage } from "ai";
 import { memo, type ReactNode, useRef, useState } from "react";
-import type { Prompt } from "../core/calls.js";
 import { type Call, callsOf, filesOf, type Part, textOf, waitingCalls } from "../core/history.js";
 import type { Note } from "../core/notes.js";
+import type { Prompt } from "../core/prompt.js";
 import type { Branch } from "../core/snapshot.js";
-import { ActionPrompt } from "../provider/action-prompt.js";
 import { usePilot } from "../provider/context.js";
+import { useFocusAfterRender } from "../provider/focus.js";
+import { Question } from "../question/question.js";
 import { Attachment } from "./attachment.js";
 import { BranchPicker } from "./branch-picker.js";
 import type { CallStatus } from "./call-status.js";
-import { useFocusAfterRender } from "./focus.js";
 import { Icon, IconButton } from "./icon.js";
 import { useLabels } from "./labels.js";
 import { Link, Markdown } from "./markdown.js";
@@ -60,9 +60,7 @@ export const Message = memo(function Message(props: Props): ReactNode {
       const note = notes.get(part.toolCallId);
       return (
         <ToolCard key={part.toolCallId} call={part} note={note} unfinished={unfinished(part)}>
-          {asking && drawsPrompt && prompt.kind === "render" ? (
-            <ActionPrompt prompt={prompt} />
-          ) : undefined}
+          {asking && drawsPrompt ? <Question prompt={prompt} focusChat={onTurn} /> : undefined}
         </ToolCard>
       );
     }

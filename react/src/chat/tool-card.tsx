@@ -1,12 +1,14 @@
 import { memo, type ReactNode, useState } from "react";
 import { type Call, nameOf } from "../core/history.js";
 import { isRecord } from "../core/json.js";
+import { editsOf } from "../core/marks.js";
 import type { Note } from "../core/notes.js";
 import { Changes, Values } from "../values/values.js";
 import { toWords } from "../values/words.js";
 import { type CallStatus, standing } from "./call-status.js";
 import { Icon, type IconName } from "./icon.js";
 import { useLabels } from "./labels.js";
+import { ToolAnswer, UndoButton } from "./tool-answer.js";
 
 // Longer input would bury the conversation. It is still there behind the disclosure.
 const LONGEST_SHOWN = 600;
@@ -23,7 +25,7 @@ interface Props {
   note: Note | undefined;
   /** Its status for as long as it has no result. */
   unfinished: CallStatus;
-  /** The action's own prompt, while it is open. */
+  /** Its question, while that is open. */
   children?: ReactNode;
 }
 
@@ -31,9 +33,10 @@ export const ToolCard = memo(function ToolCard(props: Props): ReactNode {
   const { call, note, unfinished, children } = props;
   const labels = useLabels();
   const [open, setOpen] = useState(false);
-  const { status, reason, mayHaveRun } = standing(call, note, unfinished);
+  const { status, explanation, reason } = standing(call, note, unfinished);
   const progress = status === "Running" ? note?.progress : undefined;
   const { input, output, errorText } = call;
+  const why = explanation ? labels[explanation] : reason;
 
   return (
     <div className="pilot-tool" data-status={status.toLowerCase()}>
@@ -52,7 +55,7 @@ export const ToolCard = memo(function ToolCard(props: Props): ReactNode {
         )}
       </details>
       <div className="pilot-tool-body">
-        {children ?? (status !== "Mistyped" && <Input input={input} note={note} />)}
+        {children ?? (status !== "Mistyped" && <Input call={call} note={note} />)}
         {progress && (
           <div className="pilot-progress">
             <span>{progress.message}</span>
@@ -61,15 +64,20 @@ export const ToolCard = memo(function ToolCard(props: Props): ReactNode {
             )}
           </div>
         )}
-        {mayHaveRun && <p className="pilot-quiet">{labels.toolMayHaveRun}</p>}
-        {reason && <p className="pilot-tool-reason">{reason}</p>}
+        <ToolAnswer call={call} />
+        {why && <p className={status === "Failed" ? "pilot-tool-reason" : "pilot-quiet"}>{why}</p>}
+        <UndoButton call={call} note={note} />
       </div>
     </div>
   );
 });
 
-function Input({ input, note }: { input: unknown; note: Note | undefined }): ReactNode {
-  if (note?.replaces) return <Changes before={note.replaces.value} after={input} />;
+function Input({ call, note }: { call: Call; note: Note | undefined }): ReactNode {
+  const edits = editsOf(call);
+  const given = edits ? { ...(call.input as object), ...edits } : call.input;
+  const preview = note?.preview ?? { after: given };
+  const input = preview.after;
+  if ("before" in preview) return <Changes before={preview.before} after={input} />;
   if (input === undefined || JSON.stringify(input).length > LONGEST_SHOWN) return null;
   // A lone wrapper, such as a form's `values`, adds a level and says nothing.
   const members = isRecord(input) ? Object.values(input) : [];

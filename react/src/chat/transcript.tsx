@@ -1,7 +1,8 @@
 import { isToolUIPart, type UIMessage } from "ai";
-import { Fragment, type ReactNode, useEffect, useId } from "react";
+import { Fragment, type ReactNode, useContext, useEffect, useId } from "react";
 import { type ChatSnapshot, isBusy } from "../core/snapshot.js";
 import { useCell, usePilot } from "../provider/context.js";
+import { belongsOnCard, PromptOptionsContext } from "../provider/prompt-options.js";
 import { IconButton } from "./icon.js";
 import { useLabels } from "./labels.js";
 import { Message } from "./message.js";
@@ -26,7 +27,9 @@ export function Transcript({ chatKey, snapshot, showing, onTurn, children }: Pro
   const { chat } = usePilot();
   const prompt = useCell(chat.calls.prompt);
   const { isStored } = useCell(chat.account);
-  const drawsPrompt = useNewestView(showing);
+  const options = useContext(PromptOptionsContext);
+  const drawsPrompt =
+    useNewestView(showing) && prompt !== undefined && belongsOnCard(prompt, options);
   const { scroller, following, follow, release } = useFollow();
   const last = messages.at(-1);
   const busy = isBusy(status);

@@ -1,34 +1,43 @@
+import { type Answer, failure, marked, refusal, success, turnDown } from "./answers.js";
 import { Cell } from "./cell.js";
-import { type Answer, type Call, nameOf, refusal } from "./history.js";
-import { messageOf, toJson } from "./json.js";
-import type { Tool } from "./offer.js";
+import { type Call, nameOf } from "./history.js";
+import { toJson } from "./json.js";
+import { callMarks } from "./marks.js";
+import type { Note } from "./notes.js";
+import type { Preview, Tool } from "./offer.js";
+import type { ConfirmPrompt, Edits, Prompt, RefusedEdits, RenderPrompt } from "./prompt.js";
 import type { Registration, Registry } from "./registry.js";
 import { validate } from "./schema.js";
-
-/** What a confirmation is given. */
-export interface ConfirmProps {
-  name: string;
-  description: string;
-  input: unknown;
-  approve: () => void;
-  cancel: () => void;
-}
-
-/** A question that is open for the user. It belongs to one call, and takes one answer. */
-export type Prompt = { callId: string } & (
-  | { kind: "confirm"; props: ConfirmProps; replaces?: { value: unknown } }
-  | { kind: "render"; registration: Registration; render(): unknown; fail(error: unknown): void }
-);
 
 export interface Turn {
   /** Aborts when the user stops the turn. */
   signal: AbortSignal;
+  /** The user's last edits to this call, if the endpoint refused them. */
+  refused: RefusedEdits | undefined;
   /** Resolves once the page shows the effects of everything so far. */
   rendered(): Promise<void>;
   /** In a stored chat, rejects unless this tab may run the handler. Its result ends the claim. */
   claim(): Promise<() => void> | undefined;
+  /** Called when a question opens. */
+  onAsk(): void;
   /** Called just before a handler runs. */
-  onStart(callId: string, replaces: Tool["replaces"]): void;
+  onStart(note: Pick<Note, "preview" | "undo">): void;
+}
+
+/** What the user is asked to confirm. */
+interface Proposal {
+  description: string;
+  input: unknown;
+  editable: readonly string[] | undefined;
+  preview?(): Preview | undefined;
+  /** Rejects if the edited input is not valid. */
+  check?(edited: unknown): Promise<unknown>;
+}
+
+/** The user's yes, with the input that is to run. */
+interface Approval {
+  input: unknown;
+  edits?: Edits;
 }
 
 /** Takes one waiting call to its answer, asking the user where that is needed. */
@@ -41,23 +50,26 @@ export class CallRunner {
   }
 
   async settle(call: Call, turn: Turn): Promise<Answer> {
-    if (call.state === "approval-requested") {
-      const declined = await this.#confirm(call, turn, { description: call.title ?? "" });
-      return { state: "approval-responded", approval: { ...call.approval, approved: !declined } };
-    }
-    const next = await this.#prepare(call, turn).catch(failure);
-    if (typeof next !== "function") return next;
-    const release = await turn.claim();
-    return next().catch(failure).finally(release);
+    if (call.state !== "approval-requested") return this.#run(call, turn);
+    const { description = call.title ?? "", editable } = callMarks(call);
+    const said = await this.#confirm(call, turn, { description, editable, input: call.input });
+    if ("state" in said) return said;
+    const approval = { ...call.approval, approved: true, input: said.edits };
+    return { state: "approval-responded", approval };
   }
 
-  /** Whether this page can do more for a call than say that its tool is gone. */
-  canSettle(call: Call): boolean {
-    return call.state === "approval-requested" || this.#registry.tools().has(nameOf(call));
+  /** Whether this page can do more for a call that it found waiting than refuse it. */
+  async canSettle(call: Call): Promise<boolean> {
+    if (call.state === "approval-requested") return true;
+    const tool = this.#registry.tools().get(nameOf(call))?.tool;
+    if (!tool || !callMarks(call).asked) return Boolean(tool);
+    return validate(tool, call.input).then(
+      () => true,
+      () => false,
+    );
   }
 
-  /** Resolves with the call's answer, or with a function that runs its handler. */
-  async #prepare(call: Call, turn: Turn): Promise<Answer | (() => Promise<Answer>)> {
+  async #run(call: Call, turn: Turn): Promise<Answer> {
     const name = nameOf(call);
     const found = this.#registry.tools().get(name);
     if (!found) return refusal("unmounted");
@@ -69,71 +81,109 @@ export class CallRunner {
         ?.tools()
         .find((tool) => tool.name === name);
 
-    const input = await validate(found.tool, call.input);
-    const asked = current();
-    if (asked?.mutating) {
-      const declined = await this.#confirm(call, turn, { ...asked, input }, registration);
-      if (declined) return declined;
-      await turn.rendered();
+    let input: unknown;
+    try {
+      input = await validate(found.tool, call.input);
+    } catch (error) {
+      return failure(error, "not_run");
     }
 
+    let approval: Approval | undefined;
+    /** Resolves with the answer to a call that may not run, and with nothing if it may. */
+    const confirm = async (): Promise<Answer | undefined> => {
+      const tool = current();
+      if (!tool || approval) return;
+      // A question that was open before a reload is asked again, whatever the page is like now.
+      const wasAsked = callMarks(call).asked && !tool.renderAndWait;
+      if (!(tool.mutating || wasAsked || tool.asks?.(input))) return;
+      const proposal: Proposal = {
+        description: tool.summary ?? tool.description,
+        input,
+        editable: tool.editable,
+        preview: () => current()?.preview?.(input),
+        check: (edited) => validate(tool, edited),
+      };
+      const said = await this.#confirm(call, turn, proposal, registration);
+      if ("state" in said) return said;
+      approval = said;
+      input = said.input;
+      await turn.rendered();
+    };
+
+    const declined = await confirm().catch(failure);
+    if (declined) return declined;
     const tool = current();
     if (tool?.renderAndWait) {
-      return this.#ask<Answer>(turn, registration, (answer) => ({
-        kind: "render",
-        callId: call.toolCallId,
-        registration,
-        fail: (error) => answer(failure(error)),
-        render: () =>
-          (current()?.renderAndWait ?? tool.renderAndWait)?.({
-            input,
-            respond: (result) => answer(success(result)),
-            cancel: (reason?: unknown) =>
-              answer(refusal("cancelled", typeof reason === "string" ? reason : undefined)),
-          }),
-      }));
+      const draw = () => current()?.renderAndWait ?? tool.renderAndWait;
+      const answer = await this.#render(call, turn, registration, draw, input);
+      return marked(answer, { edits: approval?.edits });
     }
-    return async () => {
-      const latest = current();
-      if (turn.signal.aborted) return refusal("cancelled");
-      if (!latest) return refusal("unmounted");
-      const { replaces } = latest;
-      if (!latest.handler) throw new Error(`"${name}" has neither a handler nor renderAndWait.`);
-      turn.onStart(call.toolCallId, replaces && { value: toJson(replaces.value) });
-      // A wait that starts in the handler's own tick joins any transition that the handler starts,
-      // so later waits also cover a page whose code is still loading.
-      void turn.rendered();
-      return success(await latest.handler(input));
-    };
+    const release = await turn.claim();
+    // The user may have typed in the tool's way while the claim was under way.
+    const answer = await confirm()
+      .then((late) => late ?? runHandler(current(), input, turn))
+      .catch(failure)
+      .finally(release);
+    return approval ? marked(answer, { answer: "approved", edits: approval.edits }) : answer;
   }
 
-  /** Resolves with the answer to a call that may not run, and with nothing if it may. */
   #confirm(
     call: Call,
     turn: Turn,
-    about: Pick<Tool, "description" | "summary" | "replaces"> & { input?: unknown },
+    { description, input, editable = [], preview, check }: Proposal,
     registration?: Registration,
-  ): Promise<Answer | undefined> {
-    return this.#ask<undefined>(turn, registration, (answer) => ({
-      kind: "confirm",
-      callId: call.toolCallId,
-      replaces: about.replaces,
-      props: {
-        name: nameOf(call),
-        description: about.summary ?? about.description,
-        input: "input" in about ? about.input : call.input,
-        approve: () => answer(undefined),
-        cancel: () => answer(refusal("declined")),
-      },
+  ): Promise<Answer | Approval> {
+    return this.#ask<Approval, ConfirmPrompt>(call, turn, registration, (answer) => {
+      const given = call.input as Edits | undefined;
+      // The user edits what the model wrote, or else the default that the schema put in its place.
+      const values = { ...(toJson(input) as Edits), ...given };
+      return {
+        kind: "confirm",
+        props: {
+          name: nameOf(call),
+          description,
+          input,
+          approve: () => answer({ input }),
+          cancel: () => answer(turnDown(call, "declined")),
+        },
+        preview: () => toJson(preview?.() ?? { after: input }) as Preview,
+        editable: Object.fromEntries(editable.map((key) => [key, values[key]])),
+        refused: turn.refused,
+        async approve(edits) {
+          answer(edits ? { input: await check?.({ ...given, ...edits }), edits } : { input });
+        },
+      };
+    });
+  }
+
+  #render(
+    call: Call,
+    turn: Turn,
+    registration: Registration,
+    draw: () => Tool["renderAndWait"],
+    input: unknown,
+  ): Promise<Answer> {
+    return this.#ask<Answer, RenderPrompt>(call, turn, registration, (answer) => ({
+      kind: "render",
+      registration,
+      fail: (error) => answer(failure(error)),
+      render: () =>
+        draw()?.({
+          input,
+          respond: (result) => answer(marked(success(result), { answer: "responded" })),
+          cancel: (reason?: unknown) =>
+            answer(refusal("cancelled", typeof reason === "string" ? { reason } : undefined)),
+        }),
     }));
   }
 
-  #ask<Value>(
-    { signal }: Turn,
+  #ask<Value, Kind extends Prompt>(
+    call: Call,
+    { signal, onAsk }: Turn,
     registration: Registration | undefined,
-    build: (answer: (value: Value | Answer) => void) => Prompt,
+    build: (answer: (value: Value | Answer) => void) => Omit<Kind, "callId" | "name" | "refuse">,
   ): Promise<Value | Answer> {
-    if (signal.aborted) return Promise.resolve(refusal("cancelled"));
+    if (signal.aborted) return Promise.resolve(turnDown(call, "cancelled"));
     return new Promise((resolve) => {
       const answer = (value: Value | Answer): void => {
         // A second click, or a callback kept from an earlier prompt, must not touch the next one.
@@ -143,24 +193,41 @@ export class CallRunner {
         this.prompt.set(undefined);
         resolve(value);
       };
-      const onStop = (): void => answer(refusal("cancelled"));
+      const onStop = (): void => prompt.refuse("cancelled");
       const unwatch = registration?.subscribe(() => {
         if (!registration.get()) answer(refusal("unmounted"));
       });
-      const prompt = build(answer);
+      const prompt = {
+        ...build(answer),
+        callId: call.toolCallId,
+        name: nameOf(call),
+        refuse: (outcome, feedback) => answer(turnDown(call, outcome, feedback)),
+      } as Kind;
       signal.addEventListener("abort", onStop);
       this.prompt.set(prompt);
+      onAsk();
     });
   }
 }
 
-function success(result: unknown): Answer {
-  return {
-    state: "output-available",
-    output: result === undefined ? { ok: true } : toJson(result),
-  };
-}
-
-function failure(error: unknown): Answer {
-  return { state: "output-error", errorText: messageOf(error) || "The action failed." };
+async function runHandler(tool: Tool | undefined, input: unknown, turn: Turn): Promise<Answer> {
+  if (turn.signal.aborted) return refusal("cancelled");
+  if (!tool) return refusal("unmounted");
+  if (!tool.handler) throw new Error(`"${tool.name}" has neither a handler nor renderAndWait.`);
+  let onShown!: (shown: Promise<void>) => void;
+  const shown = new Promise<void>((resolve) => {
+    onShown = resolve;
+  });
+  turn.onStart({
+    preview: tool.preview && (toJson(tool.preview(input)) as Preview),
+    undo: tool.prepareUndo?.(input, shown),
+  });
+  // A wait that starts in the handler's own tick joins any transition that the handler starts,
+  // so later waits also cover a page whose code is still loading.
+  void turn.rendered();
+  try {
+    return success(await tool.handler(input));
+  } finally {
+    onShown(turn.rendered());
+  }
 }

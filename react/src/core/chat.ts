@@ -87,6 +87,7 @@ export class Chat {
     else if (status === "error") this.#open(chatId);
   };
   stop = (): void => void this.with((conversation) => conversation.stop());
+  undo = async (callId: string): Promise<void> => this.#conversation?.undo(callId);
   switchBranch = async (messageId: string, index: number): Promise<void> =>
     this.#stored?.switchBranch(messageId, index);
   loadEarlier = async (): Promise<void> => this.#stored?.loadEarlier();
@@ -147,6 +148,7 @@ export class Chat {
       this.#options = options;
       if (toOpen) this.#open(toOpen.id);
     }
+    if (this.#conversation instanceof PageConversation) this.#conversation.onMounted();
   }
 
   unmount(): void {

@@ -1,16 +1,21 @@
 import { type FileUIPart, generateId, type UIMessage, type UIMessageChunk } from "ai";
-import type { CallRunner } from "./calls.js";
+import { turnDown } from "./answers.js";
+import type { CallRunner, Turn } from "./calls.js";
 import { Cell } from "./cell.js";
 import {
+  approvedCalls,
   type Call,
   callsOf,
   closeCalls,
+  endWaitingCalls,
   filesOf,
   textOf,
   waitingCalls,
   withAnswer,
+  withCall,
 } from "./history.js";
 import { toError } from "./json.js";
+import { editsOf, markAsked, unmarkAsked } from "./marks.js";
 import { type Note, noteFrom } from "./notes.js";
 import { readReply } from "./reply.js";
 import { isChatError, RequestError } from "./request-error.js";
@@ -18,6 +23,8 @@ import { type ChatSnapshot, EMPTY } from "./snapshot.js";
 
 // A fast model sends hundreds of pieces a second; nobody can read more frames than this.
 const FRAME_MS = 40;
+const MOUNT_MS = 5000;
+const MOUNT_CHECK_MS = 100;
 
 /** What a conversation needs of the page around it. */
 export interface Host {
@@ -47,8 +54,12 @@ export abstract class Conversation {
   protected readonly host: Host;
   /** Calls whose handler began, or whose approval was posted. */
   protected readonly started = new Set<string>();
+  /** A message that the user typed in place of an answer, until the endpoint has it. */
+  protected typedReason: string | undefined;
 
   #turn: AbortController | undefined;
+  /** Whether the calls that still wait are cancelled without a question. */
+  #isSkipping = false;
   #frame: ReturnType<typeof setTimeout> | undefined;
 
   constructor(host: Host, first: Partial<ChatSnapshot>) {
@@ -69,7 +80,15 @@ export abstract class Conversation {
   async sendMessage(text: string, files: FileUIPart[] = []): Promise<void> {
     const parts = partsOf(text, files);
     if (parts.length === 0) return;
-    const { error, messages, chatId } = this.now;
+    const { error, status, messages, chatId } = this.now;
+    if (this.#turn && (status === "waiting" || status === "running")) {
+      const prompt = this.host.calls.prompt.get();
+      // A new message would cancel an approval that is not yet posted, so that goes first.
+      const hasApproval = approvedCalls(messages).length > 0;
+      const isReason = files.length === 0 && (hasApproval ? prompt : prompt?.kind === "confirm");
+      if (isReason) return this.#skipCalls(text);
+      if (hasApproval) return this.#skipCalls().then(() => this.sendMessage(text, files));
+    }
     // A message that was too large would have every later request refused as well.
     if (error instanceof RequestError && error.status === 413 && messages.at(-1)?.role === "user") {
       this.now = { ...this.now, messages: messages.slice(0, -1) };
@@ -109,6 +128,19 @@ export abstract class Conversation {
     return true;
   }
 
+  async undo(callId: string): Promise<void> {
+    const note = this.now.notes.get(callId);
+    if (!note?.undo || note.undone !== undefined) return;
+    this.#note(callId, { undone: "pending" });
+    // An undo that throws has not worked, and the card must say so.
+    let undone = false;
+    try {
+      undone = await note.undo();
+    } finally {
+      this.#note(callId, { undone });
+    }
+  }
+
   stop(): void {
     if (this.isBusy)
       this.update({ messages: this.endTurn(), status: "ready", isReconnecting: false });
@@ -145,6 +177,7 @@ export abstract class Conversation {
     const turn = new AbortController();
     this.#turn = turn;
     this.handler = undefined;
+    this.#isSkipping = false;
     this.update({ messages, status: "submitted", error: undefined, isReconnecting: false });
     // A message that was sent while its chat was opening still goes, though the user has left.
     if (this.hasLeft) this.endTurn();
@@ -169,16 +202,36 @@ export abstract class Conversation {
 
   protected async loop(signal: AbortSignal): Promise<void> {
     do {
-      if (waitingCalls(this.now.messages).length > 0) await this.settleCalls(signal);
-      this.update({ status: "submitted" });
-      for (const call of callsOf(this.now.messages.at(-1))) this.started.add(call.toolCallId);
-      await this.exchange(signal);
+      try {
+        if (waitingCalls(this.now.messages).length > 0) await this.settleCalls(signal);
+        this.#isSkipping = false;
+        this.update({ status: "submitted" });
+        for (const call of callsOf(this.now.messages.at(-1))) this.started.add(call.toolCallId);
+        await this.exchange(signal);
+      } catch (error) {
+        if (signal.aborted || !this.#askAgain(error)) throw error;
+      }
     } while (waitingCalls(this.now.messages).length > 0);
+  }
+
+  /** Goes on with calls that were found waiting. After a reload, their tools may mount late. */
+  protected async takeOver(signal: AbortSignal): Promise<void> {
+    const [next] = waitingCalls(this.now.messages);
+    if (!next) return;
+    for (let ms = 0; ms <= MOUNT_MS; ms += MOUNT_CHECK_MS) {
+      const canSettle = await this.host.calls.canSettle(next);
+      signal.throwIfAborted();
+      if (canSettle) return this.loop(signal);
+      await new Promise((resolve) => setTimeout(resolve, MOUNT_CHECK_MS));
+    }
+    signal.throwIfAborted();
+    // This page has no such tool. A stored turn stays as it is on the endpoint, for one that has.
+    const ended = endWaitingCalls(this.now.messages, "not_run", () => true);
+    this.stream({ messages: closeCalls(ended, (id) => this.started.has(id)) });
   }
 
   protected async settleCalls(signal: AbortSignal): Promise<void> {
     const { calls, rendered } = this.host;
-    const messageId = this.now.messages.at(-1)?.id;
     const unwatch = calls.prompt.subscribe(() => {
       if (!signal.aborted) this.update({ status: calls.prompt.get() ? "waiting" : "running" });
     });
@@ -188,33 +241,86 @@ export abstract class Conversation {
         this.update({ status: "running" });
         await rendered();
         signal.throwIfAborted();
-        let handler: Promise<void> | undefined;
-        const settled: Promise<void> = calls
-          .settle(call, {
-            signal,
-            rendered,
-            claim: () => this.claim?.(call, signal),
-            onStart: (id, replaces) => {
-              this.handler = handler = settled;
-              this.started.add(id);
-              if (replaces) this.#note(id, { replaces });
-            },
-          })
-          .then((answer) => {
-            if (this.handler === handler) this.handler = undefined;
-            // A handler that outlives Stop still had its effect, so its message gets the true result.
-            const isKept = this.now.messages.some(({ id }) => id === messageId);
-            if (!signal.aborted || (handler && isKept)) {
-              this.update({ messages: withAnswer(this.now.messages, call.toolCallId, answer) });
-            }
-          });
-        await settled;
-        if (!signal.aborted && waitingCalls(this.now.messages)[0]) await this.keepResults?.(signal);
+        await this.#settle(call, signal);
+        if (signal.aborted || this.#isSkipping) continue;
+        if (waitingCalls(this.now.messages)[0]) await this.keepResults?.(signal);
       }
       signal.throwIfAborted();
     } finally {
       unwatch();
     }
+  }
+
+  #settle(call: Call, signal: AbortSignal): Promise<void> {
+    const id = call.toolCallId;
+    const messageId = this.now.messages.at(-1)?.id;
+    const mark = (change: (call: Call) => Call): void =>
+      this.update({ messages: withCall(this.now.messages, id, change) });
+    let handler: Promise<void> | undefined;
+    const turn: Turn = {
+      signal,
+      refused: this.now.notes.get(id)?.refused,
+      rendered: this.host.rendered,
+      claim: () => this.claim?.(call, signal),
+      onAsk: () => {
+        if (call.state === "approval-requested") this.started.delete(id);
+        else mark(markAsked);
+        this.#note(id, { refused: undefined });
+        if (this.#isSkipping) this.host.calls.prompt.get()?.refuse("cancelled");
+      },
+      onStart: (note) => {
+        this.handler = handler = settled;
+        this.started.add(id);
+        this.#note(id, note);
+        mark(unmarkAsked);
+      },
+    };
+    const answered = this.#isSkipping
+      ? Promise.resolve(turnDown(call, "cancelled"))
+      : this.host.calls.settle(call, turn);
+    const settled: Promise<void> = answered.then((answer) => {
+      if (this.handler === handler) this.handler = undefined;
+      // A handler that outlives Stop still had its effect, so its message gets the true result.
+      const isKept = this.now.messages.some((message) => message.id === messageId);
+      if (!signal.aborted || (handler && isKept)) {
+        this.update({ messages: withAnswer(this.now.messages, id, answer) });
+      }
+    });
+    return settled;
+  }
+
+  /** Opens a question again if the endpoint has refused the user's edits, and tells whether. */
+  #askAgain(error: unknown): boolean {
+    if (!(error instanceof RequestError)) return false;
+    const approved = approvedCalls(this.now.messages);
+    const call = approved.find(({ toolCallId }) => toolCallId === error.callId);
+    if (!call) return false;
+    // The endpoint ran nothing of that request.
+    for (const { toolCallId } of approved) this.started.delete(toolCallId);
+    this.#note(call.toolCallId, {
+      refused: { edits: editsOf(call) ?? {}, problem: error.message },
+    });
+    const asked = { ...call, state: "approval-requested", approval: { id: call.approval?.id } };
+    this.update({ messages: withCall(this.now.messages, call.toolCallId, () => asked as Call) });
+    return true;
+  }
+
+  /**
+   * Cancels the calls that still wait, so that the turn goes on with the answers that it has.
+   * Resolves when the turn ends or, without a reason, when it next asks the user.
+   */
+  #skipCalls(reason?: string): Promise<void> {
+    const prompt = this.host.calls.prompt.get();
+    this.#isSkipping = true;
+    this.typedReason = reason;
+    prompt?.refuse(reason && prompt.kind === "confirm" ? "declined" : "cancelled", reason);
+    let unwatch: () => void;
+    return new Promise<unknown>((resolve) => {
+      this.#turn?.signal.addEventListener("abort", resolve);
+      unwatch = this.snapshot.subscribe(() => {
+        if (!this.isBusy || (!reason && this.now.status === "waiting")) resolve(undefined);
+      });
+    }).then(() => unwatch());
   }
 
   /** What a request says about the page, once the page shows the effects of the last call. */

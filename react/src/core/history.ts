@@ -5,25 +5,14 @@ import {
   type ToolUIPart,
   type UIMessage,
 } from "ai";
+import { type Answer, failure, refusal } from "./answers.js";
 import { toResult } from "./json.js";
+import { callMarks, unmarkAsked } from "./marks.js";
 import { type Outcome, SENTENCES } from "./outcomes.js";
 import { isSummary } from "./summary.js";
 
 export type Part = UIMessage["parts"][number];
 export type Call = DynamicToolUIPart | ToolUIPart;
-
-/** How a call ends, or how its approval is answered, as fields of its part. */
-export type Answer =
-  | { state: "output-available"; output: unknown }
-  | { state: "output-error"; errorText: string }
-  | {
-      state: "approval-responded" | "output-denied";
-      approval: { id: string; approved: boolean; reason?: string };
-    };
-
-export function refusal(outcome: Outcome, reason = SENTENCES[outcome]): Answer {
-  return { state: "output-available", output: { ok: false, reason } };
-}
 
 export function nameOf(call: Call): string {
   return call.type === "dynamic-tool" ? call.toolName : call.type.slice("tool-".length);
@@ -43,7 +32,22 @@ export function withAnswer(messages: UIMessage[], id: string, answer: Answer): U
     "output" in answer
       ? { ...answer, output: toResult(answer.output, callsOf(messages.at(-1))) }
       : answer;
-  return mapCalls(messages, (call) => (call.toolCallId === id ? end(call, kept) : call));
+  return withCall(messages, id, (call) => end(call, kept));
+}
+
+export function withCall(
+  messages: UIMessage[],
+  id: string,
+  change: (call: Call) => Call,
+): UIMessage[] {
+  return mapCalls(messages, (call) => (call.toolCallId === id ? change(call) : call));
+}
+
+/** The server calls of the newest message that the user has approved, and that have no result yet. */
+export function approvedCalls(messages: UIMessage[]): Call[] {
+  return callsOf(messages.at(-1)).filter(
+    (call) => call.state === "approval-responded" && call.approval.approved,
+  );
 }
 
 /**
@@ -57,9 +61,9 @@ export function closeCalls(
   return mapCalls(messages, (call) => {
     if (call.state === "input-streaming") return undefined;
     if (call.state === "approval-requested" || call.state === "approval-responded") {
-      const { id, approved } = call.approval;
+      const { id, approved, reason: given } = call.approval;
       if (approved && mayHaveRun(call.toolCallId)) return interrupt(call);
-      const reason = approved === false ? undefined : SENTENCES.cancelled;
+      const reason = approved === false ? given : SENTENCES.cancelled;
       return end(call, { state: "output-denied", approval: { id, approved: false, reason } });
     }
     if (waitsForPage(call) && !mayHaveRun(call.toolCallId)) return end(call, refusal("cancelled"));
@@ -73,10 +77,7 @@ export function closeCalls(
  * take it for a finished answer.
  */
 export function resumePoint(messages: UIMessage[]): UIMessage[] {
-  const repaired = mapCalls(messages, (call) => {
-    if (call.state === "input-streaming") return undefined;
-    return lacksResult(call) && !waitsForPage(call) ? interrupt(call) : call;
-  });
+  const repaired = closeServerCalls(messages);
   const last = repaired.at(-1);
   if (last?.role !== "assistant") return repaired;
   const lastCall = last.parts.findLastIndex(isToolUIPart);
@@ -93,7 +94,7 @@ export function resumePoint(messages: UIMessage[]): UIMessage[] {
   return repaired.with(-1, { ...last, parts });
 }
 
-/** A saved chat, checked, with nothing left in it that could run. */
+/** A saved chat, checked. Its calls are closed, unless the next to run was waiting for the user. */
 export function restore(saved: UIMessage[] | null | undefined): UIMessage[] {
   const messages = saved ?? [];
   if (!Array.isArray(messages) || !messages.every((message) => Array.isArray(message?.parts))) {
@@ -102,7 +103,13 @@ export function restore(saved: UIMessage[] | null | undefined): UIMessage[] {
         "If you saved them as text, pass JSON.parse(text).",
     );
   }
-  return closeCalls(messages, () => true);
+  const [next] = waitingCalls(messages);
+  const open = next && (next.state === "approval-requested" || callMarks(next).asked) ? 1 : 0;
+  const at = messages.length - open;
+  return [
+    ...closeCalls(messages.slice(0, at), () => true),
+    ...closeServerCalls(messages.slice(at)),
+  ];
 }
 
 /** Ends those of the waiting calls that `ends` picks by id. */
@@ -111,7 +118,7 @@ export function endWaitingCalls(
   outcome: Outcome,
   ends: (id: string) => boolean,
 ): UIMessage[] {
-  const answer: Answer = { state: "output-error", errorText: SENTENCES[outcome] };
+  const answer = failure(SENTENCES[outcome], outcome);
   return mapCalls(messages, (call) =>
     waitsForPage(call) && ends(call.toolCallId) ? end(call, answer) : call,
   );
@@ -139,6 +146,14 @@ export function isStoredFile(url: string): boolean {
   return url.startsWith("pilot-file:");
 }
 
+/** Ends the calls that a broken reply left open, and keeps those that wait for the page. */
+function closeServerCalls(messages: UIMessage[]): UIMessage[] {
+  return mapCalls(messages, (call) => {
+    if (call.state === "input-streaming") return undefined;
+    return lacksResult(call) && !waitsForPage(call) ? interrupt(call) : call;
+  });
+}
+
 function waitsForPage(call: Call): boolean {
   return (
     call.state === "approval-requested" ||
@@ -153,12 +168,12 @@ function lacksResult(call: Call): boolean {
 }
 
 function interrupt(call: Call): Call {
-  return end(call, { state: "output-error", errorText: SENTENCES.interrupted });
+  return end(call, failure(SENTENCES.interrupted, "interrupted"));
 }
 
 function end(call: Call, answer: Answer): Call {
   const cleared = { output: undefined, errorText: undefined, preliminary: undefined };
-  return { ...call, ...cleared, ...answer } as Call;
+  return { ...unmarkAsked(call), ...cleared, ...answer } as Call;
 }
 
 /** Messages that do not change keep their identity, which is what spares them a render. */

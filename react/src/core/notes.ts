@@ -1,5 +1,7 @@
 import type { UIMessageChunk } from "ai";
 import { isRecord } from "./json.js";
+import type { Preview, Undo } from "./offer.js";
+import type { RefusedEdits } from "./prompt.js";
 
 export interface ToolProgress {
   message: string;
@@ -10,7 +12,11 @@ export interface ToolProgress {
 /** What the page knows about a call beyond its part. It is neither sent nor saved. */
 export interface Note {
   progress?: ToolProgress;
-  replaces?: { value: unknown };
+  preview?: Preview;
+  undo?: Undo;
+  /** Once the user has asked to undo the call: whether that worked. */
+  undone?: boolean | "pending";
+  refused?: RefusedEdits;
   /** False until the endpoint accepts the arguments. A call that fails by then was mistyped. */
   accepted?: boolean;
 }

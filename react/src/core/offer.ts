@@ -26,16 +26,16 @@ export interface Tool {
   summary?: string;
   parameters: FlexibleSchema<unknown>;
   mutating?: boolean;
+  /** The members of the input that the user may change before they approve it. */
+  editable?: readonly string[];
   handler?(input: unknown): unknown;
   renderAndWait?(props: RenderAndWaitProps<unknown>): unknown;
   /** Whether the user is asked about this input, though the tool is not `mutating`. */
   asks?(input: unknown): boolean;
   /** Shown in place of the input. It is read while a question is open, and just before `handler`. */
   preview?(input: unknown): Preview;
-  /** Called just before `handler`. */
-  prepareUndo?(input: unknown): Undo;
-  /** The value that the input would replace, so that the user can compare the two. */
-  replaces?: { value: unknown };
+  /** Called just before `handler`. `shown` resolves once the page shows what that did. */
+  prepareUndo?(input: unknown, shown: Promise<void>): Undo;
 }
 
 export interface PageState {

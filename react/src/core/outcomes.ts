@@ -1,5 +1,6 @@
 import type { DynamicToolUIPart, ToolUIPart } from "ai";
 import { isRecord } from "./json.js";
+import { resultMarks } from "./marks.js";
 
 /**
  * The sentence that carries each outcome on the wire, as in the endpoint's `outcomes.py`.
@@ -29,8 +30,10 @@ export const SENTENCES = {
 /** How a call ended. Code compares this, and never the sentence. */
 export type Outcome = keyof typeof SENTENCES;
 
-/** Nothing, for a call that has not ended. */
+/** Nothing, for a call that has not ended. Chats saved without codes have only the sentence. */
 export function outcomeOf(call: DynamicToolUIPart | ToolUIPart): Outcome | undefined {
+  const { outcome } = resultMarks(call);
+  if (outcome && Object.hasOwn(SENTENCES, outcome)) return outcome;
   switch (call.state) {
     case "output-available": {
       const { output, preliminary } = call;

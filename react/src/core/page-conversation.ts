@@ -1,6 +1,6 @@
 import type { UIMessage } from "ai";
 import { Conversation, type Host } from "./conversation.js";
-import { callsOf, restore, resumePoint } from "./history.js";
+import { callsOf, restore, resumePoint, waitingCalls } from "./history.js";
 import type { ChatSnapshot } from "./snapshot.js";
 import { sinceSummary } from "./summary.js";
 import type { Transport } from "./transport.js";
@@ -24,10 +24,17 @@ export class PageConversation extends Conversation {
     onSave: Save,
   ) {
     const messages = restore(saved.messages);
-    super(host, { messages, chatId: saved.id ?? messages[0]?.id ?? null });
+    const status = waitingCalls(messages)[0] ? "submitted" : "ready";
+    super(host, { messages, status, chatId: saved.id ?? messages[0]?.id ?? null });
     this.#transport = transport;
     this.#onSave = onSave;
     this.#saved = messages;
+  }
+
+  /** Asks the question that the chat was saved with, if any. A render may happen on a server. */
+  onMounted(): void {
+    if (this.now.status === "submitted" && !this.isBusy)
+      void this.runTurn(this.now.messages, (signal) => this.takeOver(signal));
   }
 
   async retry(): Promise<void> {

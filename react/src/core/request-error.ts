@@ -8,6 +8,8 @@ export class RequestError extends Error {
     readonly status: number,
     /** Whether the endpoint itself said so. A 404 from anything else is a wrong URL. */
     readonly isFromEndpoint: boolean,
+    /** The call whose edited input it refused. */
+    readonly callId?: string,
   ) {
     super(message);
   }
@@ -27,7 +29,7 @@ export function isBadRequest(error: unknown): boolean {
 }
 
 interface Envelope {
-  error?: { message?: unknown };
+  error?: { message?: unknown; toolCallId?: string };
   request_id?: unknown;
   /** What FastAPI sends when a route's own dependency refuses. */
   detail?: unknown;
@@ -40,9 +42,11 @@ export async function readRequestError(response: Response): Promise<RequestError
   const said = body?.error?.message ?? body?.detail;
   const sentence = typeof said === "string" && said !== "" ? said : describeStatus(status);
   const id = body?.request_id;
-  // A limit is no fault that anyone must look up.
-  const suffix = typeof id === "string" && status !== 429 ? ` (request ${id})` : "";
-  return new RequestError(sentence + suffix, status, typeof body?.error?.message === "string");
+  const callId = body?.error?.toolCallId;
+  // A limit or a mistyped value is no fault that anyone must look up.
+  const suffix = typeof id === "string" && status !== 429 && !callId ? ` (request ${id})` : "";
+  const isFromEndpoint = typeof body?.error?.message === "string";
+  return new RequestError(sentence + suffix, status, isFromEndpoint, callId);
 }
 
 function describeStatus(status: number): string {

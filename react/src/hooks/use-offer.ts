@@ -4,8 +4,11 @@ import type { Registration } from "../core/registry.js";
 import { warn } from "../core/warn.js";
 import { PilotContext } from "../provider/context.js";
 
-/** Keeps an offer registered while the component is mounted. It never causes a render. */
-export function useOffer(offer: Offer): void {
+/**
+ * Keeps an offer registered while the component is mounted. It never causes a render.
+ * Returns a function that gives the newest render's offer, or nothing after unmounting.
+ */
+export function useOffer<Kind extends Offer>(offer: Kind): () => Kind | undefined {
   const registry = useContext(PilotContext)?.chat.registry;
   const registration = useRef<Registration>(undefined);
 
@@ -21,4 +24,5 @@ export function useOffer(offer: Offer): void {
   }, [registry, offer.name]);
 
   useEffect(() => registration.current?.set(offer));
+  return () => registration.current?.get() as Kind | undefined;
 }

@@ -13,6 +13,8 @@ export type PilotActionOptions<Input, Result = unknown> = {
   parameters: FlexibleSchema<Input>;
   /** Asks the user before each call. */
   mutating?: boolean;
+  /** With `mutating`: the members of the input that the user may change before they approve it. */
+  editable?: readonly string[];
 } & (
   | { handler: Handler<Input, Result>; renderAndWait?: RenderAndWait<Input, unknown> }
   | { handler?: undefined; renderAndWait: RenderAndWait<Input, unknown> }

@@ -6,7 +6,7 @@ import type { Chat } from "../core/chat.js";
 export interface PilotScope {
   chat: Chat;
   nonce: string | undefined;
-  /** The chat views that are showing. The newest draws an action's own prompt. */
+  /** The chat views that are showing. The newest draws the open question. */
   views: Cell<string[]>;
   /** Whether the app's own confirmation is open, which a modal chat would make inert. */
   appIsAsking: Cell<boolean>;

@@ -2,7 +2,8 @@ import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "re
 import { Cell } from "../core/cell.js";
 import { Chat, type ChatOptions } from "../core/chat.js";
 import { PilotContext, type PilotScope } from "./context.js";
-import { type PromptOptions, Prompts } from "./prompts.js";
+import { type PromptOptions, PromptOptionsContext } from "./prompt-options.js";
+import { Prompts } from "./prompts.js";
 import { RenderBarrier, RenderProbe } from "./render-barrier.js";
 
 export interface PilotProps extends ChatOptions, PromptOptions {
@@ -16,7 +17,7 @@ const useBeforePaint = typeof document === "undefined" ? useEffect : useLayoutEf
 
 /** Holds the chat that is showing, and everything that the hooks below it register. */
 export function Pilot(props: PilotProps): ReactNode {
-  const { children, nonce, renderConfirm, confirmLabels, ...options } = props;
+  const { children, nonce, confirm, renderConfirm, confirmLabels, ...options } = props;
   const [barrier] = useState(() => new RenderBarrier());
   const [scope] = useState<PilotScope>(() => ({
     chat: new Chat(options, barrier.wait),
@@ -45,8 +46,10 @@ export function Pilot(props: PilotProps): ReactNode {
     <PilotContext.Provider value={scope}>
       <Configure chat={scope.chat} options={options} />
       <RenderProbe barrier={barrier} />
-      {children}
-      <Prompts renderConfirm={renderConfirm} confirmLabels={confirmLabels} />
+      <PromptOptionsContext.Provider value={{ confirm, renderConfirm, confirmLabels }}>
+        {children}
+        <Prompts />
+      </PromptOptionsContext.Provider>
     </PilotContext.Provider>
   );
 }

@@ -1,39 +1,33 @@
-import { type ReactNode, useEffect } from "react";
-import type { ConfirmProps } from "../core/calls.js";
-import { ActionPrompt } from "./action-prompt.js";
-import { ConfirmDialog, type ConfirmLabels } from "./confirm-dialog.js";
+import { lazy, type ReactNode, Suspense, useContext, useEffect } from "react";
+import { Boundary } from "./boundary.js";
 import { useCell, usePilot } from "./context.js";
-import css from "./prompts.css?inline";
-import { Styles } from "./styles.js";
+import { belongsOnCard, PromptOptionsContext } from "./prompt-options.js";
 
-export interface PromptOptions {
-  /** Draws your own confirmation, for mutating actions and server approvals alike. */
-  renderConfirm?: (props: ConfirmProps) => ReactNode;
-  /** The words of the built-in confirmation. */
-  confirmLabels?: Partial<ConfirmLabels>;
-}
+const Question = lazy(async () => ({
+  default: (await import("../question/question.js")).Question,
+}));
 
-/** Draws the open question, unless a chat view draws it in place. */
-export function Prompts({ renderConfirm, confirmLabels }: PromptOptions): ReactNode {
+/** Draws the open question, unless a chat view does. */
+export function Prompts(): ReactNode {
   const { chat, views } = usePilot();
+  const options = useContext(PromptOptionsContext);
+  const { renderConfirm } = options;
   const prompt = useCell(chat.calls.prompt);
   const chatIsShowing = useCell(views).length > 0;
 
-  if (!prompt || (prompt.kind === "render" && chatIsShowing)) return null;
+  if (!prompt || (chatIsShowing && belongsOnCard(prompt, options))) return null;
   if (prompt.kind === "confirm" && renderConfirm) {
     return <AppConfirm key={prompt.callId} render={() => renderConfirm(prompt.props)} />;
   }
   return (
-    <>
-      <Styles css={css} />
-      {prompt.kind === "confirm" ? (
-        <ConfirmDialog key={prompt.callId} prompt={prompt} labels={confirmLabels} />
-      ) : (
-        <div className="pilot pilot-floating" aria-live="polite">
-          <ActionPrompt key={prompt.callId} prompt={prompt} />
-        </div>
-      )}
-    </>
+    <Boundary
+      key={prompt.callId}
+      fallback={<p role="alert">The assistant's question could not be loaded. Reload the page.</p>}
+    >
+      <Suspense>
+        <Question prompt={prompt} />
+      </Suspense>
+    </Boundary>
   );
 }
 

@@ -1,12 +1,12 @@
 import { type FileUIPart, generateId, type UIMessage, type UIMessageChunk } from "ai";
 import { type Cause, Conversation, type Host } from "../conversation.js";
-import { type Call, callsOf, endWaitingCalls, filesOf, waitingCalls } from "../history.js";
+import { approvedCalls, type Call, callsOf, filesOf, waitingCalls } from "../history.js";
 import { toError } from "../json.js";
 import { outcomeOf } from "../outcomes.js";
 import { readReply } from "../reply.js";
 import { isBadRequest, isChatError, RequestError } from "../request-error.js";
 import type { ChatStore, StoredChat } from "./chat-store.js";
-import { isTransient, pause, withRetries } from "./connection.js";
+import { isTransient, withRetries } from "./connection.js";
 import { stillAsks, withEarlier, withNewest } from "./copy.js";
 import { StoredFiles } from "./files.js";
 import { Outbox } from "./outbox.js";
@@ -15,9 +15,6 @@ import { Watcher } from "./watcher.js";
 
 // The endpoint takes a handler for interrupted once its claim is 15 seconds old.
 const RENEW_MS = 5000;
-// After a reload, the component that offers a tool may mount later than the chat opens.
-const MOUNT_MS = 5000;
-const MOUNT_CHECK_MS = 100;
 const NEVER = new AbortController().signal;
 
 /** A chat that the endpoint keeps. The page posts what is new, and shows a copy. */
@@ -89,13 +86,7 @@ export class StoredConversation extends Conversation {
     super.stop();
     const stopped = this.#stopRun();
     // An approved tool finishes in spite of Stop, and the turn lasts until it has.
-    const isFinishing = callsOf(messages.at(-1)).some(
-      (call) =>
-        call.state === "approval-responded" &&
-        call.approval.approved &&
-        this.started.has(call.toolCallId),
-    );
-    if (isFinishing)
+    if (approvedCalls(messages).some(({ toolCallId }) => this.started.has(toolCallId)))
       void this.runTurn(messages, (signal) => stopped.then(() => this.#join(signal)));
   }
 
@@ -228,8 +219,13 @@ export class StoredConversation extends Conversation {
     const wasAnsweredElsewhere =
       isChatError(error, 409) && this.now.messages.at(-1)?.role === "assistant";
     super.turnEnded(wasAnsweredElsewhere ? undefined : error);
-    if (wasAnsweredElsewhere) void this.#reload();
-    else if (this.#isStale) void this.refresh();
+    if (wasAnsweredElsewhere) {
+      void this.#reload();
+      // The question that it answered is gone, so it becomes a message.
+      if (this.typedReason) void this.sendMessage(this.typedReason);
+    } else if (this.#isStale) {
+      void this.refresh();
+    }
   }
 
   /** What the user has sent is still retried once they have gone to another chat, but not after Stop. */
@@ -260,6 +256,7 @@ export class StoredConversation extends Conversation {
     try {
       const response = await this.#store.post(this.id, body, signal).finally(this.#tabs.tell);
       if (answered === outbox.answered && !signal.aborted) outbox.answered = undefined;
+      this.typedReason = undefined;
       onDelivered();
       return response;
     } catch (error) {
@@ -361,7 +358,7 @@ export class StoredConversation extends Conversation {
 
   #take(chat: StoredChat | undefined): void {
     this.#isStale = false;
-    this.#outbox.answered = undefined;
+    this.#outbox.answered = this.typedReason = undefined;
     if (!chat && !this.#keepsId) {
       this.id = generateId();
       this.now = { ...this.now, chatId: null };
@@ -390,13 +387,6 @@ export class StoredConversation extends Conversation {
     this.#again = () => this.#reload();
     const failure = this.#failureOf(await this.#watcher.watch(signal, opened));
     if (failure) throw failure.error;
-    const [next] = waitingCalls(this.now.messages);
-    if (!next) return;
-    for (let ms = 0; ms < MOUNT_MS && !this.host.calls.canSettle(next); ms += MOUNT_CHECK_MS) {
-      await pause(MOUNT_CHECK_MS, signal);
-    }
-    if (this.host.calls.canSettle(next)) return this.loop(signal);
-    // This page has no such tool. The turn stays as it is on the endpoint, for one that has.
-    this.stream({ messages: endWaitingCalls(this.now.messages, "not_run", () => true) });
+    await this.takeOver(signal);
   }
 }

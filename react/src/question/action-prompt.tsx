@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import type { Prompt } from "../core/calls.js";
-import { Boundary } from "./boundary.js";
-import { useCell } from "./context.js";
+import type { RenderPrompt } from "../core/prompt.js";
+import { Boundary } from "../provider/boundary.js";
+import { useCell } from "../provider/context.js";
 
 interface Props {
-  prompt: Extract<Prompt, { kind: "render" }>;
+  prompt: RenderPrompt;
 }
 
 /** An action's own prompt. If it crashes, its call fails. */

@@ -1,0 +1,43 @@
+import type { Call } from "./history.js";
+import { messageOf, toJson } from "./json.js";
+import type { ResultMarks } from "./marks.js";
+import { type Outcome, SENTENCES } from "./outcomes.js";
+import type { Edits } from "./prompt.js";
+
+/** How a call ends, or how its approval is answered, as fields of its part. */
+export type Answer = { resultProviderMetadata?: { pilot: ResultMarks } } & (
+  | { state: "output-available"; output: unknown }
+  | { state: "output-error"; errorText: string }
+  | {
+      state: "approval-responded" | "output-denied";
+      approval: { id: string; approved: boolean; reason?: string; input?: Edits };
+    }
+);
+
+export function marked(answer: Answer, marks: ResultMarks): Answer {
+  const pilot = { ...answer.resultProviderMetadata?.pilot, ...marks };
+  return { ...answer, resultProviderMetadata: { pilot } };
+}
+
+export function success(result: unknown): Answer {
+  const output = result === undefined ? { ok: true } : toJson(result);
+  return { state: "output-available", output };
+}
+
+export function failure(error: unknown, outcome: Outcome = "failed"): Answer {
+  const errorText = messageOf(error) || "The action failed.";
+  return marked({ state: "output-error", errorText }, { outcome });
+}
+
+/** The answer of a browser call that does not run. */
+export function refusal(outcome: Outcome, said?: { reason?: string; feedback?: string }): Answer {
+  const { reason = SENTENCES[outcome], feedback } = said ?? {};
+  return marked(success({ ok: false, reason, feedback }), { outcome });
+}
+
+/** The user's no to a waiting call of either kind. */
+export function turnDown(call: Call, outcome: "declined" | "cancelled", feedback?: string): Answer {
+  if (call.state !== "approval-requested") return refusal(outcome, { feedback });
+  const reason = feedback ?? (outcome === "declined" ? undefined : SENTENCES[outcome]);
+  return { state: "approval-responded", approval: { ...call.approval, approved: false, reason } };
+}

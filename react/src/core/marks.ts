@@ -1,0 +1,51 @@
+import type { DynamicToolUIPart, ProviderMetadata, ToolUIPart } from "ai";
+import type { Outcome } from "./outcomes.js";
+import type { Edits } from "./prompt.js";
+
+type Call = DynamicToolUIPart | ToolUIPart;
+
+/** What is said of a call beside its input. The AI SDK keeps it on the part, as provider metadata. */
+interface CallMarks {
+  description?: string;
+  editable?: string[];
+  /** A browser call's question is open, so its handler has not started. */
+  asked?: true;
+}
+
+/** What is said of a call beside its result. */
+export interface ResultMarks {
+  outcome?: Outcome;
+  /** How the user answered a browser call's question. */
+  answer?: "approved" | "responded";
+  edits?: Edits;
+}
+
+export function callMarks(call: Call): CallMarks {
+  return call.callProviderMetadata?.pilot ?? {};
+}
+
+export function resultMarks(call: Call): ResultMarks {
+  return (
+    (call as { resultProviderMetadata?: ProviderMetadata }).resultProviderMetadata?.pilot ?? {}
+  );
+}
+
+/** The user's changes to the input of a browser call or of a server call. */
+export function editsOf(call: Call): Edits | undefined {
+  return resultMarks(call).edits ?? (call.approval as { input?: Edits } | undefined)?.input;
+}
+
+export function markAsked(call: Call): Call {
+  const metadata = call.callProviderMetadata;
+  return {
+    ...call,
+    callProviderMetadata: { ...metadata, pilot: { ...metadata?.pilot, asked: true } },
+  };
+}
+
+export function unmarkAsked(call: Call): Call {
+  const { pilot: { asked, ...pilot } = {}, ...others } = call.callProviderMetadata ?? {};
+  if (!asked) return call;
+  const rest = Object.keys(pilot).length > 0 ? { ...others, pilot } : others;
+  return { ...call, callProviderMetadata: Object.keys(rest).length > 0 ? rest : undefined };
+}

@@ -1,0 +1,94 @@
+import { type RefObject, useLayoutEffect, useState } from "react";
+
+// Apps open dialogs and move their layout in ways that no single observer reports.
+export const CHECK_MS = 200;
+
+export interface Place {
+  parent: Element;
+  floats: boolean;
+  /** Whether a modal dialog is open, whose box could clip it or cover it. */
+  isOverModal: boolean;
+}
+
+interface Options {
+  /** Whether the anchor is on the call's card. */
+  hasCard: boolean;
+  /** An action's own prompt may open a dialog itself, and must not move into that one. */
+  followsNewModals: boolean;
+}
+
+/**
+ * Keeps a question's box where the user can see and use it: at its anchor if possible, and inside
+ * the app's modal dialog while one shuts out the rest of the page. Moving the box keeps its state.
+ */
+export function usePlacement(
+  box: HTMLElement,
+  anchorRef: RefObject<HTMLElement | null>,
+  { hasCard, followsNewModals }: Options,
+): Place | undefined {
+  const [place, setPlace] = useState<Place>();
+
+  useLayoutEffect(() => {
+    const anchor = anchorRef.current as HTMLElement;
+    const atFirst = modalDialogs(anchor);
+    let last: Place | undefined;
+
+    function check(): void {
+      const modal = modalDialogs(anchor).findLast(
+        (dialog) => !box.contains(dialog) && (followsNewModals || atFirst.includes(dialog)),
+      );
+      const isInUse = box.parentElement === anchor && box.contains(document.activeElement);
+      const stays = (!modal || modal.contains(anchor)) && (!hasCard || isInUse || isInView(anchor));
+      const parent = stays ? anchor : (modal ?? document.body);
+      const floats = !(stays && hasCard);
+      const isOverModal = floats && modal !== undefined;
+      if (parent === last?.parent && isOverModal === last.isOverModal) return;
+      parent.append(box);
+      last = { parent, floats, isOverModal };
+      setPlace(last);
+    }
+
+    check();
+    const timer = setInterval(check, CHECK_MS);
+    return () => {
+      clearInterval(timer);
+      box.remove();
+    };
+  }, [box, anchorRef, hasCard, followsNewModals]);
+
+  return place;
+}
+
+/** The open dialogs that shut out the rest of the page, with the topmost last. */
+function modalDialogs(anchor: Element): Element[] {
+  const hidden = "[aria-hidden=true], [inert]";
+  // Radix marks no dialog as modal. It takes the pointer from everything else.
+  const isShutOut = anchor.closest(hidden) || document.body.style.pointerEvents === "none";
+  const drawn = [...document.querySelectorAll("[role=dialog], [role=alertdialog]")].filter(
+    (dialog) =>
+      (isShutOut || dialog.getAttribute("aria-modal") === "true") &&
+      !dialog.closest(hidden) &&
+      isVisible(dialog),
+  );
+  // The browser's own are above all others, and the newest of them has the focus.
+  const native = [...document.querySelectorAll("dialog[open]")].filter(isNativeModal);
+  const hasFocus = (dialog: Element) => Number(dialog.contains(document.activeElement));
+  return [...drawn, ...native.sort((a, b) => hasFocus(a) - hasFocus(b))];
+}
+
+function isNativeModal(dialog: Element): boolean {
+  // jsdom, where apps test their pages, knows no such selector.
+  return globalThis.CSS?.supports?.("selector(:modal)") && dialog.matches(":modal");
+}
+
+/** Scrolling within the conversation does not count: the user knows where the question is. */
+function isInView(anchor: Element): boolean {
+  const { top, bottom, left, right } = (
+    anchor.closest("[role=log]") ?? anchor
+  ).getBoundingClientRect();
+  return bottom >= 0 && top <= innerHeight && right >= 0 && left <= innerWidth && isVisible(anchor);
+}
+
+function isVisible(element: Element): boolean {
+  return element.checkVisibility?.({ checkVisibilityCSS: true }) ?? true;
+}

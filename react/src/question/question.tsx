@@ -1,0 +1,137 @@
+import { type ReactNode, useContext, useLayoutEffect, useRef, useState } from "react";
+import { createPortal } from "react-dom";
+import type { Prompt } from "../core/prompt.js";
+import { belongsOnCard, PromptOptionsContext } from "../provider/prompt-options.js";
+import { Styles } from "../provider/styles.js";
+import { toWords } from "../values/words.js";
+import { ActionPrompt } from "./action-prompt.js";
+import { Confirmation } from "./confirmation.js";
+import { Guard, isGuarded } from "./guard.js";
+import { listen } from "./listen.js";
+import { type Place, usePlacement } from "./placement.js";
+import { Position } from "./position.js";
+import css from "./question.css?inline";
+import { useFocusReturn } from "./use-focus-return.js";
+
+interface Props {
+  prompt: Prompt;
+  /** Given by a chat that draws the question on its card: it moves the focus into that chat. */
+  focusChat?: () => void;
+}
+
+/** The open question: on its card, floating over the page, or in a dialog of its own. */
+export function Question({ prompt, focusChat }: Props): ReactNode {
+  const { confirm } = useContext(PromptOptionsContext);
+  const anchor = useRef<HTMLDivElement>(null);
+  const [box] = useState(() =>
+    Object.assign(document.createElement("div"), { className: "pilot-contents" }),
+  );
+  useFocusReturn(box, focusChat);
+  const place = usePlacement(box, anchor, {
+    hasCard: focusChat !== undefined,
+    followsNewModals: prompt.kind === "confirm",
+  });
+  const Frame = belongsOnCard(prompt, { confirm }) ? Section : Dialog;
+  const title = toWords(prompt.name);
+
+  return (
+    <div ref={anchor} className={focusChat ? undefined : "pilot-contents"}>
+      <Styles css={css} />
+      {place &&
+        createPortal(
+          <Frame title={title} place={place} prompt={prompt}>
+            {/* biome-ignore lint/a11y/useSemanticElements: a fieldset would join the app's form */}
+            <div className="pilot-question" role="group" aria-label={title}>
+              {place.floats && (
+                // Nothing else tells a screen reader of a question outside the conversation.
+                <div role="alert" className="pilot-question-title">
+                  <h2>{title}</h2>
+                </div>
+              )}
+              {prompt.kind === "confirm" ? (
+                <Confirmation prompt={prompt} place={place} />
+              ) : (
+                <>
+                  <Guard place={place}>
+                    <ActionPrompt prompt={prompt} />
+                  </Guard>
+                  <Position callId={prompt.callId} />
+                </>
+              )}
+            </div>
+          </Frame>,
+          box,
+        )}
+    </div>
+  );
+}
+
+interface FrameProps {
+  title: string;
+  place: Place;
+  prompt: Prompt;
+  children: ReactNode;
+}
+
+function Section({ title, place, children }: FrameProps): ReactNode {
+  const section = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const element = section.current;
+    if (!place.isOverModal || !element?.showPopover || !element.isConnected) return;
+    // The top layer frees it from the dialog's box, and it still counts as inside the dialog.
+    element.popover = "manual";
+    element.showPopover();
+    return () => element.removeAttribute("popover");
+  }, [place]);
+  const floating = place.floats && { className: "pilot pilot-floating", "aria-label": title };
+  return (
+    <section ref={section} {...floating}>
+      {children}
+    </section>
+  );
+}
+
+function Dialog({ title, place, prompt, children }: FrameProps): ReactNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [closings, setClosings] = useState(0);
+
+  function dismiss(): void {
+    if (dialog.current && !isGuarded(dialog.current)) prompt.refuse("declined");
+  }
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it opens again after a move or a closing
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    if (!element?.isConnected) return;
+    function onKeyDown(event: KeyboardEvent): void {
+      if (event.key !== "Escape" || event.isComposing) return;
+      // The key must not close the app's dialog, or a modal chat, as well.
+      event.preventDefault();
+      event.stopPropagation();
+      dismiss();
+    }
+    element.showModal();
+    const stop = listen(window, ["keydown"], onKeyDown);
+    return () => {
+      stop();
+      element.close();
+    };
+  }, [place, closings]);
+
+  return (
+    <dialog
+      ref={dialog}
+      className="pilot pilot-confirm"
+      role="alertdialog"
+      aria-label={title}
+      // The back gesture. A move closes it too, but has reopened it by now.
+      onClose={(event) => {
+        if (event.currentTarget.open) return;
+        dismiss();
+        setClosings(closings + 1);
+      }}
+    >
+      {children}
+    </dialog>
+  );
+}
