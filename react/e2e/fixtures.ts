@@ -99,6 +99,11 @@ export class Chat {
     await expect(this.button("Send")).toBeVisible();
   }
 
+  /** Waits until the open question takes an answer. */
+  async answerable() {
+    await expect(this.confirmation.locator(".pilot-guard:not([inert])")).toBeVisible();
+  }
+
   /** Long enough for anything that was going to happen by itself. */
   async pause() {
     await this.page.waitForTimeout(400);

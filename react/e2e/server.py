@@ -13,9 +13,10 @@ import sys
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 import uvicorn
+from pydantic import Field
 from pydantic_ai import Agent, BinaryContent, ModelHTTPError, ModelMessage, RunContext, ToolReturnPart, UserPromptPart
 from pydantic_ai.messages import CompactionPart
 from pydantic_ai.models.function import AgentInfo, DeltaThinkingPart, DeltaToolCall, FunctionModel
@@ -91,8 +92,9 @@ async def search_trains(ctx: RunContext[str], destination: str) -> list[str]:
     return [f"08:25 to {destination}"]
 
 
-@agent.tool_plain(requires_approval=True)
-def refund_ticket(ticket: int, amount: float) -> str:
+@agent.tool_plain(requires_approval=True, metadata={"editable": ["amount"]})
+def refund_ticket(ticket: int, amount: Annotated[float, Field(gt=0, le=1000)]) -> str:
+    """Pay a ticket's price back to the traveller."""
     app.state.script.refunds.append(ticket)
     return f"Refunded {amount}."
 

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "vite";
@@ -14,16 +14,20 @@ export interface Site {
   crash(): Promise<void>;
 }
 
-/** Builds the test page from the built package, and serves it beside the real endpoint. */
+/** Builds the test pages from the built package, and serves them beside the real endpoint. */
 export async function serveSite(use: (site: Site) => Promise<void>): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "pilot-e2e-"));
   // StrictMode rehearses effects only in a development build.
   process.env.NODE_ENV = "development";
+  const root = join(here, "page");
+  const input = readdirSync(root).flatMap((file) =>
+    file.endsWith(".html") ? join(root, file) : [],
+  );
   await build({
     configFile: false,
-    root: join(here, "page"),
+    root,
     logLevel: "error",
-    build: { outDir: join(folder, "page"), minify: false },
+    build: { outDir: join(folder, "page"), minify: false, rolldownOptions: { input } },
   });
   let server = startServer(folder, 0);
   try {

@@ -5,14 +5,13 @@ import {
   PilotChatView,
   PilotModal,
   PilotPopup,
-  type PilotProps,
   PilotSidebar,
 } from "@agentickit-pai/react";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { keeping, query } from "./query.js";
 import { Trip } from "./trip.js";
 
-const query = new URLSearchParams(location.search);
 const surfaces = { sidebar: PilotSidebar, popup: PilotPopup, modal: PilotModal };
 const Panel = surfaces[(query.get("surface") ?? "sidebar") as keyof typeof surfaces];
 const chat = {
@@ -21,15 +20,6 @@ const chat = {
   keepSuggestions: true,
   notice: "The model's answers are scripted.",
 };
-
-const limit = query.get("limit");
-const keeping: PilotProps = query.has("chats")
-  ? { apiUrl: limit ? `/${limit}/api/chats` : "/api/chats", chats: true }
-  : {
-      apiUrl: limit ? `/${limit}/api/pilot` : undefined,
-      initialMessages: JSON.parse(sessionStorage.getItem("chat") ?? "null"),
-      onMessagesChange: (messages) => sessionStorage.setItem("chat", JSON.stringify(messages)),
-    };
 
 function ownConfirm({ name, approve, cancel }: ConfirmProps) {
   return (
@@ -47,7 +37,7 @@ function ownConfirm({ name, approve, cancel }: ConfirmProps) {
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <Pilot
-      headers={async () => ({ authorization: `Bearer ${query.get("user") ?? "traveller"}` })}
+      confirm={query.has("modal") ? "modal" : undefined}
       renderConfirm={query.has("ownConfirm") ? ownConfirm : undefined}
       {...keeping}
     >

@@ -1,0 +1,17 @@
+import type { PilotProps } from "@agentickit-pai/react";
+
+export const query = new URLSearchParams(location.search);
+
+const limit = query.get("limit");
+
+/** Who is signed in, and who keeps their chat. */
+export const keeping: PilotProps = {
+  headers: async () => ({ authorization: `Bearer ${query.get("user") ?? "traveller"}` }),
+  ...(query.has("chats")
+    ? { apiUrl: limit ? `/${limit}/api/chats` : "/api/chats", chats: true }
+    : {
+        apiUrl: limit ? `/${limit}/api/pilot` : undefined,
+        initialMessages: JSON.parse(sessionStorage.getItem("chat") ?? "null"),
+        onMessagesChange: (messages) => sessionStorage.setItem("chat", JSON.stringify(messages)),
+      }),
+};
