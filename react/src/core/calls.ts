@@ -61,6 +61,7 @@ export class CallRunner {
   /** Whether this page can do more for a call that it found waiting than refuse it. */
   async canSettle(call: Call): Promise<boolean> {
     if (call.state === "approval-requested") return true;
+    await this.#registry.loaded();
     const tool = this.#registry.tools().get(nameOf(call))?.tool;
     if (!tool || !callMarks(call).asked) return Boolean(tool);
     return validate(tool, call.input).then(

@@ -40,6 +40,8 @@ export class Chat {
   readonly account: Cell<Account>;
   /** Counts the conversations that have been shown. */
   readonly opened = new Cell(0);
+  /** Resolves once the page shows the effects of everything so far, and its forms have their tools. */
+  readonly rendered: () => Promise<void>;
 
   readonly #host: Host;
   #options: ChatOptions;
@@ -55,9 +57,13 @@ export class Chat {
   constructor(options: ChatOptions, rendered: () => Promise<void>) {
     this.#options = options;
     this.#reported = options.chatId ?? null;
+    this.rendered = async () => {
+      await rendered();
+      await this.registry.loaded();
+    };
     this.#host = {
       calls: this.calls,
-      rendered,
+      rendered: this.rendered,
       fields: async () => ({
         model: this.#options.model || undefined,
         ...(await pageFields(this.registry)),

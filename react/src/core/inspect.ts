@@ -28,7 +28,7 @@ export function inspectOffer(registry: Registry): Offer {
 
 function describePage(registry: Registry): Record<(typeof SECTIONS)[number], unknown[]> {
   return {
-    states: registry.offers("state").map(({ name, state }) => ({
+    states: registry.states().map(({ name, state }) => ({
       name,
       description: state.description,
       ...preview(state.value),

@@ -43,9 +43,23 @@ export interface PageState {
   value: unknown;
 }
 
+export interface NamedState {
+  name: string;
+  state: PageState;
+}
+
 /** What one hook offers to the model. Of two offers with one kind and name, the newer counts. */
 export type Offer =
   | { kind: "action"; name: string; tools(): Tool[] }
   | { kind: "state"; name: string; tools(): Tool[]; state: PageState }
-  | { kind: "form"; name: string; tools(): Tool[]; fields(): string[] }
+  | {
+      kind: "form";
+      name: string;
+      /** Until this resolves, the form has no tools, fields or state. */
+      load(): Promise<void>;
+      tools(): Tool[];
+      fields(): string[] | undefined;
+      /** Its values, if the model may see them. */
+      state(): NamedState | undefined;
+    }
   | { kind: "instructions"; name: string; tools(): Tool[]; text: string };

@@ -7,7 +7,7 @@ import type { Registry } from "./registry.js";
 /** The fields of a request that describe the page as it is now. */
 export async function pageFields(registry: Registry): Promise<object> {
   const context = registry
-    .offers("state")
+    .states()
     .map(({ name, state }) => [name, { ...state, value: toJson(state.value) }]);
   const tools = [...registry.tools().values()].map(async ({ tool }) => [
     tool.name,

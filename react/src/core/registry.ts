@@ -1,5 +1,5 @@
 import { Cell } from "./cell.js";
-import type { Offer, Tool } from "./offer.js";
+import type { NamedState, Offer, Tool } from "./offer.js";
 import { warn } from "./warn.js";
 
 /** One mounted hook: its newest offer, or `undefined` once it has unmounted. */
@@ -14,7 +14,13 @@ export class Registry {
     if (process.env.NODE_ENV !== "production") warnOfClashes(this, offer);
     const registration: Registration = new Cell<Offer | undefined>(offer);
     this.#registrations.add(registration);
+    if (offer.kind === "form") void load(offer);
     return registration;
+  }
+
+  /** Resolves once every form's code has arrived or failed to. The next call tries again. */
+  async loaded(): Promise<void> {
+    await Promise.all(this.offers("form").map(load));
   }
 
   remove(registration: Registration): void {
@@ -27,6 +33,10 @@ export class Registry {
     return this.#winners()
       .map(({ offer }) => offer)
       .filter((offer): offer is Extract<Offer, { kind: Kind }> => offer.kind === kind);
+  }
+
+  states(): NamedState[] {
+    return [...this.offers("form").flatMap((form) => form.state() ?? []), ...this.offers("state")];
   }
 
   instructions(): string[] {
@@ -54,6 +64,12 @@ export class Registry {
     }
     return [...byName.values()];
   }
+}
+
+function load(form: Extract<Offer, { kind: "form" }>): Promise<void> {
+  return form.load().catch((error: unknown) => {
+    console.error(`[agentickit-pai] The tools of the form "${form.name}" did not load.`, error);
+  });
 }
 
 function warnOfClashes(registry: Registry, offer: Offer): void {

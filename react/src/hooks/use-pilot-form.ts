@@ -1,6 +1,4 @@
 import type { UseFormReturn } from "react-hook-form";
-import { fieldPaths } from "../forms/fields.js";
-import { formTools } from "../forms/tools.js";
 import { useOffer } from "./use-offer.js";
 
 /** What `useForm()` returns, described so that apps without react-hook-form still type-check. */
@@ -11,6 +9,12 @@ export interface PilotFormOptions {
   name?: string;
   /** Which tools ask the user first. Both do by default. */
   confirm?: { submit?: boolean; reset?: boolean };
+}
+
+let code: typeof import("../forms/index.js") | undefined;
+
+async function load(): Promise<void> {
+  code ??= await import("../forms/index.js");
 }
 
 /** Lets the model fill in, submit and reset a react-hook-form form. Returns the form. */
@@ -26,8 +30,10 @@ export function usePilotForm<F extends Form>(form: F, options: PilotFormOptions 
   useOffer({
     kind: "form",
     name,
-    fields: () => fieldPaths(bound),
-    tools: () => formTools(bound, name, confirm),
+    load,
+    fields: () => code?.fieldPaths(bound),
+    tools: () => code?.formTools(bound, name, confirm) ?? [],
+    state: () => undefined,
   });
   return form;
 }
