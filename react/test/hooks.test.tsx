@@ -133,14 +133,15 @@ describe("the confirmation", () => {
     expect(endpoint.results()).toEqual([{ ok: true }, DECLINED]);
   });
 
-  test("takes a stray Enter for nothing, and Enter on Cancel for no", async () => {
+  test("leaves the focus in the page", async () => {
     const endpoint = serve([call("act")]);
-    const turn = open(<Action mutating />).send();
-    const dialog = await screen.findByRole("group");
-    await waitFor(() => expect(dialog.contains(document.activeElement)).toBe(true));
-    await user.keyboard("{Enter}");
-    await user.tab();
-    await user.keyboard("{Enter}");
+    const page = open([<Action key="act" mutating />, <input key="note" />]);
+    await user.click(screen.getByRole("textbox"));
+    const turn = page.send();
+    await screen.findByRole("group");
+    await user.keyboard("no{Enter}");
+    expect(screen.getByRole("textbox")).toHaveProperty("value", "no");
+    await click("Cancel");
     await turn;
     expect(endpoint.results()).toEqual([DECLINED]);
   });

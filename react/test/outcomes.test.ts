@@ -22,6 +22,7 @@ test.each([
   ["interrupted", "Stopped"],
   ["approval_missing", "Cancelled"],
   ["approval_expired", "Failed"],
+  ["approval_spent", "Done"],
 ] as const)("%s reads the same in a result, an error and a denial", (outcome, status) => {
   const reason = SENTENCES[outcome];
   for (const fields of [
@@ -33,4 +34,22 @@ test.each([
     expect(outcomeOf(call)).toBe(outcome);
     expect(standing(call, undefined, "Running").status).toBe(status);
   }
+});
+
+test("a code counts for more than the words beside it", () => {
+  const call = {
+    type: "dynamic-tool",
+    state: "output-available",
+    output: { ok: false, reason: "No seat suits me." },
+    resultProviderMetadata: { pilot: { outcome: "cancelled" } },
+  } as unknown as Call;
+  expect(standing(call, undefined, "Running")).toEqual({
+    status: "Cancelled",
+    reason: "No seat suits me.",
+  });
+});
+
+test("an approval that got no result may have taken effect", () => {
+  const call = { state: "approval-responded", approval: { id: "a", approved: true } } as Call;
+  expect(standing(call, undefined, "Stopped").explanation).toBe("toolMayHaveRun");
 });

@@ -36,18 +36,31 @@ describe("a turn", () => {
   });
 
   test("in place of an answer brings the results so far, or goes alone if they are stale", async () => {
-    const endpoint = serveChats({ turn: [[call("act"), approval("s", "refund", {})], 409] });
-    const page = open(<Action />, chats);
+    const calls = [call("act"), call("pick"), approval("s", "refund", {})];
+    const endpoint = serveChats({ turn: [calls, 409] });
+    const pick = <Action key="pick" name="pick" renderAndWait={() => null} />;
+    const page = open([<Action key="act" />, pick], chats);
     void page.send("A");
     await page.reach("waiting");
     await page.send("B");
     const [, first, second] = endpoint.posted("turn");
     expect(callsOf(first?.messages[0])).toMatchObject([
       { output: "done" },
+      { output: { reason: "User cancelled." } },
       { state: "output-denied" },
     ]);
     expect(second?.messages).toEqual([first?.messages[1]]);
     await page.reach("ready");
+  });
+
+  test("is made of a reason whose question was answered in another tab", async () => {
+    const get = [stored(asked("u", "A"), replied("r", "Refunded"))];
+    serveChats({ turn: [[approval("s", "refund", {})], 409], get });
+    const page = open(null, chats);
+    void page.send("A");
+    await page.reach("waiting");
+    await page.send("Not that one");
+    await shows(page, "A", "Refunded", "Not that one", "Done.");
   });
 
   test("brings the messages that did not get through, until they have", async () => {
