@@ -17,7 +17,6 @@ from .http import PageChats, PilotHandler, SignIn, StoredChats
 from .limits import Limits
 from .models import choose_models
 from .redis_client import open_redis
-from .retried_calls import open_results
 from .run import Copilot
 from .skills import open_skills
 from .tracing import Tracing
@@ -116,7 +115,7 @@ def create_pilot_handler(
     )
     if chats is None:
         approvals = open_approvals(secret, shared, seconds=limits.approval_seconds)
-        keeper = PageChats(copilot, approvals, open_results(shared))
+        keeper = PageChats(copilot, approvals, shared)
     else:
         keeper = StoredChats(Chats(copilot, open_store(chats), shared), limits)
     tracing = Tracing(

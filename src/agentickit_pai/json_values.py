@@ -1,6 +1,9 @@
 """JSON that a page or a model wrote, which may be of any shape."""
 
+import json
+import math
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any, cast
 
 Json = dict[str, Any]
@@ -14,3 +17,31 @@ def as_object(value: object) -> Mapping[str, Any]:
 def whole_characters(text: str) -> str:
     """JavaScript cuts text by UTF-16 units, which can leave half an emoji that no provider accepts."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def is_same(one: Any, other: Any) -> bool:
+    """As JSON has it: `10.0` is `10`, and `true` is not `1`."""
+    kinds: set[object] = {type(one), type(other)}
+    if kinds == {dict}:
+        first, second = as_object(one), as_object(other)
+        return first.keys() == second.keys() and all(is_same(value, second[key]) for key, value in first.items())
+    if kinds == {list}:
+        return len(one) == len(other) and all(map(is_same, one, other))
+    return one == other and (bool not in kinds or kinds == {bool})
+
+
+def changes(before: object, after: object) -> Json:
+    """The members of `after` that are new or differ. A large integer that JavaScript has only rounded does not."""
+    old = as_object(before)
+    return {
+        key: value
+        for key, value in as_object(after).items()
+        if key not in old or not (is_same(value, old[key]) or is_same(value, _through_javascript(old[key])))
+    }
+
+
+def _through_javascript(value: object) -> Any:
+    def rounded(digits: str) -> float:
+        return int(Decimal(repr(number))) if math.isfinite(number := float(digits)) else number
+
+    return json.loads(json.dumps(value), parse_int=rounded)

@@ -25,6 +25,10 @@ class Outcome(StrEnum):
         return _SENTENCES[self]
 
     @staticmethod
+    def of_code(code: object) -> "Outcome | None":
+        return Outcome(code) if code in tuple(Outcome) else None
+
+    @staticmethod
     def of_sentence(text: object, *, otherwise: "Outcome") -> "Outcome":
         return _BY_SENTENCE.get(text, otherwise) if isinstance(text, str) else otherwise
 

@@ -132,16 +132,16 @@ def test_an_approval_that_a_newer_message_follows_runs_nothing(provider, endpoin
 
     approved.post(url)
 
-    assert (bank.paid, "a newer message" in told(provider)) == ([], True)
+    assert (bank.paid, "may have taken effect" in told(provider)) == ([], True)
 
 
-def test_a_repeat_is_told_that_it_already_ran(provider, endpoint, bank, approve):
+def test_a_repeat_gets_the_first_result(provider, endpoint, bank, approve):
     approved = approve(url := endpoint(agent=bank.agent))
     approved.call["input"] = {"amount": 10, "to": "acme"}
 
     approved.post(url)
     approved.post(url)
-    assert "already ran" in told(provider)
+    assert told(provider) == "Paid."
 
     approved.call["approval"]["id"] += "="
     approved.post(url)

@@ -97,8 +97,8 @@ def test_a_result_is_kept_while_the_next_call_waits(claim, ada, provider):
     assert (prompt(provider, "tool"), len(provider.received)) == (["Added.", "Too."], 2)
 
 
-@pytest.mark.parametrize(("approved", "kept"), [(False, "output-denied"), (True, "approval-requested")])
-def test_a_refusal_is_kept_while_the_next_question_waits(provider, ada, approved, kept):
+@pytest.mark.parametrize(("approved", "kept"), [(False, "output-denied"), (True, "approval-responded")])
+def test_a_decision_is_kept_while_the_next_question_waits(provider, ada, approved, kept):
     provider.will(Answer(Call("refund"), Call("refund")), "Done.")
     ada.post("Go", tab="A")
     half = ada.answered(approved=approved)

@@ -44,6 +44,11 @@ class ApprovalSigner:
         return Signer(self.key(), salt=call, key_derivation="hmac", digest_method=hashlib.sha256)
 
 
+def nonce_in(approval_id: str) -> str:
+    """Without verifying it."""
+    return "".join(approval_id.split(".")[1:2])
+
+
 def _tagged(value: Any) -> Any:
     """JavaScript rounds a very large integer. Such a one is signed exactly, so a rounded id never reaches a tool."""
     match value:

@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Container
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,14 +13,15 @@ import anyio
 from ..errors import Failure, Issue
 from ..live import LiveRun
 from ..models import NamedModel
-from ..run import Copilot, PageState, RunInput
+from ..run import Copilot, PageState, RunInput, check_edits
 from ..tracing import RequestTrace
 from ..usage import Account
 from ..wire import Frame, PageRequest
 from ..wire.frames import PREVIOUS_PART
 from ..wire.messages import Message, read_message
 from ..wire.operations import PostedTurn
-from .calls import approved_calls, expire_approvals
+from ..wire.review import changes_in, edits_in
+from .calls import approved_calls, expire_approvals, store_arguments
 from .chat import Chat
 from .entries import SENDER, RunStart
 from .following import Follower
@@ -39,6 +40,7 @@ class _Start:
     chat: Chat
     page: PageRequest
     given: RunInput
+    answered: tuple[str, ...]
 
 
 Compute = Callable[[Callable[[], _Start | Turn]], Awaitable[_Start | Turn]]
@@ -62,6 +64,7 @@ class Turns:
             taken = await compute(lambda: self._take(chat, posted, model))
             if isinstance(taken, _Start):
                 await _admit(account, posted)
+                await self.check_edits(chat, taken.answered, model, deps)
                 await self._save_start(chat)
             elif chat.has_changed:
                 await self.store.save(chat)
@@ -115,12 +118,19 @@ class Turns:
         if chat.record is None and len(await self.store.newest(chat.key.scope, most)) >= most:
             raise Failure.invalid(Issue("", f"You have {most:,} chats, which is the limit. Delete some."), status=409)
 
+    async def check_edits(self, chat: Chat, answered: Container[str], model: NamedModel, deps: Any) -> None:
+        """Those in the approvals of these calls, which the chat has taken and not yet saved."""
+        if changes := changes_in(call for call in approved_calls(chat.turns[-1]).values() if call.id in answered):
+            history = history_of(*since_the_summary(chat), model.first)
+            await check_edits(self.copilot, changes, history.messages, model=model, deps=deps, chat_id=chat.key.chat_id)
+
     def _take(self, chat: Chat, posted: PostedTurn, model: NamedModel) -> _Start | Turn:
         taken = take_in(chat, posted)
         if isinstance(taken, Turn):
             return taken
         copilot, turn, page = self.copilot, chat.turns[-1], posted.page
         expire_approvals(chat, seconds=copilot.limits.approval_seconds)
+        store_arguments(chat, page.tools)
         turns, summary = since_the_summary(chat)
         history = history_of(turns, summary, model.first)
         given = RunInput(
@@ -130,6 +140,7 @@ class Turns:
             turns=history.turns,
             summary=summary,
             approved=frozenset(approved_calls(turn)),
+            edits=edits_in(approved_calls(turn).values()),
             browser_tools=page.tools,
             state=PageState.of(page.state, history.marks),
             instructions=page.instructions,
@@ -140,7 +151,7 @@ class Turns:
         turn.reply["id"] = turn.reply_id or secrets.token_hex(8)
         answered = tuple(answer.id for answer in taken.answers)
         chat.add(RunStart(turn.reply["id"], given.state.changes, answered, taken.replaced_id))
-        return _Start(chat, page, given)
+        return _Start(chat, page, given, answered)
 
     async def _save_start(self, chat: Chat) -> None:
         await self.check_room(chat)

@@ -1,15 +1,18 @@
 """Giving a turn's open calls their results: the page's answers, or the truth about why there is none."""
 
 import time
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import replace
 
 from pydantic_ai import ModelRequest, ToolCallPart, ToolReturnPart
 
-from ..json_values import Json
+from ..json_values import Json, changes, is_same
 from ..outcomes import Outcome
+from ..run import BrowserTool
 from ..wire.frames import STOPPED_PART
+from ..wire.marks import result_marks, with_marks
 from ..wire.messages import Call, read_call
-from ..wire.results import result_of
+from ..wire.results import arguments_of, result_of
 from .chat import Chat
 from .entries import Claim, Output, RunEnd
 from .turn import Turn
@@ -37,7 +40,9 @@ def answers(answer: Call, waiting: Call | None, claim: Claim | None, tab: str | 
     if waiting.state != "approval-requested":
         # A tab cannot know what became of a call that another has started.
         is_anothers = tab is not None and claim is not None and claim.tab != tab
-        return answer.has_result and (not is_anothers or answer.outcome is Outcome.INTERRUPTED)
+        return answer.has_result and (
+            not is_anothers or (answer.outcome is Outcome.INTERRUPTED and not answer.has_output)
+        )
     return _is_decision(answer) and bool(
         answer.approval and waiting.approval and answer.approval.id == waiting.approval.id
     )
@@ -45,7 +50,8 @@ def answers(answer: Call, waiting: Call | None, claim: Claim | None, tab: str | 
 
 def repeats(answer: Call, turn: Turn) -> bool:
     """Whether a run of this turn has already gone on from the same answer."""
-    return any(answer.id in start.answered for start in turn.starts) and is_stored(answer, turn)
+    was_answered = any(answer.id in start.answered for start in turn.starts)
+    return was_answered and (is_stored(answer, turn) or _is_asked_again(answer, turn))
 
 
 def is_stored(answer: Call, turn: Turn) -> bool:
@@ -54,12 +60,15 @@ def is_stored(answer: Call, turn: Turn) -> bool:
         return False
     if _is_decision(answer):
         given, kept = (call.approval and (call.approval.id, call.approval.approved) for call in (answer, stored))
-        return given == kept
+        return given == kept and is_same(replace(answer, input=stored.input).approved_input, stored.approved_input)
     return result_of(answer) == result_of(stored)
 
 
 def take_answers(chat: Chat, given: Iterable[Call], tab: str | None) -> None:
-    """Only the answer is taken from the page. The tool and its input are the stored ones."""
+    """Only the answer is taken from the page. The tool and its input are the stored ones.
+
+    An approval's edits are taken unchecked, so the chat is not to be saved before they have passed.
+    """
     turn = chat.turns[-1]
     calls, waiting = turn.open_calls, waiting_calls(turn)
     claims = {call_id: turn.claim_on(call_id) for call_id in waiting}
@@ -68,21 +77,33 @@ def take_answers(chat: Chat, given: Iterable[Call], tab: str | None) -> None:
         if part is None or not answers(answer, waiting.get(answer.id), claims.get(answer.id), tab):
             continue
         del waiting[answer.id]
-        if answer.is_approved:
-            part |= {"state": "approval-responded", "approval": {**part["approval"], "approved": True}}
-        elif answer.is_declined:
-            _settle(chat, calls[answer.id], _declined(part, answer.approval and answer.approval.reason))
+        if answer.approval and answer.is_approved:
+            edited = {"input": changed} if (changed := changes(part.get("input"), answer.approval.input)) else {}
+            part |= {"state": "approval-responded", "approval": {**part["approval"], "approved": True, **edited}}
+            continue
+        if answer.is_declined:
+            change = _declined(part, answer.approval and answer.approval.reason)
         elif answer.has_output:
-            _settle(chat, calls[answer.id], {"state": "output-available", "output": answer.output})
+            change = {"state": "output-available", "output": answer.output}
         else:
-            _settle(chat, calls[answer.id], _failed(str(answer.error or Outcome.FAILED.sentence)))
+            change = {"state": "output-error", "errorText": str(answer.error or answer.outcome.sentence)}
+        _settle(chat, calls[answer.id], change, **result_marks(answer.result_metadata))
+
+
+def store_arguments(chat: Chat, tools: Mapping[str, BrowserTool]) -> None:
+    """Those of the approved calls, where an edit or a hook has made them differ from the model's."""
+    turn = chat.turns[-1]
+    calls, approved = turn.open_calls, approved_calls(turn).values()
+    wanted = {call.id: arguments_of(replace(call, input=call.approved_input), tools) for call in approved}
+    if new := {key: each for key, each in wanted.items() if not is_same(each, calls[key].args_as_dict())}:
+        chat.add(Output(arguments=new))
 
 
 def expire_approvals(chat: Chat, *, seconds: float) -> None:
     turn = chat.turns[-1]
     if turn.paused_at + seconds <= time.time():
         for call_id in approved_calls(turn):
-            _settle(chat, turn.open_calls[call_id], _failed(Outcome.APPROVAL_EXPIRED.sentence))
+            _fail(chat, turn.open_calls[call_id], Outcome.APPROVAL_EXPIRED)
 
 
 def close_turn(chat: Chat, given: Iterable[Call], tab: str | None, *, as_stopped: bool) -> None:
@@ -91,15 +112,15 @@ def close_turn(chat: Chat, given: Iterable[Call], tab: str | None, *, as_stopped
     if not turn.open_calls:
         return
     claimed = set(filter(turn.claim_on, turn.open_calls))
-    take_answers(chat, given, tab)
+    # These approvals will not run, so their edits are neither checked nor kept.
+    take_answers(chat, map(_unedited, given), tab)
     for call in turn.open_calls.values():
         part = turn.part_of(call.tool_call_id) or {}
         if part.get("state") == "approval-requested":
-            _settle(chat, call, _declined(part, Outcome.CANCELLED.sentence))
+            _settle(chat, call, _declined(part, Outcome.CANCELLED.sentence), outcome=Outcome.CANCELLED.value)
         else:
             may_have_run = part.get("state") == "input-available" and call.tool_call_id in claimed
-            outcome = Outcome.INTERRUPTED if may_have_run else Outcome.NOT_RUN
-            _settle(chat, call, _failed(outcome.sentence))
+            _fail(chat, call, Outcome.INTERRUPTED if may_have_run else Outcome.NOT_RUN)
     _end_turn(chat, as_stopped=as_stopped)
 
 
@@ -121,7 +142,7 @@ def end_abandoned_run(chat: Chat, *, as_stopped: bool) -> None:
         if turn.part_of(call.tool_call_id) is None and call.ui_visibility != "private":
             unseen = {"type": f"tool-{call.tool_name}", "toolCallId": call.tool_call_id, "providerExecuted": True}
             turn.reply["parts"].append(unseen)
-        _settle(chat, call, {"input": call.args_as_dict(), **_failed(outcome.sentence)})
+        _fail(chat, call, outcome, input=call.args_as_dict())
     if as_stopped:
         _end_turn(chat, as_stopped=True)
     else:
@@ -138,12 +159,23 @@ def _is_decision(call: Call) -> bool:
     return call.approval is not None and (call.is_approved or call.is_declined)
 
 
+def _is_asked_again(answer: Call, turn: Turn) -> bool:
+    asked = waiting_calls(turn).get(answer.id)
+    return bool(asked and asked.approval and answer.approval and asked.approval.id != answer.approval.id)
+
+
+def _unedited(call: Call) -> Call:
+    return replace(call, approval=call.approval and replace(call.approval, input=None))
+
+
 def _shown_calls(turn: Turn) -> list[Call]:
     return [read_call(part) for call_id in turn.open_calls if (part := turn.part_of(call_id))]
 
 
-def _settle(chat: Chat, call: ToolCallPart, change: Json) -> None:
+def _settle(chat: Chat, call: ToolCallPart, change: Json, **marks: object) -> None:
     part = chat.turns[-1].part_of(call.tool_call_id) or {"type": "tool-", "toolCallId": call.tool_call_id}
+    if metadata := with_marks(None, **{"edits": read_call(part).edits, **marks}):
+        part["resultProviderMetadata"] = metadata
     part |= change
     outcome, content = result_of(read_call(part))
     result = ToolReturnPart(call.tool_name, content, call.tool_call_id, tool_kind=call.tool_kind, outcome=outcome)
@@ -155,5 +187,5 @@ def _declined(part: Json, reason: str | None) -> Json:
     return {"state": "output-denied", "approval": {**part["approval"], "approved": False, **why}}
 
 
-def _failed(text: str) -> Json:
-    return {"state": "output-error", "errorText": text}
+def _fail(chat: Chat, call: ToolCallPart, outcome: Outcome, **change: object) -> None:
+    _settle(chat, call, {**change, "state": "output-error", "errorText": outcome.sentence}, outcome=outcome.value)

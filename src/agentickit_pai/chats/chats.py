@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic_ai.conversation_store import ConversationConflict, ConversationRecord, ConversationStore
 
@@ -14,9 +14,10 @@ from ..json_values import Json
 from ..run import Copilot
 from ..wire import RepairOptions
 from ..wire.messages import Message
+from ..wire.request import check_approvals
 from .answering import Turns
 from .chat import Chat
-from .claims import claim_call, keep_results
+from .claims import claim_call, keep_answers
 from .entries import Claim
 from .extent import Extent
 from .importing import import_messages
@@ -89,8 +90,17 @@ class Chats:
 
         await self.runs.change(key, attempt)
 
-    async def keep_results(self, key: ChatKey, reply: Message | None, tab: str | None) -> None:
-        await self.runs.edit(key, lambda chat: keep_results(chat, latest_calls(chat, reply), tab))
+    async def keep_results(self, key: ChatKey, reply: Message | None, tab: str | None, *, deps: Any) -> None:
+        async def attempt(chat: Chat) -> None:
+            if chat.record is None:
+                raise no_such_chat()
+            check_approvals(given := latest_calls(chat, reply))
+            answered = keep_answers(chat, given, tab)
+            await self.turns.check_edits(chat, answered, self._copilot.models.own, deps)
+            if chat.has_changed:
+                await self._store.save(chat)
+
+        await self.runs.change(key, attempt)
 
     async def rename(self, key: ChatKey, title: str) -> None:
         if not await self._store.update(key, {"title": title}):

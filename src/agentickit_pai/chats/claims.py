@@ -29,19 +29,21 @@ def claim_call(chat: Chat, reply_id: str | None, call_id: str, claim: Claim) -> 
     return turn.claim_on(call_id) == claim
 
 
-def keep_results(chat: Chat, given: Iterable[Call], tab: str | None) -> None:
-    """Those that a page has while other calls of the step still wait. The last answer comes with a turn.
+def keep_answers(chat: Chat, given: Iterable[Call], tab: str | None) -> list[str]:
+    """Those that a page has while other calls of the step still wait. Returns the ids of their calls.
 
-    An approval is not kept, since it could not be taken back. A call that is said to be interrupted may yet finish.
+    The last answer comes with a turn, and only that runs the approved calls. One that is said to be interrupted may yet
+    finish, so that is not kept.
     """
     turn = chat.turns[-1]
     if ending := turn.ending:
         waiting = waiting_calls(turn)
-        ended = (call for call in given if call.is_declined or call.has_result)
-        results = {call.id: call for call in ended if call.id in waiting and call.outcome is not Outcome.INTERRUPTED}
-        if results and waiting.keys() - results.keys():
-            take_answers(chat, results.values(), tab)
+        answers = {call.id: call for call in given if call.id in waiting and _is_final(call)}
+        if answers and waiting.keys() - answers.keys():
+            take_answers(chat, answers.values(), tab)
             chat.add(ending)
+            return list(answers)
+    return []
 
 
 def standing_for(chat: Chat, tab: str) -> Json:
@@ -52,6 +54,10 @@ def standing_for(chat: Chat, tab: str) -> Json:
     started = [call_id for call_id in calls if turn.claim_on(call_id)]
     is_recent = chat.age < (LEASE_SECONDS if started else _HEAD_START_SECONDS)
     return {"started": started, "elsewhere": is_recent and turn.ending.tab != tab}
+
+
+def _is_final(call: Call) -> bool:
+    return call.is_approved or call.is_declined or (call.has_result and call.outcome is not Outcome.INTERRUPTED)
 
 
 def _browser_calls(chat: Chat) -> list[str]:

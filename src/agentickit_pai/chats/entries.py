@@ -62,10 +62,12 @@ class Checkpoint:
 
 @dataclass(frozen=True)
 class Output:
-    """A model's response, a call's result, what came with one, or a summary and its checkpoint."""
+    """A model's response, a call's result, what came with one, a summary and its checkpoint, or new arguments."""
 
     summary: Summary | None = None
     checkpoint: Checkpoint | None = None
+    arguments: Mapping[str, Json] = field(default_factory=dict[str, Json])
+    """By call, those that the user approved in place of the model's."""
     kind: Literal["output"] = "output"
 
 

@@ -1,7 +1,7 @@
 """From a stored chat to the history that a model is given."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from copy import copy
+from collections.abc import Container, Iterator, Mapping, Sequence
+from copy import copy, deepcopy
 from dataclasses import dataclass, field
 
 from pydantic_ai import (
@@ -16,7 +16,9 @@ from pydantic_ai import (
 )
 from pydantic_ai.models import Model
 
+from ..json_values import Json
 from ..run import History, HistoryBuilder, Summary
+from ..run.history import with_arguments
 from ..run.reasoning import takes_back
 from .chat import Chat
 from .entries import Entry, RunEnd, RunStart
@@ -48,8 +50,10 @@ def history_of(turns: Sequence[Turn], summary: Summary | None, model: Model) -> 
         for prompt in turn.entries[0].message.parts:
             if isinstance(prompt, UserPromptPart):
                 history.add_prompt(copy(prompt.content))
+        arguments, asked = turn.arguments, turn.open_calls if turn is turns[-1] else ()
         for step in _steps(turn.entries[1:], goes_on=turn is turns[-1]):
-            history.add_step(_for_the_model(step.said, model), _in_order(step))
+            said = [_as_approved(part, arguments, asked) for part in step.said]
+            history.add_step(_for_the_model(said, model), _in_order(step))
             for digests in step.marks:
                 history.mark(digests)
     return history.build(ends_in_calls=bool(turns[-1].open_calls))
@@ -70,6 +74,15 @@ def _steps(entries: Sequence[Entry], *, goes_on: bool) -> Iterator[_Step]:
             yield step
             step = _Step([copy(part) for part in entry.message.parts])
     yield step
+
+
+def _as_approved(part: ModelResponsePart, arguments: Mapping[str, Json], asked: Container[str]) -> ModelResponsePart:
+    if not isinstance(part, ToolCallPart):
+        return part
+    if part.ui_visibility == "private" and part.tool_call_id in asked:
+        # It was stored before its tool asked for approval. The page has seen it since, and must see it end.
+        part.ui_visibility = "redacted"
+    return with_arguments(part, deepcopy(arguments[part.tool_call_id])) if part.tool_call_id in arguments else part
 
 
 def _for_the_model(said: Sequence[ModelResponsePart], model: Model) -> list[ModelResponsePart]:

@@ -9,6 +9,7 @@ from ..json_values import Json
 from ..outcomes import Outcome
 from ..wire import RepairOptions
 from ..wire.frames import SUMMARY_PART
+from ..wire.marks import with_marks
 from ..wire.messages import Call, read_message
 from ..wire.repair import step_messages
 from .chat import Chat
@@ -71,7 +72,13 @@ def _closed_parts(reply: Json) -> Iterator[Json]:
             yield {**part, "state": "output-denied"}
         elif read.state == "approval-requested":
             refusal = {"approved": False, "reason": Outcome.CANCELLED.sentence}
-            yield {**part, "state": "output-denied", "approval": {**(part.get("approval") or {}), **refusal}}
+            approval: Json = {**(part.get("approval") or {}), **refusal}
+            yield {**part, "state": "output-denied", "approval": approval, **_marked(read, Outcome.CANCELLED)}
         elif read.state != "input-streaming":
             kept = {name: value for name, value in part.items() if name not in ("output", "preliminary")}
-            yield {**kept, "state": "output-error", "errorText": Outcome.INTERRUPTED.sentence}
+            failed = {"state": "output-error", "errorText": Outcome.INTERRUPTED.sentence}
+            yield {**kept, **failed, **_marked(read, Outcome.INTERRUPTED)}
+
+
+def _marked(call: Call, outcome: Outcome) -> Json:
+    return {"resultProviderMetadata": with_marks(None, outcome=outcome.value, edits=call.edits)}

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import aclosing
 from functools import partial
 from typing import Any
@@ -27,8 +27,10 @@ from pydantic_ai.messages import (
 
 from .. import shutdown
 from ..errors import explain
+from ..json_values import Json
 from ..live import LiveRun
 from ..run import Copilot, Run, RunInput
+from ..run.edits import noted
 from ..run.events import CutShort, Ending, Failed, Notice, Paused, ResponseAccepted, RunEvent, StepStarted, SummaryMade
 from ..run.withdrawals import without_withdrawals
 from ..tracing import RequestTrace
@@ -57,7 +59,7 @@ class StoredRun:
         tab: str | None,
     ) -> None:
         self._chat, self._turn, self._lease, self._live = chat, chat.turns[-1], lease, live
-        self._approved, self._trace, self._tab = given.approved, trace, tab
+        self._approved, self._edits, self._trace, self._tab = given.approved, given.edits, trace, tab
         self._account = account
         self._seconds = copilot.limits.run_seconds
         self._run = Run(
@@ -154,7 +156,7 @@ class StoredRun:
         frames = [frame for frame in await self._reply.frames(event) if frame["type"] != ENCLOSURE_PART]
         self._unwritten += frames
         self._unpublished += frames
-        for message in _messages_of(event):
+        for message in _messages_of(event, self._edits):
             self._add(Output(), message)
         if isinstance(event, SummaryMade):
             self._add(Output(event.summary, self._chat.checkpoint()))
@@ -183,13 +185,13 @@ def _approval_id(*_: object) -> str:
     return secrets.token_urlsafe(16)
 
 
-def _messages_of(event: RunEvent) -> list[ModelMessage]:
+def _messages_of(event: RunEvent, edits: Mapping[str, Json]) -> list[ModelMessage]:
     """What the event adds to the model's history."""
     match event:
         case ResponseAccepted(response):
             return [response]
         case FunctionToolResultEvent(part=part, content=content):
-            return [ModelRequest([part, UserPromptPart(content)] if content else [part])]
+            return [ModelRequest([noted(part, edits), *([UserPromptPart(content)] if content else [])])]
         case ToolAvailabilityDeltaEvent() | CapabilityLoadDeltaEvent() | ModelSettingsDeltaEvent():
             return without_withdrawals([ModelRequest([event.part])])
         case EnqueuedMessagesEvent():

@@ -6,6 +6,7 @@ from itertools import dropwhile
 from pydantic_ai import ModelResponse, ToolCallPart, ToolReturnPart
 
 from ..json_values import Json
+from ..run.history import with_arguments
 from .entries import SENDER, Claim, Entry, Output, ReplyChange, RunEnd, RunStart, ToolStart, UserMessage
 
 
@@ -80,7 +81,14 @@ class Turn:
                     calls[part.tool_call_id] = part
                 elif isinstance(part, ToolReturnPart):
                     calls.pop(part.tool_call_id, None)
-        return calls
+        new = self.arguments
+        return {key: with_arguments(call, new[key]) if key in new else call for key, call in calls.items()}
+
+    @property
+    def arguments(self) -> dict[str, Json]:
+        """By call, those that the user approved in place of the model's."""
+        outputs = (entry.event for entry in self.entries if isinstance(entry.event, Output))
+        return {call_id: arguments for output in outputs for call_id, arguments in output.arguments.items()}
 
     @property
     def started_calls(self) -> set[str]:

@@ -1,13 +1,12 @@
 """Answering a page that holds its own chat. It posts all of it, and the run ends when it leaves."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING
 
-from pydantic_ai import ToolCallPart, ToolFailed
+from pydantic_ai import FunctionToolResultEvent, ToolReturnPart
 from starlette.requests import Request
 
 from .. import shutdown
@@ -15,50 +14,71 @@ from ..approvals import Approvals
 from ..errors import Failure, Issue
 from ..json_values import as_object
 from ..outcomes import Outcome
-from ..retried_calls import FinishedCalls, ResultStore
-from ..run import Copilot, PageState, Run, RunInput
-from ..run.events import Ending, Failed
-from ..wire import PageRequest, RepairOptions, Reply, Review, load_json, opening_frames, parse_request, repair
+from ..retried_calls import ApprovedCalls, FinishedCalls, open_results, owner_of
+from ..run import Copilot, PageState, Run, RunInput, Summary, check_edits
+from ..run.events import Ending, Failed, Paused, RunEvent
+from ..wire import Frame, PageRequest, RepairOptions, Reply, Review, load_json, opening_frames, parse_request, repair
+from ..wire.messages import Call
+from ..wire.review import changes_in, edits_in
 from ..wire.summaries import is_crowded, since_the_summary
 from .body import off_loop_if_large
 from .exchange import Exchange
+
+if TYPE_CHECKING:
+    from redis.asyncio import Redis
+
+_HOUR = 3_600
 
 
 class PageChats:
     methods = ("POST",)
 
-    def __init__(self, copilot: Copilot, approvals: Approvals, results: ResultStore) -> None:
+    def __init__(self, copilot: Copilot, approvals: Approvals, redis: "Redis | None") -> None:
         self._copilot = copilot
         self._approvals = approvals
-        self._results = results
+        self._results = open_results(redis, seconds=_HOUR)
+        self._approved_results = open_results(redis, seconds=24 * _HOUR)
 
     def implied_body(self, request: Request) -> None:
         return None
 
     async def answer(self, exchange: Exchange) -> None:
         trace, stream, account = exchange.trace, exchange.stream, exchange.account
-        page, review, given = await off_loop_if_large(exchange.body, lambda: self._read(exchange.body))
+        compute, owner = partial(off_loop_if_large, exchange.body), owner_of(exchange.user, exchange.deps)
+        approved = ApprovedCalls(self._approvals, self._approved_results, owner=owner)
+        posted, summary, crowded = await compute(lambda: self._parse(exchange.body))
+        page, news = await approved.recall(posted)
+        review, given = await compute(lambda: self._prepare(page, summary, crowded=crowded))
         trace.received(page, given.skills.names if given.skills else ())
         given = replace(given, provider_options=await self._copilot.provider_options(given.model))
         await account.start_run(page.chat_id)
+        changes, deps = changes_in(review.to_run), exchange.deps
+        await check_edits(self._copilot, changes, given.messages, model=given.model, deps=deps, chat_id=page.chat_id)
 
-        finished = FinishedCalls(self._results, page, user=exchange.user, deps=exchange.deps)
-        run_once = partial(self._run_once, review, finished)
+        finished = FinishedCalls(self._results, page, owner=owner)
         run = Run(
             self._copilot,
             given,
-            deps=exchange.deps,
-            around_tool=run_once,
+            deps=deps,
+            around_tool=partial(approved.run_once, review, finished),
             capabilities=trace.capabilities,
             meter=account.meter,
         )
         reply = Reply(page, given, trace, self._approvals.issue, opening=opening_frames(page, review, given, trace))
 
+        async def frames_of(event: RunEvent) -> list[Frame]:
+            frames = await reply.frames(event)
+            await approved.keep(frames)
+            return frames
+
         async def write_reply() -> None:
+            await stream.send(reply.tell(news))
             async with aclosing(run.events()) as events:
                 async for event in events:
                     trace.record(event)
                     if isinstance(event, Ending):
+                        for call in () if isinstance(event, Paused) else approved.running:
+                            await stream.send(await frames_of(_interrupted(call)))
                         await account.close()
                         await account.report()
                         if not (isinstance(event, Failed) or stream.page_left):
@@ -66,33 +86,24 @@ class PageChats:
                     if isinstance(event, Failed) and not stream.has_started:
                         await stream.refuse(event.failure)
                     else:
-                        await stream.send(await reply.frames(event), last=isinstance(event, Ending))
+                        await stream.send(await frames_of(event), last=isinstance(event, Ending))
 
         with shutdown.at_deadline(lambda: run.stop(Failed(failure := shutdown.ShuttingDown(), failure))):
             await stream.serve(asyncio.create_task(write_reply()), on_leave=run.stop)
         if stream.page_left:
             trace.stopped()
 
-    async def _run_once(
-        self, review: Review, finished: FinishedCalls, call: ToolCallPart, execute: Callable[[], Awaitable[Any]]
-    ) -> Any:
-        approval = review.approved.get(call.tool_call_id)
-        is_allowed = approval is None or await self._approvals.spend(approval)
-
-        async def execute_if_allowed() -> Any:
-            if not is_allowed:
-                raise ToolFailed(Outcome.APPROVAL_SPENT.sentence)
-            return await execute()
-
-        return await finished.result_of(call, execute_if_allowed)
-
-    def _read(self, body: bytes) -> tuple[PageRequest, Review, RunInput]:
+    def _parse(self, body: bytes) -> tuple[PageRequest, Summary | None, bool]:
         copilot = self._copilot
         value = load_json(body, copilot.limits)
         if "op" in as_object(value) and "messages" not in as_object(value):
             raise Failure.invalid(Issue("op", "This server keeps no chats. Give create_pilot_handler its `chats`."))
         value, summary = since_the_summary(value, needs_content=True)
         page = parse_request(value, copilot.limits)
+        return page, summary, is_crowded(value["messages"], copilot.limits, body_bytes=len(body))
+
+    def _prepare(self, page: PageRequest, summary: Summary | None, *, crowded: bool) -> tuple[Review, RunInput]:
+        copilot = self._copilot
         model = copilot.models.pick(page.model)
         review = Review.of(page.latest_calls, self._approvals.verify)
         options = RepairOptions(model.first, page.tools, copilot.skills().read if copilot.skills else None)
@@ -104,8 +115,9 @@ class PageChats:
             turns=history.turns,
             summary=summary,
             is_held_by_the_page=True,
-            is_crowded=is_crowded(value["messages"], copilot.limits, body_bytes=len(body)),
+            is_crowded=crowded,
             approved=frozenset(review.approved),
+            edits=edits_in(review.to_run),
             browser_tools=page.tools,
             state=PageState.of(page.state, history.marks),
             instructions=page.instructions,
@@ -114,4 +126,8 @@ class PageChats:
             ),
             chat_id=page.chat_id,
         )
-        return page, review, given
+        return review, given
+
+
+def _interrupted(call: Call) -> FunctionToolResultEvent:
+    return FunctionToolResultEvent(ToolReturnPart(call.name, Outcome.INTERRUPTED.sentence, call.id, outcome="failed"))

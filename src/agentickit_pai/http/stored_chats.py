@@ -5,6 +5,7 @@ import json
 import secrets
 from contextlib import aclosing
 from functools import partial
+from typing import Any
 
 from starlette.requests import Request
 
@@ -65,7 +66,7 @@ class StoredChats:
         if isinstance(operation, asked.FollowRun):
             await self._follow(ChatKey(scope, operation.id), operation.tab, exchange)
         else:
-            await stream.respond(await self._perform(scope, operation))
+            await stream.respond(await self._perform(scope, operation, exchange.deps))
 
     async def _follow(self, key: ChatKey, tab: str | None, exchange: Exchange) -> None:
         if turn := await self.chats.runs.read(key, lambda chat: chat.turns[-1] if chat.is_running else None):
@@ -75,7 +76,7 @@ class StoredChats:
         else:
             await exchange.stream.respond(None)
 
-    async def _perform(self, scope: str, operation: asked.PlainOperation) -> Json | None:
+    async def _perform(self, scope: str, operation: asked.PlainOperation, deps: Any) -> Json | None:
         if isinstance(operation, asked.ListChats):
             return await self.chats.list(scope, limit=operation.limit, cursor=operation.cursor)
         key = ChatKey(scope, operation.id)
@@ -96,7 +97,7 @@ class StoredChats:
                 claim = Claim(operation.tab, operation.token)
                 return await self.chats.claim(key, operation.message_id, operation.call_id, claim)
             case asked.KeepResults():
-                return await self.chats.keep_results(key, operation.reply, operation.tab)
+                return await self.chats.keep_results(key, operation.reply, operation.tab, deps=deps)
             case asked.DeleteChat():
                 return await self.chats.delete(key)
 

@@ -1,6 +1,7 @@
 """For chats that the page holds: a server tool that has finished does not run again when the page retries."""
 
-from .finished import FinishedCalls
+from .approved import ApprovedCalls
+from .finished import FinishedCalls, owner_of
 from .stores import ResultStore, open_results
 
-__all__ = ["FinishedCalls", "ResultStore", "open_results"]
+__all__ = ["ApprovedCalls", "FinishedCalls", "ResultStore", "open_results", "owner_of"]

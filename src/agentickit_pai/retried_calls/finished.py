@@ -22,18 +22,23 @@ from ..wire.messages import Call
 from ..wire.results import arguments_of
 from .stores import ResultStore
 
-_RESULT_CHARACTERS = 256 * 1024
+RESULT_CHARACTERS = 256 * 1024
 # Where nothing else tells users apart, an id such as "1" would give one user another's result.
 _RANDOM_ID_CHARACTERS = 12
+
+
+def owner_of(user: str, deps: Any) -> str:
+    """Empty if nothing tells users apart."""
+    return user or (str(deps) if isinstance(deps, str | int) else "")
 
 
 class FinishedCalls:
     """Those of one turn, as one request sees them."""
 
-    def __init__(self, store: ResultStore, page: PageRequest, *, user: str, deps: Any) -> None:
+    def __init__(self, store: ResultStore, page: PageRequest, *, owner: str) -> None:
         self._store = store
         self._page = page
-        self._user = user or (str(deps) if isinstance(deps, str | int) else "")
+        self._user = owner
 
     async def result_of(self, call: ToolCallPart, execute: Callable[[], Awaitable[Any]]) -> Any:
         if self._turn is None:
@@ -74,7 +79,7 @@ def _as_json(value: Any) -> str:
     """Of a result that is large or holds a file, only that there was one."""
     if not ToolReturnPart("", value).files:
         text = json.dumps(to_jsonable_python(value, bytes_mode="base64", fallback=repr))
-        if len(text) <= _RESULT_CHARACTERS:
+        if len(text) <= RESULT_CHARACTERS:
             return text
     return json.dumps(Outcome.APPROVAL_SPENT.sentence)
 

@@ -12,13 +12,12 @@ from ..redis_client import OptionalRedis
 if TYPE_CHECKING:
     from redis.asyncio import Redis
 
-_KEPT_SECONDS = 3_600
 _MEMORY_CHARACTERS = 32 * 1024 * 1024
 _ENTRY_OVERHEAD = 500
 
 
 class ResultStore(Protocol):
-    """For each turn, the JSON of each call's result."""
+    """For each turn or approval, the JSON of each call's result."""
 
     async def get(self, turn: str, call: str) -> str | bytes | None: ...
     async def put(self, turn: str, call: str, result: str) -> None: ...
@@ -26,10 +25,10 @@ class ResultStore(Protocol):
 
 
 class MemoryResults:
-    def __init__(self) -> None:
+    def __init__(self, seconds: int) -> None:
         self._turns = TTLCache[str, Mapping[str, str]](
             _MEMORY_CHARACTERS,
-            _KEPT_SECONDS,
+            seconds,
             getsizeof=lambda turn: sum(len(result) + _ENTRY_OVERHEAD for result in turn.values()),
         )
         self._lock = threading.Lock()
@@ -48,8 +47,9 @@ class MemoryResults:
 
 
 class RedisResults:
-    def __init__(self, client: "Redis") -> None:
+    def __init__(self, client: "Redis", seconds: int) -> None:
         self._client = client
+        self._seconds = seconds
         self._redis = OptionalRedis("a page's retry may run a server tool again")
 
     async def get(self, turn: str, call: str) -> str | bytes | None:
@@ -58,7 +58,7 @@ class RedisResults:
     async def put(self, turn: str, call: str, result: str) -> None:
         pipeline = self._client.pipeline()
         pipeline.hset(self._key(turn), call, result)  # pyright: ignore[reportUnknownMemberType]
-        pipeline.expire(self._key(turn), _KEPT_SECONDS)
+        pipeline.expire(self._key(turn), self._seconds)
         await self._redis.attempt(pipeline.execute())
 
     async def forget(self, turn: str) -> None:
@@ -68,5 +68,5 @@ class RedisResults:
         return f"agentickit:results:{turn}"
 
 
-def open_results(redis: "Redis | None") -> ResultStore:
-    return MemoryResults() if redis is None else RedisResults(redis)
+def open_results(redis: "Redis | None", *, seconds: int) -> ResultStore:
+    return MemoryResults(seconds) if redis is None else RedisResults(redis, seconds)

@@ -2,6 +2,7 @@
 
 from .browser_tools import BrowserTool
 from .copilot import Copilot
+from .edit_check import check_edits
 from .history import History, HistoryBuilder
 from .input import RunInput
 from .page_state import PageState, StateEntry
@@ -18,4 +19,5 @@ __all__ = [
     "RunInput",
     "StateEntry",
     "Summary",
+    "check_edits",
 ]

@@ -23,13 +23,16 @@ from ..usage import Meter
 from .call_ids import CallIds
 from .compaction import Compaction
 from .copilot import Copilot
+from .edits import EditNotes
 from .events import CutShort, Ending, Failed, Finished, Notice, Paused, RunEvent
 from .guard import AroundTool, Guard
 from .input import RunInput
 from .long_results import ResultCutter
 from .page_state import StatePlacer
 from .prompt import Prompt
+from .questions import Questions
 from .retries import gave_no_output, is_out_of_tool_retries
+from .seen_arguments import SeenArguments
 from .steps import Steps
 from .toolset import BrowserToolset
 from .window import Window
@@ -70,6 +73,8 @@ class Attempt:
         prompt = Prompt(copilot, given, StatePlacer(given.state), window, meter)
         skill_tools = [copilot.skill_tools] if given.skills and given.skills.offers_more else []
         approvals = DeferredToolResults(approvals=dict.fromkeys(given.approved, True)) if given.approved else None
+        questions, seen = Questions(), SeenArguments(given.approved, steps.emit)
+        ours = [questions, guard, cutter, *hosted.capabilities, compaction, prompt, steps]
         try:
             result = await hosted.agent.run(
                 message_history=self._messages,
@@ -80,7 +85,7 @@ class Attempt:
                 deps=deps,
                 conversation_id=given.chat_id or None,
                 toolsets=[*skill_tools, self._browser_tools],
-                capabilities=[*capabilities, guard, cutter, *hosted.capabilities, compaction, prompt, steps],
+                capabilities=[*capabilities, *ours, *([EditNotes(given.edits), seen] if given.approved else [])],
                 retries={"tools": copilot.max_steps},
                 usage=meter.run_usage,
                 usage_limits=_NO_LIMITS,
@@ -90,7 +95,7 @@ class Attempt:
         except Exception as error:
             return self._ending_of(error)
         if isinstance(result.output, DeferredToolRequests):
-            return Paused(result.output)
+            return Paused(result.output, questions.about(result.output, seen.to_ask))
         if steps.last and _ends_in_an_answer(steps.last):
             return Finished(steps.last.finish_reason)
         return CutShort(Notice.OUT_OF_STEPS if steps.ran_out else Notice.NO_ANSWER)

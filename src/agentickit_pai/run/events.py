@@ -1,5 +1,6 @@
 """What a run yields: pydantic-ai's own stream events, ours around them, and last of all one ending."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -7,6 +8,7 @@ from pydantic_ai import AgentStreamEvent, DeferredToolRequests, ModelResponse
 from pydantic_ai.messages import FinishReason
 
 from ..errors import Failure
+from ..json_values import Json
 from .summary import Summary
 
 
@@ -71,10 +73,22 @@ class Finished:
 
 
 @dataclass(frozen=True, slots=True)
+class Question:
+    """What the user is shown of a call that waits for their approval."""
+
+    description: str
+    editable: Sequence[str]
+    arguments: Json | None = None
+    """In place of those that they approved, which a hook would have changed."""
+
+
+@dataclass(frozen=True, slots=True)
 class Paused:
     """For browser tools to run, or for the user to approve."""
 
     requests: DeferredToolRequests
+    questions: Mapping[str, Question]
+    """For each approval, by its call."""
 
 
 class Notice(StrEnum):

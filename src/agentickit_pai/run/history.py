@@ -1,7 +1,7 @@
 """A chat as every provider takes it, put together from prompts and steps, wherever they were kept."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, cast
 
@@ -18,7 +18,9 @@ from pydantic_ai import (
     UserPromptPart,
 )
 from pydantic_ai.messages import CompactionPart
+from pydantic_core import to_json
 
+from ..json_values import Json
 from .page_state import Mark, Position, position_of
 from .summary import Summary
 
@@ -31,6 +33,11 @@ class History:
     """Where each state entry last changed."""
     turns: frozenset[datetime]
     """The timestamps of the user's own messages, which is how they are known within a run."""
+
+
+def with_arguments(call: ToolCallPart, arguments: Json) -> ToolCallPart:
+    """As text if the model's were, since a strict tool takes a date only from JSON."""
+    return replace(call, args=to_json(arguments).decode() if isinstance(call.args, str) else arguments)
 
 
 class HistoryBuilder:

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic_ai import ModelMessage
 
+from ..json_values import Json
 from ..models import NamedModel
 from ..skills import Selection
 from .browser_tools import BrowserTool
@@ -29,6 +30,8 @@ class RunInput:
     """The page's request is near a limit, and a summary would let it post less."""
     approved: frozenset[str] = frozenset()
     """The calls of the last response that are to run first."""
+    edits: Mapping[str, Json] = field(default_factory=dict[str, Json])
+    """For each of those that the user edited, the keys that they changed. The messages have the new arguments."""
     browser_tools: Mapping[str, BrowserTool] = field(default_factory=dict[str, BrowserTool])
     state: PageState = field(default_factory=PageState)
     instructions: Sequence[str] = ()

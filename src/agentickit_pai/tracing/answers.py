@@ -27,7 +27,7 @@ def record_answers(request: Span, page: PageRequest, earlier: Earlier, *, arrive
         name = name_of(call)
         span = request.writer.start(
             f"{title} {name}",
-            {"tool": name, "call_id": call.id, "input": None if call.input is MISSING else call.input},
+            {"tool": name, "call_id": call.id, "input": None if call.input is MISSING else call.approved_input},
             at=earlier.replied_at or arrived_at,
             parent=request.exported.get_span_context(),
             links=[earlier.previous] if earlier.previous else [],

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic_ai import DeferredToolRequests
-
 from ..agents import READ_SKILL
+from ..json_values import Json, as_object
 from ..outcomes import Outcome
 from ..run import BrowserTool
+from ..run.events import Paused, Question
 from .frames import Frame
-from .messages import Call
+from .marks import with_marks
+from .messages import MISSING, Call
 
 _SKILL_PLACEHOLDER = "(the skill's text stays on the server)"
 
@@ -26,9 +27,35 @@ class _Open:
     is_dynamic: bool = False
     is_shown: bool = False
     has_input: bool = False
+    """The page has been sent `input` as it is now."""
     input: Any = field(default_factory=dict[str, Any])
     metadata: Frame = field(default_factory=Frame)
     deltas: list[str] = field(default_factory=list[str])
+    edits: Json = field(default_factory=Json)
+
+
+def failure_frame(call_id: str, outcome: Outcome) -> Frame:
+    marks = with_marks(None, outcome=outcome.value)
+    return {
+        "type": "tool-output-error",
+        "toolCallId": call_id,
+        "errorText": outcome.sentence,
+        "providerMetadata": marks,
+    }
+
+
+def _resumed(call: Call) -> _Open:
+    return _Open(
+        call.id,
+        call.name,
+        is_resumed=True,
+        is_dynamic=call.type == "dynamic-tool",
+        is_shown=True,
+        has_input=not call.changes,
+        input={} if call.approved_input is MISSING else call.approved_input,
+        metadata=dict(as_object(call.metadata)),
+        edits=call.edits,
+    )
 
 
 class CallFrames:
@@ -45,10 +72,7 @@ class CallFrames:
         self._hold = hold
         self._has_skills = has_skills
         self._count = 0
-        self._open = {
-            call.id: _Open(call.id, call.name, is_resumed=True, is_dynamic=call.type == "dynamic-tool", is_shown=True)
-            for call in resumed
-        }
+        self._open = {call.id: _resumed(call) for call in resumed}
 
     def begin_step(self) -> None:
         self._count = 0
@@ -62,9 +86,13 @@ class CallFrames:
             call = _Open(frame["toolCallId"], frame["toolName"], self._count, bool(frame.get("providerExecuted")))
             self._open[call.id] = call
             self._count += 1
-        call.name = frame.get("toolName", call.name)
-        call.metadata = frame.get("providerMetadata", call.metadata)
-        call.input = frame.get("input", call.input)
+        if not call.is_resumed:
+            call.name = frame.get("toolName", call.name)
+            call.metadata = frame.get("providerMetadata", call.metadata)
+            call.input = frame.get("input", call.input)
+        elif kind == "tool-input-available":
+            # An edit goes with the result. Until then, the page needs the input that its approval is for.
+            return []
 
         if kind == "tool-input-start":
             return [] if self._hold else self._show(call)
@@ -78,18 +106,17 @@ class CallFrames:
         del self._open[call.id]
         return self._settle(call, frame)
 
-    def wait(self, requests: DeferredToolRequests, sign: Callable[[str, str, Any], str]) -> list[Frame]:
+    def wait(self, paused: Paused, sign: Callable[[str, str, Any], str]) -> list[Frame]:
         """The calls that end this response, approvals last."""
-        waiting = [(self._open.pop(part.tool_call_id), part) for part in (*requests.calls, *requests.approvals)]
+        waiting = [self._open.pop(part.tool_call_id) for part in (*paused.requests.calls, *paused.requests.approvals)]
         frames = self.abandon(Outcome.NOT_RUN)
-        for call, part in waiting:
-            tool = self._tools.get(call.name)
-            call.input = tool.for_the_page(call.input) if tool else call.input
-            if any(part is deferred for deferred in requests.calls):
-                frames += [*self._show(call), self._input(call, "tool-input-available", on_server=False)]
+        for call in waiting:
+            if not call.is_resumed:
+                call.input = self._for_the_page(call, call.input)
+            if question := paused.questions.get(call.id):
+                frames += self._ask(call, question, sign)
             else:
-                request = {"approvalId": sign(call.id, call.name, call.input), "toolCallId": call.id}
-                frames += [*self._announce(call), {"type": "tool-approval-request", **request}]
+                frames += [*self._show(call), self._input(call, "tool-input-available", on_server=False)]
         return frames
 
     def abandon(self, outcome: Outcome) -> list[Frame]:
@@ -98,25 +125,47 @@ class CallFrames:
         for call in self._open.values():
             if call.is_shown and not call.is_resumed:
                 kind = "tool-output-error" if call.has_input else "tool-input-error"
-                frames += self._settle(call, {"type": kind, "errorText": outcome.sentence})
+                frames += self._settle(call, {"type": kind, "errorText": outcome.sentence, "outcome": outcome})
         self._open.clear()
         return frames
 
+    def _ask(self, call: _Open, question: Question, sign: Callable[[str, str, Any], str]) -> list[Frame]:
+        """The request itself can carry no metadata, so the input is sent with it, even if the page has that."""
+        if question.arguments is not None:
+            call.input = self._for_the_page(call, question.arguments)
+        shown, announced = self._show(call), self._input(call, "tool-input-available", on_server=True)
+        marks = {"description": question.description, "editable": list(question.editable), "edited": list(call.edits)}
+        metadata = with_marks(announced.get("providerMetadata", call.metadata), **marks)
+        return [
+            *shown,
+            {**announced, "providerMetadata": metadata} if metadata else announced,
+            {
+                "type": "tool-approval-request",
+                "approvalId": sign(call.id, call.name, call.input),
+                "toolCallId": call.id,
+            },
+        ]
+
     def _settle(self, call: _Open, frame: Frame) -> list[Frame]:
         kind: str = frame["type"]
+        code = frame.get("outcome", Outcome.FAILED).value if "errorText" in frame else None
         if kind == "tool-input-error" and not call.is_resumed:
-            return [*self._show(call), {**self._input(call, kind, on_server=True), "errorText": frame["errorText"]}]
+            shown, refused = self._show(call), self._input(call, kind, on_server=True)
+            metadata = with_marks(refused.get("providerMetadata"), outcome=code)
+            return [*shown, {**refused, "errorText": frame["errorText"], "providerMetadata": metadata}]
         if kind == "tool-output-denied":
             return [*self._announce(call), {"type": kind, "toolCallId": call.id}]
         if kind == "tool-output-available":
             is_skill = self._has_skills and call.name == READ_SKILL
-            result = {"type": kind, "output": _SKILL_PLACEHOLDER if is_skill else frame["output"]}
+            result: Frame = {"type": kind, "output": _SKILL_PLACEHOLDER if is_skill else frame["output"]}
         else:
             result = {"type": "tool-output-error", "errorText": frame["errorText"]}
+        if metadata := with_marks(None, outcome=code, edits=call.edits):
+            result["providerMetadata"] = metadata
         return [*self._announce(call), {**result, **self._identity(call, on_server=True)}]
 
     def _announce(self, call: _Open) -> list[Frame]:
-        if call.has_input or call.is_resumed:
+        if call.has_input:
             return []
         call.has_input = True
         return [*self._show(call), self._input(call, "tool-input-available", on_server=True)]
@@ -147,10 +196,11 @@ class CallFrames:
 
     def _metadata(self, call: _Open) -> Frame:
         """What the next request needs to give the model its step back as it was."""
-        marks = {"native": call.is_native, "position": call.position if self._hold else 0}
-        ours = {name: value for name, value in marks.items() if value}
-        metadata = {**call.metadata, "pilot": ours} if ours else call.metadata
+        metadata = with_marks(call.metadata, native=call.is_native, position=call.position if self._hold else 0)
         return {"providerMetadata": metadata} if metadata and not call.is_resumed else {}
+
+    def _for_the_page(self, call: _Open, arguments: Json) -> Any:
+        return self._tools[call.name].for_the_page(arguments) if call.name in self._tools else arguments
 
     def _is_for_the_page(self, call: _Open) -> bool:
         return call.name in self._tools and not call.is_native

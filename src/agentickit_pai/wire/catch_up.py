@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..json_values import Json
+from ..json_values import Json, as_object, is_same
 from .frames import Frame
 from .messages import is_call
 
@@ -20,14 +20,14 @@ def catch_up(shown: Sequence[Json], parts: Sequence[Json]) -> list[Frame]:
     frames: list[Frame] = []
     for part in parts[:start]:
         if is_call(part) and (before := calls.get(part["toolCallId"])) and before.get("state") != part["state"]:
-            frames += _call_frames(part, before.get("state"))
+            frames += _call_frames(part, before)
     for index, part in enumerate(parts[start:], start):
         if part["type"] == "step-start":
             frames.append({"type": "start-step"})
         elif part["type"] in ("text", "reasoning"):
             frames += _text_frames(part, f"stored-{index}", skip=unfinished if index == start else 0)
         elif is_call(part):
-            frames += _call_frames(part, None)
+            frames += _call_frames(part, {})
         else:
             frames.append(part)
     return _with_step_ends(frames)
@@ -71,8 +71,14 @@ def _text_frames(part: Json, part_id: str, *, skip: int) -> list[Frame]:
     ]
 
 
-def _call_frames(call: Json, shown_state: str | None) -> list[Frame]:
-    state: str = call["state"]
+def _call_frames(call: Json, shown: Json) -> list[Frame]:
+    """`shown` is the page's copy of the call, or empty."""
+    state, shown_state = call["state"], shown.get("state")
+    # A page that has answered this very question is not asked it again.
+    asks = state == "approval-requested" and not (
+        shown_state == "approval-responded" and as_object(shown.get("approval")).get("id") == call["approval"]["id"]
+    )
+    is_edited = state in _RESULTS and "approval" in call and not is_same(call.get("input"), shown.get("input"))
     is_dynamic = call["type"] == "dynamic-tool"
     named = {"toolCallId": call["toolCallId"], **({"dynamic": True} if is_dynamic else {})}
     name = {"toolName": call["toolName"] if is_dynamic else call["type"].removeprefix("tool-")}
@@ -84,19 +90,21 @@ def _call_frames(call: Json, shown_state: str | None) -> list[Frame]:
         frames.append(
             {"type": "tool-input-start", **named, **name, **({"providerExecuted": True} if is_on_server else {})}
         )
-    if state == "input-available" or (state != "input-streaming" and shown_state in (None, "input-streaming")):
+    lacks_input = state != "input-streaming" and shown_state in (None, "input-streaming")
+    if state == "input-available" or lacks_input or asks or is_edited:
         # A page runs whatever arrives here as its own. So a call that has a result is the server's until that frame.
         runner = {"providerExecuted": is_on_server or state != "input-available"}
         frames.append(
             {"type": "tool-input-available", **named, **name, "input": call.get("input"), **runner, **metadata}
         )
-    if state == "approval-requested" and shown_state != "approval-responded":
+    if asks:
         request = {"toolCallId": call["toolCallId"], "approvalId": call["approval"]["id"]}
         frames.append({"type": "tool-approval-request", **request})
     elif state == "output-denied":
         frames.append({"type": _RESULTS[state], "toolCallId": call["toolCallId"]})
     elif state in _RESULTS:
         result = {key: call[key] for key in ("output", "errorText") if key in call}
+        result |= {"providerMetadata": call["resultProviderMetadata"]} if "resultProviderMetadata" in call else {}
         frames.append({"type": _RESULTS[state], **named, **result, "providerExecuted": is_on_server})
     return frames
 

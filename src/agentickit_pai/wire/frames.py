@@ -2,11 +2,18 @@
 
 from typing import Any
 
-from pydantic_ai import AgentStreamEvent, FunctionToolResultEvent, PartDeltaEvent, TextPartDelta, ThinkingPartDelta
+from pydantic_ai import (
+    AgentStreamEvent,
+    FunctionToolResultEvent,
+    PartDeltaEvent,
+    TextPartDelta,
+    ThinkingPartDelta,
+)
 from pydantic_ai.messages import CustomEvent, ModelResponseRejectedEvent
 from pydantic_ai.ui.vercel_ai import VercelAIEventStream
 from pydantic_ai.ui.vercel_ai.request_types import SubmitMessage
 
+from ..outcomes import Outcome
 from .enclosures import ENCLOSURE_PART, enclose
 
 Frame = dict[str, Any]
@@ -20,6 +27,7 @@ PREVIOUS_PART = "data-pilot-previous"
 _NO_INPUT = SubmitMessage(id="", messages=[])
 # The protocol leaves out a key that has no value, except these, where `null` is one.
 _NULLABLE = ("input", "output", "data")
+_OUTCOMES = {"skipped": Outcome.NOT_RUN, "interrupted": Outcome.INTERRUPTED}
 
 
 def is_last(frame: Frame) -> bool:
@@ -49,6 +57,12 @@ class Translator:
         async for chunk in self._adapter.handle_event(event):
             dumped = chunk.model_dump(mode="json", by_alias=True)
             frames.append({key: value for key, value in dumped.items() if value is not None or key in _NULLABLE})
+        if isinstance(event, FunctionToolResultEvent):
+            # From the result itself, since the page gets no sentence for a tool that hides its results.
+            outcome = Outcome.of_sentence(
+                event.part.content, otherwise=_OUTCOMES.get(event.part.outcome, Outcome.FAILED)
+            )
+            frames = [{**frame, "outcome": outcome} if "errorText" in frame else frame for frame in frames]
         # A private tool's result has no frames.
         if isinstance(event, FunctionToolResultEvent) and event.content and frames:
             frames.append({"type": ENCLOSURE_PART, "data": enclose(event.content)})

@@ -1,12 +1,13 @@
 """The chat as a page holds it: the AI SDK's UIMessages, cut down to what the model may see."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import BeforeValidator, Discriminator, FailFast, Field, Tag, TypeAdapter
 
-from ..json_values import as_object
+from ..json_values import Json, as_object, changes
 from ..outcomes import Outcome
+from .marks import bounded, marks_in, result_marks
 
 MISSING: Any = object()
 """Where JSON had no key. `null` is a value that a tool can take."""
@@ -44,6 +45,8 @@ class Approval:
     # Only a real `true` approves.
     approved: Annotated[bool, BeforeValidator(lambda answer: answer is True)] = False
     reason: str | None = None
+    input: Any = None
+    """What the user made of the call's input: some of its keys, or all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +84,7 @@ class Call:
 
     @property
     def is_approved(self) -> bool:
-        """The user has agreed, and the tool has not run yet."""
+        """The user has agreed, and the tool has no result yet."""
         return self.state == "approval-responded" and bool(self.approval and self.approval.approved)
 
     @property
@@ -89,8 +92,31 @@ class Call:
         return self.state in ("output-denied", "approval-responded") and not self.is_approved
 
     @property
+    def changes(self) -> Json:
+        """What its approval would change in its input."""
+        return changes(self.input, self.approval.input) if self.approval and self.approval.approved else {}
+
+    @property
+    def approved_input(self) -> Any:
+        return {**as_object(self.input), **changed} if (changed := self.changes) else self.input
+
+    @property
+    def edits(self) -> Json:
+        """The keys of its input that the user changed, as they are now."""
+        marked: Json = result_marks(self.result_metadata).get("edits", {}) if self.has_result else {}
+        # A result from the server says what ran. Until then there is only the approval's word.
+        if marked or not (self.approval and self.approval.approved and self.outcome is Outcome.INTERRUPTED):
+            return marked
+        changed, earlier = self.changes, marks_in(self.metadata).get("edited")
+        keys = cast(list[object], earlier) if isinstance(earlier, list) else []
+        return bounded({key: value for key, value in as_object(self.input).items() if key in keys} | changed)
+
+    @property
     def outcome(self) -> Outcome:
         """How it ended, if nothing more comes of it."""
+        code = Outcome.of_code(marks_in(self.result_metadata).get("outcome"))
+        if code and (self.has_result or self.is_declined):
+            return code
         if self.has_output:
             result = as_object(self.output)
             is_refusal = result.get("ok") is False or result.get("success") is False
@@ -98,7 +124,8 @@ class Call:
         if self.state == "output-error":
             return Outcome.of_sentence(self.error, otherwise=Outcome.FAILED)
         if self.is_approved:
-            return Outcome.APPROVAL_OVERTAKEN
+            # An earlier request may have carried this approval.
+            return Outcome.INTERRUPTED
         if self.is_declined:
             return Outcome.of_sentence(self.approval and self.approval.reason, otherwise=Outcome.DECLINED)
         return Outcome.APPROVAL_MISSING if self.state == "approval-requested" else Outcome.UNANSWERED

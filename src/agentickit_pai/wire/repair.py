@@ -21,6 +21,7 @@ from pydantic_ai.ui.vercel_ai.request_types import DataUIPart, UIMessage
 
 from ..agents import READ_SKILL
 from ..json_values import as_object
+from ..outcomes import Outcome
 from ..run import BrowserTool, History, HistoryBuilder, Summary
 from . import results
 from .attachments import content_of
@@ -32,6 +33,9 @@ from .review import Review
 
 # pydantic-ai's own notes on a run, which an agent's capabilities need back. They hold no files and no prompts.
 _UPSTREAM_PARTS = ("data-compaction", "data-tool-availability-delta", "data-capability-load-delta")
+# A server that has restarted, or has forgotten an approval, cannot tell its first use from a retry.
+_IF_SENT_BEFORE = "If this approval was also sent earlier, the call may have taken effect then."
+_UNVERIFIED = (Outcome.APPROVAL_INVALID, Outcome.APPROVAL_EXPIRED)
 
 
 @dataclass(frozen=True)
@@ -58,8 +62,8 @@ def step_messages(step: Step, options: RepairOptions) -> tuple[ModelResponse, Mo
 class _Repair:
     def __init__(self, options: RepairOptions, review: Review, summary: Summary | None = None) -> None:
         self._options = options
-        self._answered = {id(call) for call in review.calls}
-        self._review = review
+        self._to_run = {id(call) for call in review.to_run}
+        self._refused = {id(call): review.refused.get(call.id) for call in review.calls}
         self._history = HistoryBuilder(summary)
         self._has_tool_kinds = False
 
@@ -70,7 +74,7 @@ class _Repair:
             else:
                 for step in message.steps():
                     self._add_step(step)
-        history = self._history.build(ends_in_calls=bool(self._review.approved))
+        history = self._history.build(ends_in_calls=bool(self._to_run))
         return replace(history, messages=narrow_message_parts(history.messages)) if self._has_tool_kinds else history
 
     def _add_step(self, step: Step) -> None:
@@ -97,8 +101,11 @@ class _Repair:
                 keeps_ids = keeps_ids or bool(thinking.signature)
                 said.append(thinking)
             elif isinstance(part, Call) and (call := next(remaining, None)):
-                said.append(asked := self._asked(call, keeps_ids))
-                heard += self._heard(call, asked)
+                if id(call) in self._to_run:
+                    said.append(self._asked(replace(call, input=call.approved_input), keeps_ids))
+                else:
+                    said.append(asked := self._asked(call, keeps_ids))
+                    heard.append(self._heard(call, asked))
             elif isinstance(part, Data) and part.type == ENCLOSURE_PART:
                 if content := content_of(enclosed_in(part.data)):
                     notes.append(UserPromptPart(content))
@@ -121,16 +128,15 @@ class _Repair:
             provider_details=origin.details,
         )
 
-    def _heard(self, call: Call, asked: ToolCallPart) -> list[ToolReturnPart]:
+    def _heard(self, call: Call, asked: ToolCallPart) -> ToolReturnPart:
+        if refusal := self._refused.get(id(call)):
+            call = replace(call, state="output-error", error=refusal.sentence, result_metadata=None)
         outcome, content = results.result_of(call)
-        if id(call) in self._answered:
-            if call.id in self._review.approved:
-                return []
-            if refusal := self._review.refused.get(call.id):
-                content = refusal.sentence
+        if outcome == "failed" and call.outcome in _UNVERIFIED:
+            content = f"{content}\n{_IF_SENT_BEFORE}"
         if outcome == "success" and call.name == READ_SKILL and call.is_on_server and self._options.read_skill:
             content = self._options.read_skill(str(asked.args_as_dict().get("name")))
-        return [ToolReturnPart(asked.tool_name, content, call.id, tool_kind=asked.tool_kind, outcome=outcome)]
+        return ToolReturnPart(asked.tool_name, content, call.id, tool_kind=asked.tool_kind, outcome=outcome)
 
 
 def _load_upstream(part: Data) -> list[ModelMessage]:

@@ -24,9 +24,10 @@ from ..run.events import (
     SummaryStarted,
     ToolCrashed,
 )
-from .calls import CallFrames
+from .calls import CallFrames, failure_frame
 from .frames import STATE_PART, SUMMARY_START_PART, Frame, Translator
 from .request import PageRequest
+from .results import in_order
 from .review import Review
 from .steps import StepFrames
 from .summaries import summary_frame
@@ -58,9 +59,14 @@ class Reply:
         self._translator = Translator()
         # Of the whole turn, since the page keeps one message for it and replaces that message's metadata.
         self._usage = _usage_so_far(page)
-        resumed = [call for call in page.latest_calls if call.id in given.approved]
+        resumed = [call for call in in_order(page.latest_calls) if call.id in given.approved]
         calls = CallFrames(page.tools, resumed, hold=page.is_agentickit_client, has_skills=given.skills is not None)
         self._steps = StepFrames(opening, calls)
+
+    def tell(self, news: Sequence[Frame]) -> list[Frame]:
+        """Results of an earlier request. They start the response, so that no envelope can take their place."""
+        self._steps.tell(news)
+        return self._steps.take()
 
     async def frames(self, event: RunEvent) -> list[Frame]:
         """Those that the page may have now. Some are held until later events."""
@@ -90,8 +96,8 @@ class Reply:
         match ending:
             case Finished(reason):
                 self._steps.finish(_FINISH_REASONS.get(reason or "", "stop"), metadata)
-            case Paused(requests):
-                self._steps.wait(requests, self._sign)
+            case Paused():
+                self._steps.wait(ending, self._sign)
                 self._steps.finish("tool-calls", metadata)
             case CutShort(notice):
                 self._steps.say(notice.value)
@@ -114,7 +120,7 @@ def opening_frames(page: PageRequest, review: Review, given: RunInput, trace: Tr
         frames.append({"type": STATE_PART, "data": given.state.changes})
     for call in review.calls:
         if refusal := review.refused.get(call.id):
-            frames.append({"type": "tool-output-error", "toolCallId": call.id, "errorText": refusal.sentence})
+            frames.append(failure_frame(call.id, refusal))
         elif call.state == "approval-responded" and call.is_declined:
             frames.append({"type": "tool-output-denied", "toolCallId": call.id})
     return frames

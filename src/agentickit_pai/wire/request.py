@@ -1,6 +1,6 @@
 """What a page posts."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
@@ -84,10 +84,17 @@ def parse_request(value: object, limits: Limits) -> PageRequest:
 
     instructions = tuple(text for text in (body.system, *(body.instructions or ())) if text and not text.isspace())
     page = PageRequest(messages, tools, body.context or {}, instructions, body.model, body.id, body.trigger is None)
+    check_approvals(page.latest_calls)
     if any(call.waits_for_the_page for call in page.latest_calls):
         waiting = Issue("messages", "A call of the last step is still waiting. Answer it, or send a new message.")
         raise Failure.invalid(waiting, status=409)
     return page
+
+
+def check_approvals(calls: Iterable[Call]) -> None:
+    """An edit that cannot be read must not pass for none, or the call would run as the model made it."""
+    if any(call.is_approved and call.approval and not isinstance(call.approval.input, dict | None) for call in calls):
+        _refuse(Issue("approval.input", "Must be an object in JSON."))
 
 
 def check_counts(body: Mapping[str, Any], limits: Limits) -> None:

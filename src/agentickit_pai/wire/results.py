@@ -7,9 +7,11 @@ from ..json_values import as_object
 from ..limits import Limits
 from ..outcomes import Outcome
 from ..run import BrowserTool
+from ..run.edits import with_edits
 from ..run.result_limit import within_limit
 from ..run.tidy import plain_name
 from .attachments import files_in_result
+from .marks import marks_in
 from .messages import MISSING, Call
 
 
@@ -40,11 +42,16 @@ def arguments_of(call: Call, tools: Mapping[str, BrowserTool]) -> dict[str, Any]
 
 
 def result_of(call: Call) -> tuple[Literal["success", "failed", "denied"], Any]:
+    outcome, content = _plain_result_of(call)
+    return outcome, with_edits(content, call.edits)
+
+
+def _plain_result_of(call: Call) -> tuple[Literal["success", "failed", "denied"], Any]:
     if call.has_output:
         output = within_limit(files_in_result(call.output), Limits.result_characters)
         return "success", Outcome.DONE.sentence if output in (None, "") else output
     if call.state == "output-error":
-        return "failed", str(call.error or Outcome.FAILED.sentence)
+        return "failed", str(call.error or call.outcome.sentence)
     if call.is_declined:
         reason, declined = call.approval and call.approval.reason, Outcome.DECLINED.sentence
         return "denied", f"{declined} Reason: {reason}" if reason else declined
@@ -52,7 +59,7 @@ def result_of(call: Call) -> tuple[Literal["success", "failed", "denied"], Any]:
 
 
 def _marks(call: Call) -> Mapping[str, Any]:
-    return as_object(as_object(call.metadata or call.result_metadata).get("pilot"))
+    return marks_in(call.metadata or call.result_metadata)
 
 
 def _position(call: Call) -> int:

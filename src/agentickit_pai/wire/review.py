@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from ..approvals import VerifiedApproval
+from ..json_values import Json
 from ..outcomes import Outcome
 from .messages import MISSING, Call
 from .results import in_order
@@ -34,3 +35,17 @@ class Review:
                 else:
                     approved[call.id] = verdict
         return cls(calls, approved, refused)
+
+    @property
+    def to_run(self) -> list[Call]:
+        return [call for call in self.calls if call.id in self.approved]
+
+
+def changes_in(calls: Iterable[Call]) -> dict[str, Json]:
+    """For each call whose approval changes its input, what has yet to be checked."""
+    return {call.id: changed for call in calls if (changed := call.changes)}
+
+
+def edits_in(calls: Iterable[Call]) -> dict[str, Json]:
+    """For each call that the user has edited, now or before they were asked again, what the model is told."""
+    return {call.id: edits for call in calls if (edits := call.edits)}

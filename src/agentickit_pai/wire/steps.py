@@ -1,11 +1,10 @@
 """A response's frames, in steps, with an ending that no page misreads."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from pydantic_ai import DeferredToolRequests
-
 from ..outcomes import Outcome
+from ..run.events import Paused
 from .calls import CallFrames
 from .frames import STOPPED_PART, Frame
 
@@ -25,6 +24,11 @@ class StepFrames:
     def take(self) -> list[Frame]:
         ready, self._ready = self._ready, []
         return ready
+
+    def tell(self, news: Sequence[Frame]) -> None:
+        """The page gets these whatever becomes of the run."""
+        if news:
+            self._emit(*news)
 
     def begin_step(self) -> None:
         self._end_step(Outcome.NOT_RUN)
@@ -47,8 +51,8 @@ class StepFrames:
         else:
             self._emit(frame)
 
-    def wait(self, requests: DeferredToolRequests, sign: Callable[[str, str, Any], str]) -> None:
-        self._emit(*self._calls.wait(requests, sign))
+    def wait(self, paused: Paused, sign: Callable[[str, str, Any], str]) -> None:
+        self._emit(*self._calls.wait(paused, sign))
 
     def say(self, notice: str) -> None:
         """In a step of its own, because a page posts again, without end, while its last step is all settled calls."""
