@@ -202,8 +202,8 @@ _DENIED = {
 }
 
 
-def _result(output: object) -> list[dict[str, Any]]:
-    call = {"type": "tool-zzname", "toolCallId": "call", "state": "output-available", "output": output}
+def _result(output: object, **fields: object) -> list[dict[str, Any]]:
+    call = {"type": "tool-zzname", "toolCallId": "call", "state": "output-available", "output": output, **fields}
     return [_message("user", _WORDS), _message("assistant", call, _WORDS)]
 
 
@@ -231,6 +231,8 @@ SAMPLES = (
     Sample("wrong arguments", prepare=_action(_fail, parameters={"type": "object", "not": {}}), call=(0, {})),
     Sample("no value", prepare=_action(_fail, parameters={"type": "string"}), call=(0, {})),
     Sample("declined with a reason", history=[_message("user", _WORDS), _message("assistant", _DENIED)]),
+    Sample("edited", history=_result(_TEXT, resultProviderMetadata={"pilot": {"edits": {"zzfield": _VALUE}}})),
+    Sample(FRAMING, history=_result(None, state="output-error", errorText=Outcome.APPROVAL_EXPIRED.sentence)),
     Sample("empty message", history=[_message("user")]),
     Sample("no first message", history=[_message("assistant", _WORDS)]),
     _file("text file", f"data:text/plain,{_TEXT}"),
