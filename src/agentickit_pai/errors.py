@@ -32,13 +32,16 @@ class Failure(Exception):
         *,
         issues: Sequence[Issue] = (),
         headers: Mapping[str, str] | None = None,
+        call_id: str | None = None,
     ) -> None:
+        """`call_id` is that of a call whose answer is refused, so that the page can ask its question again."""
         super().__init__(message)
         self.status = status
         self.kind = kind
         self.message = message
         self.issues = issues
         self.headers = headers
+        self.call_id = call_id
 
     @classmethod
     def invalid(cls, *issues: Issue, status: int = 400, headers: Mapping[str, str] | None = None) -> Self:
@@ -55,7 +58,8 @@ class Failure(Exception):
 
     def envelope(self, request_id: str) -> dict[str, object]:
         issues = {"issues": [asdict(issue) for issue in self.issues]} if self.issues else {}
-        return {"error": {"kind": self.kind, "message": self.message, **issues}, "request_id": request_id}
+        call = {"toolCallId": self.call_id} if self.call_id else {}
+        return {"error": {"kind": self.kind, "message": self.message, **issues, **call}, "request_id": request_id}
 
 
 _PROVIDER_FAILURES: dict[type[Exception], str] = {

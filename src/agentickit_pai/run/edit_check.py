@@ -91,7 +91,7 @@ async def _refusal_of(tools: ToolManager[Any], call: ToolCallPart, changed: Json
     tool = tools.get_tool_def(call.tool_name)
     fixed = [key for key in changed if tool is None or key not in editable_keys(tool)]
     if fixed or tool is None:
-        return _refusal(fixed[:1], "cannot be changed.")
+        return _refusal(call, fixed[:1], "cannot be changed.")
     edited = with_arguments(call, {**call.args_as_dict(), **changed})
     try:
         await tools.validate_tool_call(edited, approved=True, wrap_validation_errors=False)
@@ -106,10 +106,11 @@ async def _refusal_of(tools: ToolManager[Any], call: ToolCallPart, changed: Json
         return None
     cause = cause.strip()[:_LONGEST_CAUSE]
     stop = "." if cause and cause[-1] not in ".?!" else ""
-    return _refusal(fields, f"is not valid. {cause[:1].upper()}{cause[1:]}{stop}".rstrip())
+    return _refusal(call, fields, f"is not valid. {cause[:1].upper()}{cause[1:]}{stop}".rstrip())
 
 
-def _refusal(fields: Collection[str], what: str) -> Failure:
+def _refusal(call: ToolCallPart, fields: Collection[str], what: str) -> Failure:
     names = [field[:_LONGEST_NAME] for field in fields]
     message = " or ".join(f'"{name}"' for name in names) + f" {what}"
-    return Failure(400, "validation", message, issues=[Issue(f"approval.input.{name}", message) for name in names])
+    issues = [Issue(f"approval.input.{name}", message) for name in names]
+    return Failure(400, "validation", message, issues=issues, call_id=call.tool_call_id)

@@ -93,8 +93,10 @@ def parse_request(value: object, limits: Limits) -> PageRequest:
 
 def check_approvals(calls: Iterable[Call]) -> None:
     """An edit that cannot be read must not pass for none, or the call would run as the model made it."""
-    if any(call.is_approved and call.approval and not isinstance(call.approval.input, dict | None) for call in calls):
-        _refuse(Issue("approval.input", "Must be an object in JSON."))
+    for call in calls:
+        if call.is_approved and call.approval and not isinstance(call.approval.input, dict | None):
+            issue = Issue("approval.input", "Must be an object in JSON.")
+            raise Failure(400, "validation", str(issue), issues=[issue], call_id=call.id)
 
 
 def check_counts(body: Mapping[str, Any], limits: Limits) -> None:
