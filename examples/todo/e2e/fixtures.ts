@@ -29,7 +29,7 @@ export class Demo {
   }
 
   async answer(name: "Confirm" | "Cancel") {
-    await this.page.getByRole("alertdialog").getByRole("button", { name }).click();
+    await this.page.getByRole("log").getByRole("button", { name }).click();
   }
 
   /** Clicks a suggestion, answers its question, and gives the words that end the turn. */

@@ -13,7 +13,10 @@ export interface PilotChat {
   error: Error | undefined;
   /** The newest report of each server tool, by call id. */
   progress: Record<string, ToolProgress>;
-  /** Starts a turn, stopping any that is under way. Resolves when it ends, and never rejects. */
+  /**
+   * Starts a turn, stopping any that is under way. While a confirmation waits, it declines that with
+   * the text as the reason. Resolves when the turn ends, and never rejects.
+   */
   sendMessage: (text: string, files?: FileUIPart[]) => Promise<void>;
   stop: () => void;
   /** Goes on after an error, without running any call again. */
