@@ -207,11 +207,12 @@ def test_a_declined_server_tool_does_not_run(shop, provider, refunds):
     assert refunds == []
 
 
-def test_a_new_message_cancels_the_calls_that_were_waiting(shop, provider, refunds):
+def test_a_message_with_a_file_cancels_the_calls_that_were_waiting(shop, provider, refunds, tmp_path):
     shop.action(lambda: refunds.append("cleared"), name="clear", description="Clear.", mutating=True)
     provider.will(Answer(Call("clear"), Call("refund", {"order": 7})), "Never mind, then.")
     shop.send("Clear and refund")
-    shop.send("No, wait")
+    (tmp_path / "note.txt").write_text("Not yet.")
+    shop.send("No, wait", files=[tmp_path / "note.txt"])
 
     results = [message["content"] for message in provider.last["messages"] if message["role"] == "tool"]
     assert ["User cancelled." in result for result in results] == [True, True]

@@ -42,7 +42,7 @@ def test_another_page_opens_the_chat_and_is_asked_its_question(provider, pilot):
     first.send("Clear it")
 
     assert second.open_chat(first.chat_id).waiting.name == "clear"
-    assert (second.send("Never mind").text, cleared, len(second.messages)) == ("Fine.", [], 4)
+    assert (second.decline().text, cleared, len(second.messages)) == ("Fine.", [], 2)
 
     second.open_chat(None)
     assert (second.chat_id, second.send("Hello").text, len(provider.last["messages"])) == (None, "Hi.", 1)

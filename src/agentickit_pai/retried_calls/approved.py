@@ -114,8 +114,11 @@ class ApprovedCalls:
 
 
 def _is_unknown(call: Call) -> bool:
+    """A refusal too, since another copy of the chat may have approved the call."""
+    if call.approval is None or call.is_on_server is False:
+        return False
     is_open = not call.has_result or call.outcome is Outcome.INTERRUPTED
-    return bool(call.approval and call.approval.approved) and is_open and call.is_on_server is not False
+    return call.state == "approval-responded" or (call.approval.approved and is_open)
 
 
 def _settled(call: Call, frames: Iterable[Mapping[str, Any]]) -> Call:

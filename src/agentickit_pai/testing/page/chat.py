@@ -4,21 +4,24 @@ import base64
 import mimetypes
 import os
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import ValidationError
 
+from ...json_values import changes
 from ...outcomes import Outcome
 from ...wire import MessageWriter
+from ...wire.marks import marks_in
 from ...wire.messages import read_message
 from ...wire.summaries import since_the_summary
-from .connection import Connection, PageError
+from . import answers
+from .connection import Connection, PageError, RefusedAnswer
 from .offers import Tool
 from .registry import Registry
-from .replies import Reply, calls_of, name_of
+from .replies import Call, Reply, calls_of, name_of
 from .values import Json, as_json, as_result
 
 # A failure points at the line of the test, not into this file.
@@ -26,6 +29,7 @@ __tracebackhide__ = True
 
 # The endpoint ends a turn long before this. Another app might not, and a test should fail rather than hang.
 _MOST_POSTS = 200
+_FAILED = "The action failed."
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,9 @@ class _Question:
     call: Json
     kind: Literal["approval", "confirm", "render"]
     """A server tool's approval, a page tool's confirmation, or the interface of a `render_and_wait` action."""
+    description: str
+    edits: Json | None = None
+    """Those of the confirmation that came before it."""
 
 
 class Chat:
@@ -68,7 +75,7 @@ class Chat:
         self._question = None
         for call in self._waiting():
             if call["toolCallId"] in started:
-                call.update(state="output-error", errorText=Outcome.INTERRUPTED.sentence)
+                answers.interrupt(call)
         if not (waiting := self._waiting()):
             return self._reply()
         can_settle = waiting[0]["state"] == "approval-requested" or name_of(waiting[0]) in self._registry.tools()
@@ -78,32 +85,55 @@ class Chat:
         parts = [*map(_file_part, files), *([{"type": "text", "text": text}] if text.strip() else [])]
         if not parts:
             raise ValueError("A page sends no empty message. Give some text or a file.")
+        if question := self._question:
+            # A new message would cancel an approval that is not yet posted, so that goes first.
+            has_approval = any(map(answers.is_approved, calls_of(self.messages[-1])))
+            if not files and (has_approval or question.kind != "render"):
+                return await self._skip_calls(question, reason=text)
+            if has_approval:
+                await self._skip_calls(question)
         self._close_calls()
         self.messages.append({"id": secrets.token_hex(8), "role": "user", "parts": parts})
         return await self._go_on()
 
-    async def approve(self) -> Reply:
-        question = self._take_question("approve", "approval", "confirm")
+    async def approve(self, given: Mapping[str, object]) -> Reply:
+        question = self._open_question("approve", "approval", "confirm")
+        call = question.call
+        edits = changes(call.get("input"), as_json(given))
         if question.kind == "approval":
-            _answer_approval(question.call, "approval-responded", approved=True)
+            self._question = None
+            answers.decide(call, approved=True, **({"input": edits} if edits else {}))
         else:
-            self._question = await self._run(question.call, is_confirmed=True)
+            if edits and (tool := self._registry.tools().get(name_of(call))):
+                _check_edits(tool, call, edits)
+            self._question = None
+            self._question = await self._run(call, is_confirmed=True, edits=edits)
         return await self._go_on()
 
-    async def decline(self) -> Reply:
-        question = self._take_question("decline", "approval", "confirm", "render")
-        if question.kind == "approval":
-            _answer_approval(question.call, "approval-responded", approved=False)
+    async def decline(self, reason: str | None) -> Reply:
+        question, self._question = self._open_question("decline", "approval", "confirm", "render"), None
+        if question.kind == "render":
+            answers.refuse(question.call, Outcome.CANCELLED, reason=reason or "", edits=question.edits)
         else:
-            _refuse(question.call, Outcome.DECLINED if question.kind == "confirm" else Outcome.CANCELLED)
+            answers.turn_down(question.call, Outcome.DECLINED, reason or "")
         return await self._go_on()
 
     async def respond(self, result: object) -> Reply:
         output = as_result(result)
-        self._take_question("respond to", "render").call.update(state="output-available", output=output)
+        question, self._question = self._open_question("respond to", "render"), None
+        answers.succeed(question.call, output, answer="responded", edits=question.edits)
         return await self._go_on()
 
-    def _take_question(self, verb: str, *kinds: str) -> _Question:
+    async def _skip_calls(self, question: _Question, reason: str = "") -> Reply:
+        """Cancels the calls that still wait, so that the turn goes on with the answers that it has."""
+        self._question = None
+        outcome = Outcome.DECLINED if reason and question.kind != "render" else Outcome.CANCELLED
+        answers.turn_down(question.call, outcome, reason, edits=question.edits)
+        for call in self._waiting():
+            answers.turn_down(call, Outcome.CANCELLED)
+        return await self._go_on()
+
+    def _open_question(self, verb: str, *kinds: str) -> _Question:
         question = self._question
         if question is None:
             said = f" The turn ended with {self._reply()}." if self.messages else ""
@@ -111,15 +141,24 @@ class Chat:
         if question.kind not in kinds:
             answer = "respond(result)" if question.kind == "render" else "approve()"
             raise AssertionError(f'"{name_of(question.call)}" is waiting for {answer} or decline().')
-        self._question = None
         return question
 
     async def _go_on(self) -> Reply:
+        try:
+            return await self._loop()
+        except RefusedAnswer as error:
+            for call in calls_of(self.messages[-1]):
+                if call["toolCallId"] == error.call_id:
+                    answers.ask_again(call)
+                    self._question = _approval_of(call)
+            raise
+
+    async def _loop(self) -> Reply:
         for _ in range(_MOST_POSTS):
             for call in self._waiting():
                 if not self._question:
                     is_approval = call["state"] == "approval-requested"
-                    self._question = _Question(call, "approval") if is_approval else await self._run(call)
+                    self._question = _approval_of(call) if is_approval else await self._run(call)
             if self._question:
                 await self._operate("results", messages=self.messages[-1:])
                 return self._reply()
@@ -150,17 +189,23 @@ class Chat:
             [earlier[-1], newest] if newest["role"] == "user" and earlier and _ends_in_a_call(earlier[-1]) else [newest]
         )
 
-    async def _run(self, call: Json, *, is_confirmed: bool = False) -> _Question | None:
+    async def _run(self, call: Json, *, is_confirmed: bool = False, edits: Json | None = None) -> _Question | None:
         """Settles one of the page's own calls, unless the user must be asked first."""
         tool = self._registry.tools().get(name_of(call))
         if tool is None:
-            return _refuse(call, Outcome.UNMOUNTED)
+            return answers.refuse(call, Outcome.UNMOUNTED)
         try:
-            given = _arguments(tool, call)
+            given = _arguments(tool, call, edits)
+        except AssertionError:
+            raise
+        except Exception as error:
+            return answers.fail(call, str(error) or _FAILED, Outcome.NOT_RUN)
+        marks = {"answer": is_confirmed and "approved", "edits": edits}
+        try:
             if tool.mutating and not is_confirmed:
-                return _Question(call, "confirm")
+                return _Question(call, "confirm", tool.description)
             if tool.render_and_wait:
-                return _Question(call, "render")
+                return _Question(call, "render", tool.description, edits)
             claim = {"messageId": self.messages[-1]["id"], "toolCallId": call["toolCallId"]}
             await self._operate("claim", **claim, token=secrets.token_hex(8))
             result = await tool.run(given)
@@ -168,17 +213,18 @@ class Chat:
             # That is the test or the endpoint speaking, not the action.
             raise
         except Exception as error:
-            call.update(state="output-error", errorText=str(error) or "The action failed.")
+            answers.fail(call, str(error) or _FAILED, Outcome.FAILED, **marks)
         else:
-            call.update(state="output-available", output={"ok": True} if result is None else as_result(result))
+            answers.succeed(call, {"ok": True} if result is None else as_result(result), **marks)
         return None
 
     def _waiting(self) -> list[Json]:
-        return [call for call in calls_of(self.messages[-1]) if _waits_for_the_page(call)] if self.messages else []
+        return list(filter(answers.waits_for_the_page, calls_of(self.messages[-1]))) if self.messages else []
 
     def _reply(self) -> Reply:
         has_reply = self.messages and self.messages[-1]["role"] == "assistant"
-        return Reply.of(self.messages[-1] if has_reply else {"parts": []}, self._question and self._question.call)
+        waiting = self._question and Call.of(self._question.call, self._question.description)
+        return Reply.of(self.messages[-1] if has_reply else {"parts": []}, waiting)
 
     def _close_calls(self) -> None:
         """A new message ends whatever the last turn left open, so that none of it can run later."""
@@ -186,42 +232,33 @@ class Chat:
         for message in self.messages:
             message["parts"] = [part for part in message["parts"] if part.get("state") != "input-streaming"]
             for call in calls_of(message):
-                approved = call.get("approval", {}).get("approved")
-                if call["state"].startswith("approval-") and not approved:
-                    why = {} if approved is False else {"reason": Outcome.CANCELLED.sentence}
-                    _answer_approval(call, "output-denied", approved=False, **why)
-                elif _waits_for_the_page(call):
-                    _refuse(call, Outcome.CANCELLED)
-                elif call["state"] in ("input-available", "approval-responded"):
-                    call.update(state="output-error", errorText=Outcome.INTERRUPTED.sentence)
+                answers.close(call)
 
 
 def _ends_in_a_call(message: Json) -> bool:
     return bool(read_message(message).latest_calls)
 
 
-def _waits_for_the_page(call: Json) -> bool:
-    is_ours = call["state"] == "input-available" and not call.get("providerExecuted")
-    return is_ours or call["state"] == "approval-requested"
+def _approval_of(call: Json) -> _Question:
+    return _Question(call, "approval", marks_in(call.get("callProviderMetadata")).get("description", ""))
 
 
-def _arguments(tool: Tool, call: Json) -> Any:
+def _check_edits(tool: Tool, call: Json, edits: Json) -> None:
+    if fixed := [key for key in edits if key not in tool.editable]:
+        raise ValueError(f'The user cannot change "{fixed[0]}". Add it to the `editable` of "{tool.name}".')
+    _arguments(tool, call, edits)
+
+
+def _arguments(tool: Tool, call: Json, edits: Json | None) -> Any:
+    given = as_json(call.get("input", {}))
     try:
-        return tool.takes.parse(as_json(call.get("input", {})))
+        return tool.takes.parse({**given, **as_json(edits)} if edits else given)
     except ValidationError as error:
         issues = [
             f"{'.'.join(map(str, issue['loc'])) or 'value'}: {issue['msg'].removeprefix('Value error, ')}"
             for issue in error.errors()
         ]
         raise ValueError(f"Invalid arguments. {'; '.join(issues)}") from error
-
-
-def _refuse(call: Json, outcome: Outcome) -> None:
-    call.update(state="output-available", output={"ok": False, "reason": outcome.sentence})
-
-
-def _answer_approval(call: Json, state: str, **answer: object) -> None:
-    call.update(state=state, approval={**call["approval"], **answer})
 
 
 def _file_part(file: str | os.PathLike[str]) -> Json:

@@ -27,6 +27,12 @@ class PageError(Exception):
         """The response's HTTP status, which is 200 for a reply that failed after it had begun."""
 
 
+class RefusedAnswer(PageError):
+    def __init__(self, message: str, status: int, call_id: str) -> None:
+        super().__init__(message, status)
+        self.call_id = call_id
+
+
 class _InProcess(httpx2.ASGITransport):
     # vcrpy patches the parent's method. A cassette is for what the endpoint sends, not for what it is sent.
     handle_async_request = inspect.unwrap(httpx2.ASGITransport.handle_async_request)
@@ -47,14 +53,14 @@ class Connection:
         """The response's frames. They end in an error unless the reply was finished."""
         response = await self._send(body)
         if not response.is_success or not response.headers.get("content-type", "").startswith("text/event-stream"):
-            raise PageError(self._explain(response), response.status_code)
+            raise self._error_of(response)
         return _frames(response)
 
     async def ask(self, body: Json) -> Json:
         """The answer to an operation on the server's chats."""
         response = await self._send(body)
         if not response.is_success:
-            raise PageError(self._explain(response), response.status_code)
+            raise self._error_of(response)
         return response.json() if response.content else {}
 
     @asynccontextmanager
@@ -92,11 +98,15 @@ class Connection:
     async def _with_state(self, scope: Scope, receive: Receive, send: Send) -> None:
         await self._app({**scope, "state": dict(self._state)}, receive, send)
 
-    def _explain(self, response: httpx2.Response) -> str:
+    def _error_of(self, response: httpx2.Response) -> PageError:
+        status = response.status_code
         with suppress(ValueError, LookupError, TypeError):
-            return response.json()["error"]["message"]
-        advice = " Is the handler at another path?" if response.status_code in (200, 404, 405) else ""
-        return f"POST {self._path} answered {response.status_code}: {response.text[:_LONGEST_BODY]!r}.{advice}"
+            error = response.json()["error"]
+            if "toolCallId" in error:
+                return RefusedAnswer(error["message"], status, error["toolCallId"])
+            return PageError(error["message"], status)
+        advice = " Is the handler at another path?" if status in (200, 404, 405) else ""
+        return PageError(f"POST {self._path} answered {status}: {response.text[:_LONGEST_BODY]!r}.{advice}", status)
 
 
 def _frames(response: httpx2.Response) -> Iterator[Json]:

@@ -1,7 +1,7 @@
 """What a page offers the model: actions and state."""
 
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, cast
 
@@ -18,6 +18,7 @@ class Tool:
     run: Callable[[Any], Awaitable[Any]]
     mutating: bool = False
     render_and_wait: bool = False
+    editable: Sequence[str] = ()
 
     @classmethod
     def of(
@@ -29,6 +30,7 @@ class Tool:
         *,
         mutating: bool,
         render_and_wait: bool,
+        editable: Sequence[str],
     ) -> Self:
         name = name or function.__name__
         if parameters is not None:
@@ -45,7 +47,9 @@ class Tool:
 
         if not (description := description or documented):
             raise ValueError(f'The action "{name}" has no description. Give it a docstring, or pass description="…".')
-        return cls(name, description, takes, run, mutating, render_and_wait)
+        if isinstance(editable, str):
+            raise TypeError(f"`editable` is a list of keys. Write editable=[{editable!r}].")
+        return cls(name, description, takes, run, mutating, render_and_wait, tuple(editable))
 
 
 @dataclass

@@ -73,6 +73,7 @@ class _Hooks:
         parameters: Json | None = None,
         mutating: bool = False,
         render_and_wait: bool = False,
+        editable: Sequence[str] = (),
     ) -> _Function: ...
 
     @overload
@@ -85,6 +86,7 @@ class _Hooks:
         parameters: Json | None = None,
         mutating: bool = False,
         render_and_wait: bool = False,
+        editable: Sequence[str] = (),
     ) -> Callable[[_Function], _Function]: ...
 
     def action(
@@ -97,6 +99,7 @@ class _Hooks:
         parameters: Json | None = None,
         mutating: bool = False,
         render_and_wait: bool = False,
+        editable: Sequence[str] = (),
     ) -> Callable[..., Any]:
         """`usePilotAction`, as a decorator. The function's name, docstring and type hints describe the tool.
 
@@ -104,10 +107,19 @@ class _Hooks:
             parameters: A JSON Schema, in place of the type hints.
             mutating: Each call waits for `approve` or `decline`.
             render_and_wait: Each call waits for `respond` or `decline`, and the function is not run.
+            editable: The keys of a `mutating` action's input that `approve` may change.
         """
 
         def register(function: _Function) -> _Function:
-            tool = Tool.of(function, name, description, parameters, mutating=mutating, render_and_wait=render_and_wait)
+            tool = Tool.of(
+                function,
+                name,
+                description,
+                parameters,
+                mutating=mutating,
+                render_and_wait=render_and_wait,
+                editable=editable,
+            )
             self._registry.add(tool.name, tool, lambda: [tool])
             return function
 
@@ -147,11 +159,11 @@ class AsyncPage(_Hooks):
     async def send(self, text: str, *, files: Sequence[str | os.PathLike[str]] = ()) -> Reply:
         return await self._chat.send(text, files)
 
-    async def approve(self) -> Reply:
-        return await self._chat.approve()
+    async def approve(self, **edits: object) -> Reply:
+        return await self._chat.approve(edits)
 
-    async def decline(self) -> Reply:
-        return await self._chat.decline()
+    async def decline(self, reason: str | None = None) -> Reply:
+        return await self._chat.decline(reason)
 
     async def respond(self, result: object) -> Reply:
         return await self._chat.respond(result)
@@ -174,16 +186,16 @@ class Page(_Hooks):
     """A page with a copilot, and its user. Each of the user's acts returns once the turn ends, or waits for them."""
 
     def send(self, text: str, *, files: Sequence[str | os.PathLike[str]] = ()) -> Reply:
-        """Send a message, with these files attached. It cancels a call that was waiting."""
+        """Send a message, with these files. Text alone declines a call that waits for approval, as its reason."""
         return _wait_for(self._chat.send(text, files))
 
-    def approve(self) -> Reply:
-        """Let the waiting call run."""
-        return _wait_for(self._chat.approve())
+    def approve(self, **edits: object) -> Reply:
+        """Let the waiting call run, with these keys of its input changed. If they are refused, it still waits."""
+        return _wait_for(self._chat.approve(edits))
 
-    def decline(self) -> Reply:
-        """Turn the waiting call down."""
-        return _wait_for(self._chat.decline())
+    def decline(self, reason: str | None = None) -> Reply:
+        """Turn the waiting call down. The model reads the reason."""
+        return _wait_for(self._chat.decline(reason))
 
     def respond(self, result: object) -> Reply:
         """Give a `render_and_wait` action its result."""

@@ -1,6 +1,6 @@
 """What a test reads: the assistant's turn, as words and calls."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from ...outcomes import Outcome
@@ -15,17 +15,15 @@ class Call:
     """What the model was told. A call that the user turned down has `{"ok": False, "reason": …}`."""
     error: str | None = None
     """Why the call failed: the model's arguments were wrong, or the tool raised."""
+    description: str | None = field(default=None, compare=False, repr=False)
+    """The tool's, on the call that is `waiting`."""
 
     @classmethod
-    def of(cls, part: Json) -> Self:
+    def of(cls, part: Json, description: str | None = None) -> Self:
         approval = part.get("approval", {})
-        is_declined = approval.get("approved") is False
-        output = (
-            {"ok": False, "reason": approval.get("reason", Outcome.DECLINED.sentence)}
-            if is_declined
-            else part.get("output")
-        )
-        return cls(name_of(part), as_json(part.get("input")), as_json(output), part.get("errorText"))
+        is_declined = approval.get("approved") is False and "output" not in part
+        output = _refusal(approval.get("reason")) if is_declined else part.get("output")
+        return cls(name_of(part), as_json(part.get("input")), as_json(output), part.get("errorText"), description)
 
 
 @dataclass(frozen=True)
@@ -40,11 +38,16 @@ class Reply:
     """The call that the user is being asked about. The turn is over when there is none."""
 
     @classmethod
-    def of(cls, message: Json, waiting: Json | None) -> Self:
+    def of(cls, message: Json, waiting: Call | None) -> Self:
         texts = [part["text"] for part in message["parts"] if part["type"] == "text" and part["text"].strip()]
-        return cls(
-            "\n\n".join(texts), [Call.of(part) for part in calls_of(message)], Call.of(waiting) if waiting else None
-        )
+        return cls("\n\n".join(texts), [Call.of(part) for part in calls_of(message)], waiting)
+
+
+def _refusal(reason: str | None) -> Json:
+    """A declined approval, in the shape of a declined action."""
+    outcome = Outcome.of_sentence(reason, otherwise=Outcome.DECLINED)
+    feedback = {"feedback": reason} if reason and reason != outcome.sentence else {}
+    return {"ok": False, "reason": outcome.sentence, **feedback}
 
 
 def calls_of(message: Json) -> list[Json]:
