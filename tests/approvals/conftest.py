@@ -7,6 +7,8 @@ from pydantic_ai import Agent
 from tests.support.providers import Call
 from tests.support.wire import post
 
+from .asking import Asked
+
 
 class Bank:
     """An agent with a tool that needs approval, and the record of what that tool did."""
@@ -39,6 +41,19 @@ class Approved:
 
     def post(self, url):
         return post(url, *self.messages)
+
+
+@pytest.fixture
+def asked(provider, endpoint, keeping):
+    """A chat in which the model has given the first of these answers."""
+
+    def asked(agent, *answers, body=None, **options):
+        provider.will(*answers, *["Told."] * 9)
+        chat = Asked(endpoint(agent=agent, **keeping, **options), is_stored="chats" in keeping, **body or {})
+        chat.say("Go")
+        return chat
+
+    return asked
 
 
 @pytest.fixture

@@ -75,6 +75,11 @@ const commands = {
   regenerate: (chat) => chat.regenerate(),
   answer: (chat, { answer }) => chat.addToolOutput(answer),
   decide: (chat, { decision }) => chat.addToolApprovalResponse(decision),
+  edit(chat, { approval }) {
+    const call = chat.lastMessage.parts.find((part) => part.approval?.id === approval.id);
+    Object.assign(call, { state: "approval-responded", approval });
+    return chat.sendMessage();
+  },
 };
 
 async function comeToRest({ chat, seen }) {

@@ -56,6 +56,11 @@ class Chat:
         call = next(call for call in self.calls if call["state"] == "approval-requested")
         return self._do("decide", decision={"id": call["approval"]["id"], "approved": approved, **more})
 
+    def edit(self, **edits):
+        """Approves the next call with these changes. The SDK has no method for that, so the part is written."""
+        call = next(call for call in self.calls if call["state"] == "approval-requested")
+        return self._do("edit", approval={"id": call["approval"]["id"], "approved": True, "input": edits})
+
     @property
     def parts(self):
         return self.messages[-1]["parts"]

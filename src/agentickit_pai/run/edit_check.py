@@ -89,7 +89,8 @@ class _Check(AbstractCapability[Any]):
 
 async def _refusal_of(tools: ToolManager[Any], call: ToolCallPart, changed: Json) -> Failure | None:
     tool = tools.get_tool_def(call.tool_name)
-    fixed = [key for key in changed if tool is None or key not in editable_keys(tool)]
+    editable = editable_keys(tool) if tool else []
+    fixed = [key for key in changed if key not in editable]
     if fixed or tool is None:
         return _refusal(call, fixed[:1], "cannot be changed.")
     edited = with_arguments(call, {**call.args_as_dict(), **changed})

@@ -43,7 +43,9 @@ class Questions(AbstractCapability[Any]):
         return await handler(args)
 
     def about(self, requests: DeferredToolRequests, new_arguments: Mapping[str, Json]) -> dict[str, Question]:
-        asked = {call.tool_call_id: self._tools[call.tool_call_id] for call in requests.approvals}
+        # A hook of the agent's may have validated a call by itself.
+        asked = {call.tool_call_id: ToolDefinition(name=call.tool_name) for call in requests.approvals}
+        asked |= {call_id: tool for call_id, tool in self._tools.items() if call_id in asked}
         return {
             call_id: Question(_description_of(tool), editable_keys(tool), new_arguments.get(call_id))
             for call_id, tool in asked.items()

@@ -102,13 +102,13 @@ class Call:
 
     @property
     def edits(self) -> Json:
-        """The keys of its input that the user changed, as they are now."""
+        """What the user changed in its input, this time or before a hook had them asked again."""
         marked: Json = result_marks(self.result_metadata).get("edits", {}) if self.has_result else {}
         # A result from the server says what ran. Until then there is only the approval's word.
         if marked or not (self.approval and self.approval.approved and self.outcome is Outcome.INTERRUPTED):
             return marked
         changed, earlier = self.changes, marks_in(self.metadata).get("edited")
-        keys = cast(list[object], earlier) if isinstance(earlier, list) else []
+        keys = set(map(str, cast(list[object], earlier))) if isinstance(earlier, list) else set[str]()
         return bounded({key: value for key, value in as_object(self.input).items() if key in keys} | changed)
 
     @property
