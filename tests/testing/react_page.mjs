@@ -20,6 +20,7 @@ const { useForm } = await import("react-hook-form");
 const { zodResolver } = await import("@hookform/resolvers/zod");
 const { z } = await import("zod");
 const pilot = await import("../../react/src/index.ts");
+const { usePilot } = await import("../../react/src/provider/context.ts");
 
 const [apiUrl, ...acts] = process.argv.slice(2);
 const contact = z.object({
@@ -29,13 +30,21 @@ const contact = z.object({
   guests: z.array(z.object({ name: z.string().refine((name) => name !== "", "Give a name.") })),
 });
 const defaultValues = { name: "", urgent: false, address: { city: "" }, guests: [] };
+const FILE = {
+  type: "file",
+  mediaType: "text/plain",
+  filename: "note.txt",
+  url: "data:text/plain;base64,QSBub3RlLg==",
+};
 let chat;
 let question;
+let prompt;
 
 function App() {
   const [todos, setTodos] = useState([]);
   const [theme, setTheme] = useState("light");
   chat = pilot.usePilotChat();
+  prompt = usePilot().chat.calls.prompt;
   pilot.usePilotState({
     name: "todos",
     description: "The list.",
@@ -66,6 +75,17 @@ function App() {
     handler({ text }) {
       if (text === "Nothing") throw new Error("That is no todo.");
       setTodos((before) => [...before, text]);
+    },
+  });
+  pilot.usePilotAction({
+    name: "tip",
+    description: "Leave a tip.",
+    parameters: z.object({ dollars: z.number().min(0) }),
+    mutating: true,
+    editable: ["dollars"],
+    handler({ dollars }) {
+      if (dollars === 13) throw new Error("Unlucky.");
+      return dollars;
     },
   });
   pilot.usePilotAction({
@@ -106,9 +126,20 @@ function load() {
 load();
 await comeToRest();
 for (const act of acts) {
-  const answer = question?.[act];
+  const [verb, rest] = act.split(/:(.*)/);
+  const open = question;
   question = undefined;
-  if (answer) answer();
+  if (open?.[act]) open[act]();
+  // `renderConfirm` takes neither edits nor a reason, so these two do what the package's own question does.
+  else if (verb === "edit") {
+    await prompt
+      .get()
+      .approve(JSON.parse(rest))
+      .catch(() => {
+        question = open;
+      });
+  } else if (verb === "why") prompt.get().refuse("declined", rest);
+  else if (verb === "attach") chat.sendMessage(rest, [FILE]);
   else if (act === "reload") load();
   else chat.sendMessage(act);
   await comeToRest();

@@ -2,7 +2,9 @@
 
 import json
 import subprocess
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
 import pytest
@@ -11,7 +13,7 @@ from pydantic_ai import Agent, RunContext
 from pydantic_ai.conversation_store import InMemoryConversationStore
 
 from agentickit_pai import Limits, Progress
-from agentickit_pai.testing import Page
+from agentickit_pai.testing import Page, PageError
 from tests.support.client import SDKS, Chat
 from tests.support.providers import Answer, Call
 from tests.support.talk import long
@@ -61,6 +63,12 @@ def agent():
         return {"order": order, "paid": None}
 
     agent.tool_plain(lambda: "Refunded.", name="refund", requires_approval=True)
+
+    @agent.tool_plain(requires_approval=True, metadata={"editable": ["cents"]})
+    def pay(cents: Annotated[int, Field(gt=0)]):
+        """Pay the bill."""
+        return f"Paid {cents}."
+
     return agent
 
 
@@ -161,6 +169,23 @@ def play_in_python(endpoint, acts):
             raise ValueError("That is no todo.")
         todos.value.append(text)
 
+    @page.action(mutating=True, editable=["dollars"])
+    def tip(dollars: Annotated[float, Field(ge=0)]):
+        """Leave a tip."""
+        if dollars == 13:
+            raise ValueError("Unlucky.")
+        return int(dollars)
+
+    def edit(edits):
+        # A question whose edit is refused stays open, and the next act answers it.
+        with suppress(ValueError, PageError):
+            page.approve(**json.loads(edits))
+
+    def attach(text):
+        with TemporaryDirectory() as folder:
+            (file := Path(folder, "note.txt")).write_text("A note.")
+            page.send(text, files=[file])
+
     page.action(lambda: None, name="pick", description="Ask the user.", render_and_wait=True)
     page.form("contact", Contact)
     page.instructions("You are on the list page.")
@@ -169,9 +194,13 @@ def play_in_python(endpoint, acts):
         "decline": page.decline,
         "respond": lambda: page.respond("red"),
         "reload": page.reload,
+        "edit": edit,
+        "why": page.decline,
+        "attach": attach,
     }
     for act in acts:
-        do[act]() if act in do else page.send(act)
+        verb, *rest = act.split(":", 1)
+        do[verb](*rest) if verb in do else page.send(act)
 
 
 @pytest.fixture(scope="module")
@@ -250,6 +279,45 @@ def test_a_stored_chat_tells_the_model_the_same_across_reloads(handler, host, pr
 
     assert len(provider.received) == 2 * len(answers)
     assert prompts[0] == prompts[1]
+
+
+@pytest.mark.parametrize("is_stored", [False, True], ids=["page", "server"])
+def test_both_pages_answer_questions_alike(handler, host, provider, agent, play_in_react, is_stored):
+    def pay():
+        return Call("pay", {"cents": 500})
+
+    def tip():
+        return Call("tip", {"dollars": 5})
+
+    script = [
+        (Answer(tip(), tip(), tip()), ['edit:{"dollars":-1}', 'edit:{"dollars":2}', 'edit:{"dollars":13}', "why:No."]),
+        (Answer(pay()), ['edit:{"cents":0}', 'edit:{"cents":50}']),
+        (Answer(pay(), pay()), ['edit:{"cents":5}', *["reload"] * is_stored, "why:Once is enough."]),
+        (Answer(tip(), Call("add_todo", {"text": "Milk"}), pay()), ["Typed at an action"]),
+        (Answer(pay(), pay(), pay()), ["approve", "Typed at an approval"]),
+        (Answer(pay(), pay()), ["approve", "attach:After an approval"]),
+        (Answer("One is paid."), []),
+        (Answer(tip(), pay()), ["attach:With no approval"]),
+        (Answer(Call("pick"), pay()), ["Typed at a prompt"]),
+        (Answer("Done."), []),
+    ]
+    acts, posted, prompts = ["Go", *(act for _, acts in script for act in acts)], [], []
+    for play in (play_in_python, lambda endpoint, acts: play_in_react(host(endpoint), acts)):
+        provider.will(*(answer for answer, _ in script))
+        stored = {"chats": InMemoryConversationStore(), "user": lambda _: "ada"} if is_stored else {}
+        play(endpoint := Overheard(handler(agent=agent, **stored)), acts)
+        turns = [body["messages"] for body in endpoint.take() if "op" not in body]
+        # Of a stored chat, each page posts as much as it likes before the answers.
+        posted.append([lines(last_step(messages[-1]) if is_stored else messages) for messages in turns])
+        prompts.append(lines(provider.last["messages"]))
+
+    assert len(provider.received) == 2 * len(script)
+    assert (prompts[0], posted[0]) == (prompts[1], posted[1])
+
+
+def last_step(message):
+    starts = [index for index, part in enumerate(message["parts"]) if part["type"] == "step-start"]
+    return message["parts"][max(starts, default=0) :]
 
 
 def test_both_pages_post_only_what_follows_a_summary(handler, host, llm, play_in_react):
