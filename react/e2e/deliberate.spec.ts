@@ -103,6 +103,17 @@ test("the page scrolls and Stop works while a question waits", async ({ page, ch
   expect((await model.report()).refunds).toEqual([]);
 });
 
+test("calls that are queued behind a question do not push it out of sight", async ({
+  chat,
+  model,
+}) => {
+  await model.will([1, 2, 3, 4, 5, 6, 7, 8].map(refund));
+  await chat.open("/desk.html");
+  await chat.send();
+  await chat.answerable();
+  await expect(chat.confirmation).toBeInViewport({ ratio: 1 });
+});
+
 test("a question floats while its chat is out of sight, with what was typed", async ({
   page,
   chat,

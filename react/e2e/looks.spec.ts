@@ -32,7 +32,7 @@ function checker(page: Page, chat: Chat, info: TestInfo) {
     expect.soft(found, state).toEqual([]);
     await expect.soft(chat.button("Go to the newest message"), state).toBeHidden();
     const scrolling = chat.log.or(page.getByRole("navigation", { name: "Chats" }));
-    for (const box of [page.locator("html"), scrolling]) {
+    for (const box of await page.locator("html").or(scrolling).all()) {
       expect.soft(await box.evaluate((it) => it.scrollWidth - it.clientWidth), state).toBe(0);
     }
   };
@@ -73,11 +73,12 @@ for (const [surface, colorScheme, screen] of [
       await chat.done();
       await check("3-answer");
       await chat.button("Pack for rain").click();
-      await expect(chat.confirmation).toBeVisible();
+      await chat.answerable();
       await expect(chat.log).toContainText(/Update itemsWaiting for you.*Pick seatQueued/);
       await check("4-confirmation");
       await chat.button("Confirm").click();
       await expect(chat.button("Aisle")).toBeVisible();
+      await chat.answerable();
       await check("5-question");
       await chat.button("Aisle").click();
       await expect(page.getByRole("alert")).toBeVisible();
@@ -139,4 +140,47 @@ for (const [surface, colorScheme, screen] of [
       await checker(page, chat, info)("reconnecting");
     });
   });
+}
+
+for (const colorScheme of ["light", "dark"] as const) {
+  for (const screen of [wide, phone]) {
+    test.describe(`${colorScheme}, ${screen === phone ? "phone" : "wide"}`, () => {
+      test.use({ ...screen, colorScheme, contextOptions: { reducedMotion: "reduce" } });
+
+      test("a question fits and passes axe in each place", async ({ page, chat, model }, info) => {
+        const check = async (state: string) => {
+          // Axe passes over what is inert.
+          await chat.answerable();
+          await expect(chat.button("Confirm")).toBeInViewport({ ratio: 1 });
+          await checker(page, chat, info)(state);
+        };
+        await model.will([
+          call("update_queue", { value: ["Cy", "Ann"] }),
+          call("pick_desk"),
+          call("print_ticket", { hasPaper: true }),
+          call("give_voucher", { to: "Ann", amount: 5 }),
+          call("refund_ticket", { ticket: 7, amount: 500 }),
+        ]);
+        await chat.open("/desk.html");
+        await chat.send();
+        await check("1-changes");
+        await chat.button("Confirm").click();
+        // A click on an inert button would be tried again from other scroll positions.
+        for (const name of ["North", "Say why not"]) {
+          await expect(chat.button(name)).toBeVisible();
+          await chat.answerable();
+          await chat.button(name).click();
+        }
+        await page.getByLabel("Amount").fill("5000");
+        await chat.button("Confirm").click();
+        await check("2-card");
+        await chat.button("Close assistant").click();
+        await check("3-floating");
+        await chat.button("Decline").click();
+        await expect(chat.confirmation).toContainText("4 of 4");
+        await page.goto("/desk.html?modal");
+        await check("4-modal");
+      });
+    });
+  }
 }

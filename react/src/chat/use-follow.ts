@@ -1,6 +1,7 @@
 import { type RefObject, useCallback, useEffect, useRef, useState } from "react";
 
 const NEAR_END_PX = 32;
+const MARGIN_PX = 12;
 
 interface Follow {
   scroller: RefObject<HTMLDivElement | null>;
@@ -23,7 +24,7 @@ export function useFollow(): Follow {
     setFollowing(true);
     const element = scroller.current;
     if (!element) return;
-    element.scrollTop = element.scrollHeight;
+    element.scrollTop = endOf(element);
     // When the list shrinks this is a move upwards, which must not pass for the user's.
     lastTop.current = element.scrollTop;
   }, []);
@@ -36,9 +37,9 @@ export function useFollow(): Follow {
     const element = scroller.current;
     if (!element) return;
     const onScroll = (): void => {
-      const { scrollTop, scrollHeight, clientHeight } = element;
+      const { scrollTop } = element;
       // Growth also moves the end away, so only a move upwards counts as leaving it.
-      if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) pinned.current = true;
+      if (endOf(element) - scrollTop < NEAR_END_PX) pinned.current = true;
       else if (scrollTop < lastTop.current) pinned.current = false;
       lastTop.current = scrollTop;
       setFollowing(pinned.current);
@@ -57,4 +58,13 @@ export function useFollow(): Follow {
   }, [follow]);
 
   return { scroller, following, follow, release };
+}
+
+/** The scroll position that shows the end, or the open question if queued calls would push it out. */
+function endOf(list: HTMLElement): number {
+  const end = list.scrollHeight - list.clientHeight;
+  const card = list.querySelector("[data-status=waiting]")?.getBoundingClientRect();
+  if (!card) return end;
+  const top = list.scrollTop + card.top - list.getBoundingClientRect().top;
+  return Math.min(end, top + Math.max(-MARGIN_PX, card.height + MARGIN_PX - list.clientHeight));
 }

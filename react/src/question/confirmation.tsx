@@ -106,12 +106,14 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
               {label("sayWhy")}
             </button>
           )}
-          <button type="button" className="pilot-button" onClick={once(decline)}>
-            {label(reason === undefined ? "cancel" : "decline")}
-          </button>
-          <button type="button" className="pilot-button pilot-primary" onClick={once(approve)}>
-            {label("approve")}
-          </button>
+          <div>
+            <button type="button" className="pilot-button" onClick={once(decline)}>
+              {label(reason === undefined ? "cancel" : "decline")}
+            </button>
+            <button type="button" className="pilot-button pilot-primary" onClick={once(approve)}>
+              {label("approve")}
+            </button>
+          </div>
         </div>
       </Guard>
     </>
