@@ -98,6 +98,21 @@ for (const mode of ["the page's", "a stored"]) {
       );
     });
 
+    test("Stop closes an approved call that has not started", async ({ chat, model }) => {
+      await model.will([refund(7), refund(8)]);
+      await chat.send();
+      await chat.button("Confirm").click();
+      await expect(chat.confirmation).toContainText("2 of 2");
+      await chat.button("Stop").click();
+      await chat.pause();
+      await reload(chat);
+      await expect(chat.log).toContainText(/Refund ticketCancelled.*Refund ticketCancelled/);
+      await expect(chat.log).not.toContainText("You approved");
+      await chat.send();
+      await chat.done();
+      expect((await model.report()).refunds).toEqual([]);
+    });
+
     test("questions and answers outlast a reload", async ({ page, chat, model }) => {
       await model.will([refund(7), voucher, call("pick_desk")]);
       await chat.send();

@@ -32,7 +32,7 @@ const STANDINGS: Record<Outcome, Standing> = {
   unmounted: { status: "Cancelled" },
   interrupted: { status: "Stopped", explanation: "toolMayHaveRun" },
   not_run: { status: "Mistyped" },
-  reply_failed: { status: "Stopped", explanation: "toolMayHaveRun" },
+  reply_failed: { status: "Failed", explanation: "toolError" },
   unanswered: { status: "Stopped", explanation: "toolMayHaveRun" },
   approval_missing: { status: "Cancelled" },
   approval_overtaken: { status: "Stopped", explanation: "toolMayHaveRun" },

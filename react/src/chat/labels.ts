@@ -49,7 +49,7 @@ const laterLabels = {
   loading: "Loading…",
   toolMayHaveRun: "It may have taken effect. Check before you ask again.",
   toolError: "This did not work.",
-  toolApprovalLapsed: "It was not run, since the approval was no longer valid. Ask again.",
+  toolApprovalLapsed: "The approval was no longer valid, so nothing ran this time.",
   toolApproved: "You approved this.",
   toolEdited: "You changed this and approved it.",
   toolChosen: "You answered:",

@@ -32,7 +32,9 @@ export function resultMarks(call: Call): ResultMarks {
 
 /** The user's changes to the input of a browser call or of a server call. */
 export function editsOf(call: Call): Edits | undefined {
-  return resultMarks(call).edits ?? (call.approval as { input?: Edits } | undefined)?.input;
+  // A result says what ran, which a repeated approval cannot change.
+  const approval = call.state === "output-available" ? undefined : call.approval;
+  return resultMarks(call).edits ?? (approval as { input?: Edits } | undefined)?.input;
 }
 
 export function markAsked(call: Call): Call {

@@ -32,29 +32,27 @@ export type Outcome = keyof typeof SENTENCES;
 
 /** Nothing, for a call that has not ended. Chats saved without codes have only the sentence. */
 export function outcomeOf(call: DynamicToolUIPart | ToolUIPart): Outcome | undefined {
-  const { outcome } = resultMarks(call);
-  if (outcome && Object.hasOwn(SENTENCES, outcome)) return outcome;
+  /** A code or a sentence only says why a call did not succeed. One may outlast a late result. */
+  function why(text: unknown, otherwise: Outcome): Outcome {
+    const outcomes = (Object.keys(SENTENCES) as Outcome[]).filter((outcome) => outcome !== "done");
+    const coded = outcomes.find((outcome) => outcome === resultMarks(call).outcome);
+    return coded ?? outcomes.find((outcome) => SENTENCES[outcome] === text) ?? otherwise;
+  }
   switch (call.state) {
     case "output-available": {
       const { output, preliminary } = call;
       if (preliminary) return undefined;
       const refused = isRecord(output) && (output.ok === false || output.success === false);
-      return refused ? ofSentence(output.reason, "failed") : "done";
+      return refused ? why(output.reason, "failed") : "done";
     }
     case "output-error":
-      return ofSentence(call.errorText, "failed");
+      return why(call.errorText, "failed");
     case "output-denied":
       // The endpoint may deny a call that the user approved.
-      return ofSentence(call.approval?.reason, call.approval?.approved ? "failed" : "declined");
+      return why(call.approval?.reason, call.approval?.approved ? "failed" : "declined");
     case "approval-responded":
-      return call.approval.approved ? undefined : ofSentence(call.approval.reason, "declined");
+      return call.approval.approved ? undefined : why(call.approval.reason, "declined");
     default:
       return undefined;
   }
-}
-
-/** A sentence is only ever the reason that a call did not succeed. */
-function ofSentence(text: unknown, otherwise: Outcome): Outcome {
-  const outcomes = Object.keys(SENTENCES) as Outcome[];
-  return outcomes.find((outcome) => outcome !== "done" && SENTENCES[outcome] === text) ?? otherwise;
 }
