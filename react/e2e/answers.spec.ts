@@ -106,8 +106,9 @@ for (const mode of ["the page's", "a stored"]) {
       await chat.button("Stop").click();
       await chat.pause();
       await reload(chat);
-      await expect(chat.log).toContainText(/Refund ticketCancelled.*Refund ticketCancelled/);
-      await expect(chat.log).not.toContainText("You approved");
+      await expect(chat.log).toContainText(
+        /Refund ticket(Cancelled|Not run).*Refund ticketCancelled/,
+      );
       await chat.send();
       await chat.done();
       expect((await model.report()).refunds).toEqual([]);

@@ -172,7 +172,12 @@ function interrupt(call: Call): Call {
 }
 
 function end(call: Call, answer: Answer): Call {
-  const cleared = { output: undefined, errorText: undefined, preliminary: undefined };
+  const cleared = {
+    output: undefined,
+    errorText: undefined,
+    preliminary: undefined,
+    resultProviderMetadata: undefined,
+  };
   return { ...unmarkAsked(call), ...cleared, ...answer } as Call;
 }
 
