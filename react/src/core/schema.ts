@@ -1,14 +1,18 @@
-import { asSchema } from "ai";
 import type { Tool } from "./offer.js";
+
+type SchemaCode = typeof import("./schemas/index.js");
+
+let loaded: SchemaCode | undefined;
+
+/** The code that converts and applies schemas, which a page needs only once it sends a message. */
+export async function loadSchemaCode(): Promise<SchemaCode> {
+  loaded ??= await import("./schemas/index.js").catch((cause: unknown) => {
+    throw new Error("The assistant could not be loaded. Check your connection.", { cause });
+  });
+  return loaded;
+}
 
 /** The input as the tool's handler takes it. Rejects if the schema refuses it. */
 export async function validate(tool: Tool, input: unknown): Promise<unknown> {
-  // A copy, so that a handler that changes its input does not rewrite the history.
-  const copy = input === undefined ? {} : structuredClone(input);
-  const result = await asSchema(tool.parameters).validate?.(copy);
-  if (!result) return copy;
-  if (result.success) return result.value;
-  const { issues } = result.error as { issues?: { path: PropertyKey[]; message: string }[] };
-  const lines = issues?.map(({ path, message }) => `${path.join(".") || "value"}: ${message}`);
-  throw new Error(`Invalid arguments. ${lines?.join("; ") ?? result.error.message}`);
+  return (await loadSchemaCode()).parse(tool.parameters, input);
 }

@@ -19,6 +19,9 @@ _MANY = {"allOf", "anyOf", "items", "oneOf", "prefixItems"}
 _NAMED = {"$defs", "definitions", "dependencies", "dependentSchemas", "patternProperties", "properties"}
 _NOT_FOR_THE_MODEL = {"$schema", "$id", "$defs", "definitions"}
 _DRAFT_7 = "http://json-schema.org/draft-07/schema#"
+# Where JSON Schema cannot state a page's rules exactly, the page sends one that refuses too little, and checks the rest
+# itself. Under this keyword it adds the one that guides the model.
+_SHOWN = "x-shown"
 
 # References that each name the next one twice would unfold, in a few hundred bytes, into billions of schemas.
 MOST_SCHEMAS = 30_000
@@ -37,25 +40,19 @@ class SchemaError(ValueError):
 
 def check_schema(schema: object) -> int:
     """How many schemas it holds, itself included."""
-    if not isinstance(schema, dict):
-        raise SchemaError(".inputSchema", "Must be a JSON Schema object.")
-    schema = cast(Schema, schema)
-    count = _count(schema)
-    try:
-        jsonschema_rs.meta.validate(_with_draft(schema))
-    except jsonschema_rs.ValidationError as error:
-        path = "".join(f".{key}" for key in error.instance_path)
-        raise SchemaError(f".inputSchema{path}", "This is not valid JSON Schema.") from None
-    return count
+    count = _check(schema, ".inputSchema")
+    shown = _shown(cast(Schema, schema))
+    return count if shown is schema else max(count, _check(shown, f".inputSchema.{_SHOWN}"))
 
 
 def is_object(schema: Schema) -> bool:
-    top = _top(schema)
+    top = _top(_shown(schema))
     return top.get("type", "object" if "properties" in top else None) == "object"
 
 
 def for_the_model(schema: Schema) -> Schema:
     """The same rules in the one spelling that every provider takes: an object, with references only to `$defs`."""
+    schema = _readable(_shown(schema))
     names: dict[str, str] = {}
     waiting: list[str] = []
 
@@ -85,15 +82,42 @@ def for_the_model(schema: Schema) -> Schema:
 
 
 def find_mistakes(schema: Schema, value: object, prefix: Sequence[str]) -> list[str]:
+    schema = _readable(schema)
     try:
         validator = _compile(schema)
     except jsonschema_rs.ValidationError:
         # JavaScript has patterns, such as `[^]`, that no other engine reads. The page checks those itself.
-        validator = _compile(_without_patterns(schema))
+        validator = _compile(_without_patterns(schema, lambda _: True))
     return [
         f"- {'.'.join(map(str, [*prefix, *error.instance_path])) or 'arguments'}: {error.message[:_LONGEST_MISTAKE]}"
         for error in islice(validator.iter_errors(cast(Any, value)), _MOST_MISTAKES)
     ]
+
+
+def _check(schema: object, path: str) -> int:
+    if not isinstance(schema, dict):
+        raise SchemaError(path, "Must be a JSON Schema object.")
+    schema = cast(Schema, schema)
+    count = _count(schema)
+    try:
+        jsonschema_rs.meta.validate(_with_draft(_readable(schema)))
+    except jsonschema_rs.ValidationError as error:
+        path += "".join(f".{key}" for key in error.instance_path)
+        raise SchemaError(path, "This is not valid JSON Schema.") from None
+    return count
+
+
+def _shown(schema: Schema) -> Schema:
+    return schema.get(_SHOWN, schema)
+
+
+def _readable(schema: Schema) -> Schema:
+    """Less the patterns, such as `[\\w-.]`, that JavaScript takes and JSON Schema does not."""
+    if jsonschema_rs.meta.is_valid(_with_draft(schema)):
+        return schema
+    return _without_patterns(
+        schema, lambda text: not jsonschema_rs.meta.is_valid({"$schema": _DRAFT_7, "pattern": text})
+    )
 
 
 def _compile(schema: Schema) -> jsonschema_rs.Validator:
@@ -181,6 +205,11 @@ def _walk(node: Schema) -> Iterator[Schema]:
         yield found
 
 
-def _without_patterns(node: Schema) -> Schema:
-    dropped = {"pattern", "patternProperties", "additionalProperties"} if "patternProperties" in node else {"pattern"}
-    return _map({key: value for key, value in node.items() if key not in dropped}, _without_patterns)
+def _without_patterns(node: Schema, is_dropped: Callable[[str], bool]) -> Schema:
+    dropped: set[str] = set()
+    if isinstance(pattern := node.get("pattern"), str) and is_dropped(pattern):
+        dropped.add("pattern")
+    if any(map(is_dropped, as_object(node.get("patternProperties")))):
+        dropped |= {"patternProperties", "additionalProperties"}
+    kept = {key: value for key, value in node.items() if key not in dropped}
+    return _map(kept, lambda child: _without_patterns(child, is_dropped))
