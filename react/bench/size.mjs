@@ -47,7 +47,8 @@ console.table({
   "with PilotSidebar": sidebar.sizes,
 });
 
-const isChat = (id) => /\/dist\/chat\/|\/node_modules\//.test(id);
+// `diff` comes with the question, which is loaded on demand.
+const isChat = (id) => /\/dist\/chat\/|\/node_modules\/(?!diff\/)/.test(id);
 assert(sidebar.modules.some(isChat));
 assert.deepEqual(hooks.modules.filter(isChat), [], "The hooks alone must ship no chat.");
 assert(

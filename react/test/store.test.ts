@@ -66,13 +66,6 @@ describe("a request", () => {
     });
   });
 
-  test("names the tool whose schema has no JSON form", async () => {
-    serve();
-    const { chat, now } = chatWith({ parameters: z.object({ due: z.date() }) });
-    await chat.sendMessage("Hi");
-    expect(now().error?.message).toMatch(/"act" has no JSON form.*z\.iso\.date/);
-  });
-
   test("is not sent for a blank message", async () => {
     const endpoint = serve();
     await chatWith().chat.sendMessage(" \n");

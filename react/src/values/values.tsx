@@ -1,20 +1,29 @@
-import { Fragment, type ReactNode } from "react";
+import { Fragment, type ReactNode, useMemo } from "react";
 import { isRecord } from "../core/json.js";
-import { differences } from "./differences.js";
-import { toWords } from "./words.js";
+import { type Difference, differences } from "./differences.js";
+import { Marker, Text } from "./text.js";
+import { wordsFor } from "./words.js";
+
+/** Text that could pass for a value of another type, or whose spaces would not show. */
+const NEEDS_QUOTES = /^(Yes|No|\((none|empty|empty list|no fields)\))$|^[\s"“]|\s$/;
+/** What a `Date` is in JSON. */
+const MOMENT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 
 /** A JSON value as words and values. Nothing is cut, since the user may be approving it. */
 export function Values({ value }: { value: unknown }): ReactNode {
   if (!isRecord(value)) return <Value value={value} />;
-  const entries = Object.entries(value);
-  if (entries.length === 0) return null;
+  const keys = Object.keys(value);
+  if (keys.length === 0) return null;
+  const words = wordsFor(keys);
   return (
     <dl className="pilot-values">
-      {entries.map(([key, child]) => (
+      {keys.map((key, at) => (
         <Fragment key={key}>
-          <dt>{toWords(key)}</dt>
+          <dt>
+            <Text text={words[at] as string} />
+          </dt>
           <dd>
-            <Value value={child} />
+            <Value value={value[key]} />
           </dd>
         </Fragment>
       ))}
@@ -22,43 +31,97 @@ export function Values({ value }: { value: unknown }): ReactNode {
   );
 }
 
-function Value({ value }: { value: unknown }): ReactNode {
+/** `beside` is the value that it replaces, or that replaces it. */
+function Value({ value, beside }: { value: unknown; beside?: unknown }): ReactNode {
   if (typeof value === "boolean") return value ? "Yes" : "No";
-  if (value === null || value === undefined || value === "") return "—";
+  if (value === null || value === undefined) return <Marker>(none)</Marker>;
+  if (typeof value === "string") return <Sentence text={value} beside={beside} />;
   if (typeof value !== "object") return <bdi>{String(value)}</bdi>;
-  if (Object.keys(value).length === 0) return "—";
-  if (!Array.isArray(value)) return <Values value={value} />;
-  const inline = value.every((item) => typeof item !== "object" && !String(item).includes(","));
-  return value.map((item, at) => (
-    // biome-ignore lint/suspicious/noArrayIndexKey: JSON rows have no identity but their place
-    <div key={at} className={inline ? "pilot-item" : "pilot-row"}>
-      <Value value={item} />
+  if (!Array.isArray(value)) {
+    return Object.keys(value).length > 0 ? <Values value={value} /> : <Marker>(no fields)</Marker>;
+  }
+  if (value.length === 0) return <Marker>(empty list)</Marker>;
+  const inline = value.every((item) => typeof item !== "object" && !/[,\n]/.test(String(item)));
+  return (
+    <div>
+      {beside !== undefined && <Marker>(list) </Marker>}
+      {value.map((item, at) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: JSON rows have no identity but their place
+        <div key={at} className={inline ? "pilot-item" : "pilot-row"}>
+          <Value value={item} />
+        </div>
+      ))}
     </div>
-  ));
+  );
+}
+
+function Sentence({ text, beside }: { text: string; beside: unknown }): ReactNode {
+  if (text === "") return <Marker>(empty)</Marker>;
+  const shown = <Text text={text} beside={beside} />;
+  if (NEEDS_QUOTES.test(text) || String(Number.parseFloat(text)) === text) return <q>{shown}</q>;
+  const moment = MOMENT.test(text) ? new Date(text) : undefined;
+  if (moment?.toJSON() !== text) return shown;
+  // In UTC, the user's midnight may fall on another day.
+  const local = moment.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "long" });
+  return (
+    <span>
+      {shown} <Marker>({local})</Marker>
+    </span>
+  );
 }
 
 /** What a new value changes: the old struck out, the new beside it. */
 export function Changes({ before, after }: { before: unknown; after: unknown }): ReactNode {
-  const found = differences(before, after);
-  if (found.length === 0) return <Values value={after} />;
+  const found = useMemo(() => differences(before, after), [before, after]);
+  if (found.length === 0) return <Marker>Nothing changes.</Marker>;
   return (
     <ul className="pilot-changes">
       {found.map((change, at) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: several rows may share a path
-        <li key={at}>
-          {change.path.length > 0 && <span>{change.path.map(toWords).join(" › ")}</span>}
-          {change.before !== undefined && (
-            <del>
-              <Value value={change.before} />
-            </del>
-          )}
-          {change.after !== undefined && (
-            <ins>
-              <Value value={change.after} />
-            </ins>
-          )}
-        </li>
+        <Change key={at} {...change} />
       ))}
     </ul>
+  );
+}
+
+function Change({ path, before, after, from, to, order }: Difference): ReactNode {
+  const isEdit = before !== undefined && after !== undefined;
+  const steps = path.map((step, at) => (
+    // biome-ignore lint/suspicious/noArrayIndexKey: a step is known by its depth
+    <Fragment key={at}>
+      {at > 0 && " › "}
+      <Text text={step} />
+    </Fragment>
+  ));
+  // Most screen readers say nothing of <del> and <ins>, so words that only they read come first.
+  return (
+    <li>
+      {steps.length > 0 && <span className="pilot-path">{steps} </span>}
+      {before !== undefined && (
+        <>
+          <span className="pilot-spoken">{isEdit ? "Changed from " : "Removed "}</span>
+          <del>
+            <Value value={before} beside={after} />
+          </del>
+        </>
+      )}
+      {after !== undefined && (
+        <>
+          <span className="pilot-spoken">{isEdit ? " to " : "Added "}</span>
+          <ins>
+            <Value value={after} beside={before} />
+          </ins>
+        </>
+      )}
+      {(from || to) && (
+        <Marker>{from && to ? `moves from #${from} to #${to}` : ` at #${from ?? to}`}</Marker>
+      )}
+      {order && (
+        <>
+          <Marker>New order: </Marker>
+          <Value value={order} />
+        </>
+      )}
+    </li>
   );
 }
