@@ -4,13 +4,16 @@ type SchemaCode = typeof import("./schemas/index.js");
 
 let loaded: SchemaCode | undefined;
 
-/** The code that converts and applies schemas, which a page needs only once it sends a message. */
+/** The code that converts and applies schemas, which the first render does not wait for. */
 export async function loadSchemaCode(): Promise<SchemaCode> {
   loaded ??= await import("./schemas/index.js").catch((cause: unknown) => {
-    throw new Error("The assistant could not be loaded. Check your connection.", { cause });
+    throw new Error("The assistant could not be loaded. Try again, or reload the page.", { cause });
   });
   return loaded;
 }
+
+// So that the first message need not wait for it. If this fails, that message tries again.
+if (typeof document !== "undefined") loadSchemaCode().catch(() => {});
 
 /** The input as the tool's handler takes it. Rejects if the schema refuses it. */
 export async function validate(tool: Tool, input: unknown): Promise<unknown> {
