@@ -132,6 +132,7 @@ describe("what is drawn", () => {
     ["a b", "a\u00a0b", "Changed from a b to a[U+00A0]b"],
     [["a"], ["b", "a"], "Added b at #1"],
     [[..."abc"], [..."cab"], "c moves from #3 to #1"],
+    [[5, 6, 7, 8, 9], [9, 8, 7, 6, 5], "New order: 1. 92. 83. 74. 65. 5"],
     [{ a: 1 }, { a: 1 }, "Nothing changes."],
   ])("for %j and %j reads: %s", (before, after, expected) => {
     expect(change(before, after)).toBe(expected);

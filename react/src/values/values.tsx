@@ -119,7 +119,15 @@ function Change({ path, before, after, from, to, order }: Difference): ReactNode
       {order && (
         <>
           <Marker>New order: </Marker>
-          <Value value={order} />
+          <div>
+            {order.map((name, at) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: the place is what is shown
+              <div key={at}>
+                <Marker>{at + 1}. </Marker>
+                <Text text={name} />
+              </div>
+            ))}
+          </div>
         </>
       )}
     </li>
