@@ -15,6 +15,14 @@ export async function loadSchemaCode(): Promise<SchemaCode> {
 // So that the first message need not wait for it. If this fails, that message tries again.
 if (typeof document !== "undefined") loadSchemaCode().catch(() => {});
 
+/** An input that its schema refuses. The message is for the model. */
+export class InvalidInput extends Error {
+  constructor(readonly issues: { path: string; message: string }[]) {
+    const lines = issues.map(({ path, message }) => `${path || "value"}: ${message}`);
+    super(`Invalid arguments. ${lines.join("; ")}`);
+  }
+}
+
 /** The input as the tool's handler takes it. Rejects if the schema refuses it. */
 export async function validate(tool: Tool, input: unknown): Promise<unknown> {
   return (await loadSchemaCode()).parse(tool.parameters, input);

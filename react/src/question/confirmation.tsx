@@ -2,8 +2,10 @@ import { type MouseEvent, type ReactNode, useEffect, useId, useRef, useState } f
 import { messageOf } from "../core/json.js";
 import type { Preview } from "../core/offer.js";
 import type { ConfirmPrompt, Edits } from "../core/prompt.js";
+import { InvalidInput } from "../core/schema.js";
 import { useFocusAfterRender } from "../provider/focus.js";
 import { Changes, Values } from "../values/values.js";
+import { toWords } from "../values/words.js";
 import { EditField, type Entry, fromEntry, toEntry } from "./edit-field.js";
 import { Guard } from "./guard.js";
 import { useConfirmLabel } from "./labels.js";
@@ -42,7 +44,7 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
     if (!inputs.every((input) => input.reportValidity()) || !isStillShown()) return;
     prompt
       .approve(editsIn(entries, prompt))
-      .catch((error) => change({ problem: messageOf(error) }));
+      .catch((error) => change({ problem: problemIn(error) }));
   }
 
   const decline = (): void => prompt.refuse("declined", reason?.trim() || undefined);
@@ -153,6 +155,13 @@ function editsIn(entries: Draft["entries"], { editable }: ConfirmPrompt): Edits 
     .filter(([name, proposed]) => entries[name] !== toEntry(proposed))
     .map(([name, proposed]) => [name, fromEntry(entries[name] as Entry, proposed)]);
   return edits.length > 0 ? Object.fromEntries(edits) : undefined;
+}
+
+function problemIn(error: unknown): string {
+  if (!(error instanceof InvalidInput)) return messageOf(error);
+  return error.issues
+    .map(({ path, message }) => (path ? `${toWords(path)}: ${message}` : message))
+    .join("\n");
 }
 
 function without(value: unknown, keys: string[]): unknown {

@@ -1,5 +1,6 @@
 import { asSchema, type FlexibleSchema } from "ai";
 import * as z from "zod/v4/core";
+import { InvalidInput } from "../schema.js";
 import { takesNothing } from "./convert.js";
 import { toDate } from "./dates.js";
 import { fromJson } from "./from-json.js";
@@ -24,10 +25,8 @@ export async function parse(schema: FlexibleSchema<unknown>, input: unknown): Pr
     if (dated) result = (await checker.validate?.(dated.value)) ?? result;
   }
   if (result.success) return result.value;
-  const lines = issuesOf(result.error)?.map(
-    (issue) => `${pathOf(issue).join(".") || "value"}: ${issue.message}`,
-  );
-  throw new Error(`Invalid arguments. ${lines?.join("; ") ?? result.error.message}`);
+  const issues: Issue[] = issuesOf(result.error) ?? [result.error];
+  throw new InvalidInput(issues.map((it) => ({ path: pathOf(it).join("."), message: it.message })));
 }
 
 function issuesOf(error: Error): Issue[] | undefined {
