@@ -22,7 +22,8 @@ test("the model fills in nested fields and rows, and submits with the user's con
     [call("set_booking_field", { field: "guests.1.name", value: "Cy" }), call("submit_booking")],
   );
   await chat.send();
-  await expect(chat.confirmation).toContainText("Submit booking");
+  await expect(chat.confirmation).toHaveAccessibleName("Submit booking");
+  await expect(chat.confirmation).toContainText(/Email\s*ada@example.com.*Bergen.*Ada.*Cy/);
   await expect(page.getByLabel("Guest 2")).toHaveValue("Cy");
   await expect(page.locator("output")).toBeEmpty();
   await chat.button("Confirm").click();
@@ -49,6 +50,7 @@ for (const { rules, email, message } of [
     await chat.button("Confirm").click();
     await chat.done();
     expect((await model.results()).at(-1)).toContain(`{"success":false,"message":"${message}`);
+    await chat.log.getByText("Submit booking").click();
     await expect(chat.log).toContainText(message);
     await expect(page.locator("output")).toBeEmpty();
   });

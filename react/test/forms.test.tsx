@@ -92,14 +92,15 @@ describe("filling in", () => {
   });
 
   test("skips what the form does not have or would misread, and says why", async () => {
-    const values = { emial: "a", vip: "false", items: "A", "address.city": "Oslo" };
+    const values = { emial: "a", vip: "maybe", items: "A", "address.city": "Oslo" };
     expect(await results({}, setAll(values))).toEqual([
       {
         ok: false,
         written: ["address.city"],
         skipped: ["emial", "vip", "items"],
         errors: {
-          emial: "The form has no such field to fill in.",
+          emial:
+            "The form has no such field to fill in. Use: email, vip, address.city, address.zip, items, items.0.sku.",
           vip: "Expected true or false, without quotes.",
           items: "Expected a list.",
         },

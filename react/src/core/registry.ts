@@ -10,11 +10,15 @@ export class Registry {
   readonly #registrations = new Set<Registration>();
 
   add(offer: Offer): Registration {
-    // Mounting stays linear in production, where nobody reads the warning.
-    if (process.env.NODE_ENV !== "production") warnOfClashes(this, offer);
     const registration: Registration = new Cell<Offer | undefined>(offer);
     this.#registrations.add(registration);
-    if (offer.kind === "form") void load(offer);
+    const loading = offer.kind === "form" ? load(offer) : undefined;
+    // Mounting stays linear in production, where nobody reads the warning.
+    if (process.env.NODE_ENV !== "production") {
+      const check = (): void => warnOfClashes(registration, this.#registrations);
+      if (loading) void loading.then(check);
+      else check();
+    }
     return registration;
   }
 
@@ -72,9 +76,12 @@ function load(form: Extract<Offer, { kind: "form" }>): Promise<void> {
   });
 }
 
-function warnOfClashes(registry: Registry, offer: Offer): void {
-  const taken = registry.tools();
-  const clashes = registry.offers(offer.kind).some(({ name }) => name === offer.name)
+function warnOfClashes(added: Registration, all: Set<Registration>): void {
+  const offer = added.get();
+  if (!offer) return;
+  const others = [...all].flatMap((other) => (other === added ? [] : (other.get() ?? [])));
+  const taken = new Set(others.flatMap((other) => other.tools().map(({ name }) => name)));
+  const clashes = others.some(({ kind, name }) => kind === offer.kind && name === offer.name)
     ? [offer]
     : offer.tools().filter(({ name }) => taken.has(name));
   for (const { name } of clashes) {

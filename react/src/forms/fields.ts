@@ -1,96 +1,148 @@
-import type { UseFormReturn } from "react-hook-form";
-import { isRecord } from "../core/json.js";
-import { registeredFields } from "./internals.js";
+// A form as a tree. A change is planned as a second tree, so the two can be compared and shown.
+import { toJson } from "../core/json.js";
 
-/** The paths that can be written now: single values, whole lists, and the cells of their rows. */
-export function fieldPaths(form: UseFormReturn): string[] {
-  const registered = registeredFields(form);
-  const paths = new Set([...pathsIn(form.getValues()), ...registered.map(({ name }) => name)]);
-  for (const { name, disabled } of registered) if (disabled) paths.delete(name);
-  return [...paths];
+export type Field = Input | Group | Rows;
+
+export interface Choice {
+  value: unknown;
+  label?: string;
+  disabled?: boolean;
 }
 
-function pathsIn(value: unknown, path = ""): string[] {
-  if (Array.isArray(value)) {
-    const cells = value.flatMap((row, at) => (isRecord(row) ? pathsIn(row, `${path}.${at}`) : []));
-    return [path, ...cells];
-  }
-  if (!isRecord(value)) return [path];
-  return Object.entries(value).flatMap(([key, child]) => pathsIn(child, join(path, key)));
+/** What a field takes. `datetime` is ISO 8601 text, and `Date` is the object. */
+export type Kind =
+  | ("text" | "number" | "integer" | "boolean" | "choice" | "list" | "file" | "any")
+  | ("date" | "time" | "datetime-local" | "datetime" | "Date");
+
+export interface Traits {
+  kind: Kind;
+  label?: string;
+  description?: string;
+  /** Of text, such as `email`. */
+  format?: string;
+  /** Of a `choice`, or of a `list`'s items. */
+  choices?: Choice[];
+  /** Of a `list`'s items. */
+  itemKind?: Kind;
+  min?: number | string;
+  max?: number | string;
+  maxLength?: number;
+  isLocked?: boolean;
+  isSecret?: boolean;
 }
 
-export interface Written {
-  written: string[];
-  skipped: string[];
-  /** By path: why a value was skipped, or what validation says of it. */
-  errors: Record<string, string>;
+/** The elements that show a field. */
+export interface Control {
+  elements: HTMLElement[];
+  /** The only one among them that holds text, if there is one. */
+  input?: HTMLInputElement | HTMLTextAreaElement;
+  /** `register` has the elements, as opposed to a `Controller`. */
+  isNative: boolean;
+  /** The form holds the text after `valueAsNumber`, `valueAsDate` or `setValueAs`. */
+  converts: boolean;
+  /** A value is entered through the elements, since only the app knows how it is held or shown. */
+  isOperated: boolean;
 }
 
-export async function writeFields(form: UseFormReturn, values: object): Promise<Written> {
-  const { written, skipped, errors }: Written = { written: [], skipped: [], errors: {} };
-
-  function write(path: string, value: unknown): void {
-    const known = fieldPaths(form).includes(path);
-    // A group is written member by member, so the members that are not named keep their values.
-    if (!known && isRecord(value)) {
-      for (const [key, child] of Object.entries(value)) write(join(path, key), child);
-      return;
-    }
-    const current: unknown = known ? form.getValues(path) : undefined;
-    const problem = known ? mismatch(current, value) : "The form has no such field to fill in.";
-    if (problem) {
-      skipped.push(path);
-      errors[path] = problem;
-      return;
-    }
-    const typed = current instanceof Date && typeof value === "string" ? new Date(value) : value;
-    form.setValue(path, typed, { shouldDirty: true, shouldTouch: true });
-    written.push(path);
-  }
-
-  for (const [path, value] of Object.entries(values)) write(path, value);
-  // Validation waits for the last value, since one field's rule may read another.
-  if (written.length > 0) await form.trigger(written);
-  for (const path of written) {
-    Object.assign(errors, errorMessages(form.getFieldState(path).error, path));
-  }
-  return { written, skipped, errors };
+export interface Input extends Traits {
+  /** What the user entered, as JSON: a text, a day, an option's value. */
+  entry: unknown;
+  /** What `setValue` is given to put that entry there. */
+  value: unknown;
+  /** The value of the field when it is empty. */
+  blank: unknown;
+  /** A number is held as its text, as the user's own typing would be. */
+  holdsText?: boolean;
+  control?: Control;
 }
 
-/** Catches the values that a form would take without complaint and then misread. */
-function mismatch(current: unknown, value: unknown): string | undefined {
-  if (Array.isArray(current) && !Array.isArray(value)) return "Expected a list.";
-  if (typeof current === "boolean" && /^(true|false|yes|no)$/i.test(String(value))) {
-    return typeof value === "string" ? "Expected true or false, without quotes." : undefined;
-  }
-  if (typeof current === "string" && isRecord(value)) return "Expected text.";
-  if (current instanceof Date && typeof value === "string" && Number.isNaN(Date.parse(value))) {
-    return "Expected an ISO 8601 date.";
-  }
-  return undefined;
+export interface Group {
+  kind: "group";
+  label?: string;
+  members: Map<string, Field>;
+  /** One control holds the whole object. */
+  isControl?: boolean;
+  /** The form holds null in place of the object. */
+  isNull?: boolean;
 }
 
-/** react-hook-form's tree of errors, as messages by path. */
-export function errorMessages(errors: unknown, path = ""): Record<string, string> {
-  if (typeof errors !== "object" || errors === null) return {};
-  const { type, message } = errors as { type?: unknown; message?: unknown };
-  // A form may have fields called "type" or "message", but their errors are objects.
-  if (typeof message === "string" && message !== "") return { [path]: message };
-  if (typeof type === "string") return { [path]: `Fails the "${type}" rule.` };
-  return Object.assign(
-    {},
-    ...Object.entries(errors).map(([key, child]) =>
-      child instanceof Element ? {} : errorMessages(child, join(path, key)),
-    ),
-  );
+export interface Rows {
+  kind: "rows";
+  label?: string;
+  rows: Field[];
+  /** An empty row, unless nothing tells what one is like. */
+  blankRow?: Field;
 }
 
-export function asSentence(messages: Record<string, string>): string {
-  return Object.entries(messages)
-    .map(([path, message]) => `${path}: ${message}`)
-    .join("; ");
+export function isInput(field: Field): field is Input {
+  return field.kind !== "group" && field.kind !== "rows";
 }
 
-function join(path: string, key: string): string {
-  return path === "" ? key : `${path}.${key}`;
+export function join(path: string, key: string | number): string {
+  return path === "" ? String(key) : `${path}.${key}`;
+}
+
+/** The path that a cell shares with the same cell of every other row: `guests.N.name`. */
+export function columnOf(path: string): string {
+  return path.replace(/(?<=\.)\d+(?=\.|$)/g, "N");
+}
+
+export function childrenOf(field: Field): [string, Field][] {
+  if (field.kind === "rows") return field.rows.map((row, at) => [String(at), row]);
+  return field.kind === "group" && !field.isNull ? [...field.members] : [];
+}
+
+/** A field and all that is inside it, by path. */
+export function fieldsIn(field: Field, path = ""): [string, Field][] {
+  return [
+    [path, field],
+    ...childrenOf(field).flatMap(([key, it]) => fieldsIn(it, join(path, key))),
+  ];
+}
+
+export function inputsIn(field: Field, path = ""): [string, Input][] {
+  return fieldsIn(field, path).filter((pair): pair is [string, Input] => isInput(pair[1]));
+}
+
+export function fieldAt(root: Field, path: string): Field | undefined {
+  const fields = root.kind === "group" || root.kind === "rows" ? childrenOf(root) : [];
+  const [key, child] = fields.find(([key]) => `${path}.`.startsWith(`${key}.`)) ?? [];
+  return child && key !== path ? fieldAt(child, path.slice(`${key}.`.length)) : child;
+}
+
+/** Whether the user can change nothing in it. Values with no control have no say. */
+export function isLocked(field: Field): boolean {
+  if (isInput(field)) return Boolean(field.isLocked);
+  const shown = inputsIn(field).filter(([, input]) => input.control && !isHidden(input));
+  return shown.length > 0 && shown.every(([, input]) => input.isLocked);
+}
+
+export function isHidden(input: Input): boolean {
+  return input.control?.input?.type === "hidden";
+}
+
+export function isEmpty(entry: unknown): boolean {
+  return (entry ?? "") === "" || (Array.isArray(entry) && entry.length === 0);
+}
+
+/** A tree as plain data. Members for which `pick` gives nothing are left out. */
+export function toData(field: Field, pick: (input: Input) => unknown): unknown {
+  if (isInput(field)) return pick(field);
+  if (field.kind === "rows") return field.rows.map((row) => toData(row, pick));
+  if (field.isNull) return null;
+  const members = [...field.members].map(([key, member]) => [key, toData(member, pick)]);
+  return Object.fromEntries(members.filter(([, data]) => data !== undefined));
+}
+
+/** Equal for two fields with the same entries. */
+export function fingerprint(field: Field): string {
+  const entries = fieldsIn(field).flatMap(([path, it]) => {
+    if (it.kind === "rows") return `${path} ${it.rows.length}`;
+    return isInput(it) && !isEmpty(it.entry) ? `${path} ${JSON.stringify(toJson(it.entry))}` : [];
+  });
+  return entries.sort().join("\n");
+}
+
+export function isSame(one: Field, other: Field): boolean {
+  return fingerprint(one) === fingerprint(other);
 }

@@ -1,3 +1,2 @@
 // Imported on demand, when a form mounts. Import only types from this folder elsewhere.
-export { fieldPaths } from "./fields.js";
-export { formTools } from "./tools.js";
+export { formFields, formState, formTools } from "./tools.js";

@@ -1,6 +1,7 @@
 import type { UseFormReturn } from "react-hook-form";
-import { asSentence, errorMessages } from "./fields.js";
-import { isSubmitting, registeredFields } from "./internals.js";
+import { formElement, shownFields } from "./elements.js";
+import { asSentence, errorMessages } from "./errors.js";
+import { isSubmitting } from "./internals.js";
 
 export interface Submitted {
   success: boolean;
@@ -13,7 +14,7 @@ const NEVER_STARTED = "The form's onSubmit did not call handleSubmit, so the out
 
 /** Submits as the user's click would, and waits for the form's own handler. */
 export async function submitForm(form: UseFormReturn): Promise<Submitted> {
-  const element = formElement(form);
+  const element = formElement(shownFields(form));
   if (!element) return failed("The <form> is not on the page, or its inputs have no name.");
   if (isSubmitting(form)) return failed("The form is already being submitted.");
   // The browser's own rules would swallow the submit event without a word.
@@ -60,19 +61,6 @@ function outcome(form: UseFormReturn): Promise<Submitted> {
       },
     });
   });
-}
-
-function formElement(form: UseFormReturn): HTMLFormElement | undefined {
-  const fields = registeredFields(form);
-  const owner = fields.find(({ element }) => element?.isConnected && element.form)?.element?.form;
-  if (owner) return owner;
-  // Controlled inputs can only be found by name, and a tie must not submit the wrong form.
-  const scores = [...document.forms].map(
-    (candidate) => fields.filter(({ name }) => candidate.elements.namedItem(name)).length,
-  );
-  const best = Math.max(1, ...scores);
-  const at = scores.indexOf(best);
-  return at === scores.lastIndexOf(best) ? document.forms[at] : undefined;
 }
 
 function failed(message: string): Submitted {

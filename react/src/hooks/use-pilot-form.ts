@@ -1,14 +1,21 @@
-import type { UseFormReturn } from "react-hook-form";
+import { useContext } from "react";
+import type { ZodType } from "zod";
+import type { Binding } from "../forms/binding.js";
+import { PilotContext } from "../provider/context.js";
 import { useOffer } from "./use-offer.js";
 
 /** What `useForm()` returns, described so that apps without react-hook-form still type-check. */
 type Form = { control: object } & Record<"setValue" | "subscribe", (...args: never[]) => unknown>;
 
 export interface PilotFormOptions {
-  /** The middle of the four tools' names. The default is `form`. */
+  /** The middle of the tools' names. The default is `form`. */
   name?: string;
   /** Which tools ask the user first. Both do by default. */
   confirm?: { submit?: boolean; reset?: boolean };
+  /** Describes the fields whose controls do not, such as a date picker or a combobox. */
+  schema?: ZodType;
+  /** Shows the model the form's values, but for passwords, card details and one-time codes. */
+  showValues?: boolean;
 }
 
 let code: typeof import("../forms/index.js") | undefined;
@@ -25,15 +32,22 @@ export function usePilotForm<F extends Form>(form: F, options: PilotFormOptions 
         "not usePilotForm({ form }).",
     );
   }
-  const { name = "form", confirm = {} } = options;
-  const bound = form as unknown as UseFormReturn;
-  useOffer({
+  const { name = "form" } = options;
+  const chat = useContext(PilotContext)?.chat;
+  const binding: Binding = {
+    ...options,
+    name,
+    form: form as unknown as Binding["form"],
+    isMounted: () => newest() !== undefined,
+    rendered: async () => chat?.rendered(),
+  };
+  const newest = useOffer({
     kind: "form",
     name,
     load,
-    fields: () => code?.fieldPaths(bound),
-    tools: () => code?.formTools(bound, name, confirm) ?? [],
-    state: () => undefined,
+    tools: () => code?.formTools(binding) ?? [],
+    fields: () => code?.formFields(binding),
+    state: () => code?.formState(binding),
   });
   return form;
 }

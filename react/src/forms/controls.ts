@@ -1,0 +1,204 @@
+// What a field's elements say that it takes, and how a value is entered through them.
+import { Children, isValidElement, type ReactNode } from "react";
+import type { Shown } from "./elements.js";
+import type { Choice, Control, Kind, Traits } from "./fields.js";
+import { groupLabelOf, labelOf, tidy } from "./labels.js";
+import { closest, type Props } from "./react-tree.js";
+
+const RADIO = "[type=radio],[role=radio]";
+const CHECKBOX = "[type=checkbox],[role=checkbox],[role=switch]";
+const KINDS: Record<string, Kind> = {
+  number: "number",
+  range: "number",
+  date: "date",
+  time: "time",
+  "datetime-local": "datetime-local",
+  file: "file",
+};
+const FORMATS: Record<string, string> = {
+  email: "email",
+  url: "URL",
+  tel: "phone number",
+  month: "YYYY-MM",
+  week: "YYYY-Www",
+  color: "#rrggbb",
+};
+
+/** `holdsList` tells a group with one checkbox from a single checkbox. */
+export function readControl(
+  shown: Shown,
+  holdsList: boolean,
+): Partial<Traits> & { control: Control } {
+  const { elements, isNative } = shown;
+  const options = readOptions(shown, holdsList);
+  const texts = elements.filter(holdsText);
+  const input = !options && texts.length === 1 ? texts[0] : undefined;
+  const traits = options ?? (input && readInput(input));
+  const isGroup =
+    elements.filter((it) => isSeen(it) && it.matches(`${RADIO},${CHECKBOX}`)).length > 1;
+  const hasOwnDisplay = elements.some((element) => !isSeen(element));
+  return {
+    ...traits,
+    label:
+      isGroup || (traits?.kind === "list" && !elements.some(isSelect))
+        ? groupLabelOf(elements)
+        : (nameOf(elements) ?? tidy(input?.placeholder)),
+    isLocked: isLocked(elements),
+    control: {
+      elements,
+      input,
+      isNative,
+      converts: shown.conversion !== undefined && input !== undefined,
+      isOperated:
+        traits?.kind === "choice"
+          ? !isNative || (hasOwnDisplay && !elements.some(isSelect))
+          : !isNative && /^(date|time)/.test(traits?.kind ?? ""),
+    },
+  };
+}
+
+/** A library may keep an input out of sight, for autofill, beside the element that it draws. */
+function isSeen(element: HTMLElement): boolean {
+  return element.getAttribute("aria-hidden") !== "true";
+}
+
+function isSelect(element: HTMLElement): element is HTMLSelectElement {
+  return element.matches("select");
+}
+
+function holdsText(element: HTMLElement): element is HTMLInputElement {
+  return (
+    element.matches("input,textarea") && isSeen(element) && !element.matches(`${RADIO},${CHECKBOX}`)
+  );
+}
+
+function nameOf(elements: HTMLElement[]): string | undefined {
+  const drawn = elements.flatMap((it) => (isSeen(it) ? it : (drawnFor(it) ?? [])));
+  // A button beside an input, such as "Show password", does not name the field.
+  const named = drawn.filter((it) => !it.matches("button:not([role])"));
+  return [...(named.length > 0 ? named : drawn), ...elements.filter((it) => !isSeen(it))]
+    .map(labelOf)
+    .find(Boolean);
+}
+
+function drawnFor(element: HTMLElement): HTMLElement | undefined {
+  const before = element.previousElementSibling as HTMLElement | null;
+  return before?.matches("[role=combobox]") ? before : undefined;
+}
+
+function isLocked(elements: HTMLElement[]): boolean {
+  const holders = elements.filter((element) => !element.matches("button:not([role])"));
+  const asked = holders.length > 0 ? holders : elements;
+  return (
+    asked.length > 0 &&
+    asked.every(
+      (element) =>
+        element.matches(":disabled,[aria-disabled=true],[aria-readonly=true]") ||
+        element.matches("fieldset:disabled div") ||
+        // A picker's text is read-only while its popup is not.
+        element.matches("[readonly]:not([aria-haspopup],[role=combobox])"),
+    )
+  );
+}
+
+function readInput(input: HTMLInputElement): Partial<Traits> {
+  const kind = KINDS[input.type];
+  const limit = (text: string | undefined): number | string | undefined =>
+    text && kind ? (kind === "number" ? Number(text) : text) : undefined;
+  return {
+    kind,
+    format: FORMATS[input.type],
+    min: limit(input.min),
+    max: limit(input.max),
+    maxLength: !kind && input.maxLength > 0 ? input.maxLength : undefined,
+  };
+}
+
+function readOptions(shown: Shown, holdsList: boolean): Partial<Traits> | undefined {
+  const { elements, isNative } = shown;
+  // The DOM has every value as text, and an app's own prop has its type.
+  const typed = (element: HTMLElement): unknown =>
+    (isNative ? undefined : shown.ownerOf(element)?.props.value) ?? element.getAttribute("value");
+  const choiceOf = (element: HTMLElement): Choice => ({
+    value: typed(element) ?? "on",
+    label: labelOf(element) ?? tidy(element.textContent),
+    disabled: element.matches(":disabled,[aria-disabled=true]"),
+  });
+  const seen = elements.filter(isSeen);
+
+  const [select, another] = elements.filter(isSelect);
+  // A control of several parts, such as a country code and a number, has no one list of choices.
+  if (another || (select && elements.some(holdsText))) return undefined;
+  if (select) {
+    const choices = [...select.querySelectorAll("option")].map((option) => ({
+      value: option.value,
+      label: tidy(option.label || option.text),
+      disabled: option.disabled || option.parentElement?.matches("optgroup[disabled]"),
+    }));
+    return { kind: select.multiple ? "list" : "choice", choices };
+  }
+  const radios = seen.filter((element) => element.matches(RADIO));
+  if (radios.length > 0) {
+    const choices = radios.map(choiceOf);
+    return areDistinct(choices) ? { kind: "choice", choices } : {};
+  }
+  const boxes = seen.filter((element) => element.matches(CHECKBOX));
+  if (boxes.length > 1 || (boxes.length > 0 && holdsList)) {
+    const choices = boxes.map(choiceOf);
+    const isKnown = areDistinct(choices) && choices.every(({ value }) => value !== "on");
+    return isKnown && (isNative || holdsList) ? { kind: "list", choices } : {};
+  }
+  if (boxes.length > 0) return { kind: "boolean" };
+
+  const autofill = elements.find((element) => !isSeen(element) && drawnFor(element));
+  const menu = autofill && closest(shown.ownerOf(autofill), (it) => "value" in it && it.children);
+  const choices = menu ? menuChoices(menu.children as ReactNode) : [];
+  return choices.length > 0 ? { kind: menu?.multiple ? "list" : "choice", choices } : undefined;
+}
+
+function areDistinct(choices: Choice[]): boolean {
+  return new Set(choices.map(({ value }) => value)).size === choices.length;
+}
+
+/** A closed MUI select has its items only as its children. */
+function menuChoices(children: ReactNode): Choice[] {
+  return Children.toArray(children).flatMap((item) => {
+    if (!isValidElement<Props>(item) || !/string|number|boolean/.test(typeof item.props.value))
+      return [];
+    const { value, disabled } = item.props;
+    return { value, label: tidy(wordsIn(item)), disabled: Boolean(disabled) };
+  });
+}
+
+function wordsIn(node: ReactNode): string {
+  if (isValidElement<Props>(node))
+    return wordsIn((node.props.primary ?? node.props.children) as ReactNode);
+  if (Array.isArray(node)) return node.map(wordsIn).join("");
+  return typeof node === "string" || typeof node === "number" ? String(node) : "";
+}
+
+/** The option or the text that an operated control shows. */
+export function shownText({ elements, input }: Control): string | undefined {
+  const radios = elements.filter((element) => element.matches(RADIO) && isSeen(element));
+  if (radios.length === 0) return (input ?? holderOf(elements))?.value;
+  const checked = radios.find((radio) => radio.matches(":checked,[aria-checked=true]"));
+  return checked?.getAttribute("value") ?? "";
+}
+
+/** Enters a value as the user or the browser's autofill would, so the app's own handler takes it. */
+export function operate({ elements, input }: Control, text: string): void {
+  const radios = elements.filter((element) => element.matches(RADIO) && isSeen(element));
+  radios.find((radio) => radio.getAttribute("value") === text)?.click();
+  const holder = radios.length === 0 ? (input ?? holderOf(elements)) : undefined;
+  if (!holder) return;
+  // React drops the event unless the value differs from the last that was assigned in this way.
+  if (holder.value === text && !isSelect(holder)) holder.value = text ? "" : " ";
+  Reflect.set(Object.getPrototypeOf(holder), "value", text, holder);
+  holder.dispatchEvent(new Event(isSelect(holder) ? "change" : "input", { bubbles: true }));
+}
+
+function holderOf(elements: HTMLElement[]): HTMLInputElement | HTMLSelectElement | undefined {
+  return (
+    elements.find(isSelect) ?? elements.find((it): it is HTMLInputElement => it.matches("input"))
+  );
+}

@@ -1,0 +1,104 @@
+// Puts a planned change into the form and its controls.
+import type { Binding } from "./binding.js";
+import { operate, shownText } from "./controls.js";
+import {
+  childrenOf,
+  type Field,
+  type Input,
+  inputsIn,
+  isInput,
+  isSame,
+  join,
+  toData,
+} from "./fields.js";
+import { keepFocus } from "./focus.js";
+import { registeredFields } from "./internals.js";
+import type { Change } from "./plan.js";
+import { readForm } from "./read.js";
+
+/** `before` must be the field as the page shows it now. */
+export async function write(binding: Binding, { path, before, after }: Change): Promise<void> {
+  if (before === after) return;
+  if (isInput(before) && isInput(after)) return enter(binding, path, before, after);
+  if (!isEditable(before, after)) return replace(binding, path, after);
+  const olds = new Map(childrenOf(before));
+  for (const [key, child] of childrenOf(after)) {
+    const old = olds.get(key) as Field;
+    if (!isSame(old, child))
+      await write(binding, { path: join(path, key), before: old, after: child });
+  }
+}
+
+/** Whether the controls that are there can take the change, so that no row is mounted anew. */
+function isEditable(before: Field, after: Field): boolean {
+  if (isInput(before)) return isSame(before, after) || (!!before.control && !before.isLocked);
+  const [olds, news] = [new Map(childrenOf(before)), childrenOf(after)];
+  return (
+    olds.size === news.length &&
+    news.every(([key, child]) => olds.has(key) && isEditable(olds.get(key) as Field, child))
+  );
+}
+
+async function enter(binding: Binding, path: string, before: Input, after: Input): Promise<void> {
+  const { control } = before;
+  if (control?.isOperated) {
+    const text = String(after.entry ?? "");
+    if (shownText(control) !== text) {
+      operate(control, text);
+      // The app's handler for the next control may read this one's value from its last render.
+      await binding.rendered();
+    }
+    if (after.value === undefined) return;
+  }
+  setValue(binding, path, after.value);
+}
+
+async function replace(binding: Binding, path: string, after: Field): Promise<void> {
+  const { form } = binding;
+  const wasInvalid = form.getFieldState(path).invalid;
+  const stopKeeping = after.kind === "rows" ? keepFocus(binding, path, after) : undefined;
+  const data = toData(after, ({ value, control, blank }) =>
+    value === undefined && control ? blank : value,
+  );
+  setValue(binding, path, data);
+  await binding.rendered();
+  stopKeeping?.();
+
+  const inputs = new Map(inputsIn(readForm(binding)));
+  for (const [cell, wanted] of inputsIn(after, path)) {
+    const shown = inputs.get(cell);
+    if (!shown?.control) continue;
+    const { input, isNative, converts, isOperated } = shown.control;
+    // A new file input is empty, and a new input converts its value again.
+    if (input?.type === "file" && isNative && wanted.value instanceof FileList) {
+      (input as HTMLInputElement).files = wanted.value;
+    } else if (converts || isOperated) {
+      await enter(binding, cell, shown, wanted);
+    }
+  }
+  if (wasInvalid) {
+    // Errors are kept by a row's place, which may have changed.
+    form.clearErrors(path);
+    await form.trigger(path);
+  }
+}
+
+/** A control that holds an object hears only of changes to the whole of it. */
+function setValue({ form }: Binding, path: string, value: unknown): void {
+  const owner = registeredFields(form).find(
+    ({ name, isMounted }) => isMounted && path.startsWith(`${name}.`),
+  );
+  const keys = owner ? path.slice(owner.name.length + 1).split(".") : [];
+  const name = owner?.name ?? path;
+  form.setValue(name, withMember(form.getValues(name), keys, value), {
+    shouldDirty: true,
+    shouldTouch: true,
+  });
+}
+
+function withMember(whole: unknown, [key, ...keys]: string[], value: unknown): unknown {
+  if (key === undefined) return value;
+  const copy = Object.assign(Array.isArray(whole) ? [] : {}, whole) as Record<string, unknown>;
+  copy[key] = withMember(copy[key], keys, value);
+  return copy;
+}
