@@ -99,9 +99,39 @@ function App() {
   });
   const form = pilot.usePilotForm(useForm({ defaultValues, resolver: zodResolver(contact) }), {
     name: "contact",
+    schema: contact,
   });
   pilot.usePilotInstructions("You are on the list page.");
   return h("form", { onSubmit: form.handleSubmit(() => {}) }, h("input", form.register("name")));
+}
+
+const trip = z.object({
+  city: z.string().meta({ title: "Where to", description: "A town." }),
+  country: z.enum(["", "Norway", "Côte d'Ivoire", "new_zealand"]),
+  zone: z.enum(Array.from({ length: 40 }, (_, at) => `zone ${at}`)).nullable(),
+  day: z.iso.date().nullable(),
+  at: z.iso.time().nullable(),
+  seats: z.int().min(1).nullable(),
+  budget: z.number().nullable(),
+  insured: z.boolean(),
+  meals: z.array(z.enum(["lunch", "dinner"])),
+  reference: z.string().readonly(),
+  cardNumber: z
+    .string()
+    .refine((text) => text.length !== 4, { error: ({ input }) => `${input} is short.` }),
+  home: z.object({ street: z.string(), zip: z.string() }).nullable(),
+  guests: z.array(z.object({ name: z.string(), age: z.int().optional() })),
+});
+const blankTrip = {
+  ...{ city: "", country: "", zone: null, day: null, at: null, seats: null, budget: null },
+  ...{ insured: false, meals: [], reference: "R-1", cardNumber: "", home: null, guests: [] },
+};
+let tripForm;
+
+function Trip() {
+  tripForm = useForm({ defaultValues: blankTrip, resolver: zodResolver(trip) });
+  pilot.usePilotForm(tripForm, { name: "trip", schema: trip, showValues: true });
+  return null;
 }
 
 function renderConfirm({ approve, cancel }) {
@@ -117,10 +147,18 @@ async function comeToRest() {
 
 const root = createRoot(document.querySelector("main"));
 const stored = acts.includes("reload") && { chats: true, chatId: "chat" };
+const hasTrip = acts.some((act) => act.startsWith("type:"));
 
 function load() {
   chat = undefined;
-  root.render(h(pilot.Pilot, { key: Math.random(), apiUrl, renderConfirm, ...stored }, h(App)));
+  root.render(
+    h(
+      pilot.Pilot,
+      { key: Math.random(), apiUrl, renderConfirm, ...stored },
+      h(App),
+      hasTrip && h(Trip),
+    ),
+  );
 }
 
 load();
@@ -139,6 +177,7 @@ for (const act of acts) {
         question = open;
       });
   } else if (verb === "why") prompt.get().refuse("declined", rest);
+  else if (verb === "type") tripForm.setValue(...rest.split("="));
   else if (verb === "attach") chat.sendMessage(rest, [FILE]);
   else if (act === "reload") load();
   else chat.sendMessage(act);

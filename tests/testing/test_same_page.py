@@ -3,6 +3,7 @@
 import json
 import subprocess
 from contextlib import suppress
+from datetime import date, time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
@@ -148,6 +149,38 @@ class Contact(BaseModel):
     guests: list[Guest]
 
 
+def not_short(number):
+    if len(number) == 4:
+        raise ValueError(f"{number} is short.")
+    return number
+
+
+class Home(BaseModel):
+    street: str
+    zip: str
+
+
+class Traveller(BaseModel):
+    name: str
+    age: int = 30
+
+
+class Trip(BaseModel):
+    city: str = Field(title="Where to", description="A town.")
+    country: Literal["", "Norway", "Côte d'Ivoire", "new_zealand"]
+    zone: Literal[tuple(f"zone {at}" for at in range(40))] | None
+    day: date | None
+    at: time | None
+    seats: Annotated[int, Field(ge=1)] | None
+    budget: float | None
+    insured: bool
+    meals: list[Literal["lunch", "dinner"]]
+    reference: str = Field("R-1", json_schema_extra={"readOnly": True})
+    card_number: Annotated[str, AfterValidator(not_short)] = Field(alias="cardNumber")
+    home: Home | None
+    guests: list[Traveller]
+
+
 class Tag(BaseModel):
     label: str
 
@@ -189,6 +222,7 @@ def play_in_python(endpoint, acts):
     page.action(lambda: None, name="pick", description="Ask the user.", render_and_wait=True)
     page.form("contact", Contact)
     page.instructions("You are on the list page.")
+    trip = any(act.startswith("type:") for act in acts) and page.form("trip", Trip, show_values=True)
     do = {
         "approve": page.approve,
         "decline": page.decline,
@@ -197,6 +231,7 @@ def play_in_python(endpoint, acts):
         "edit": edit,
         "why": page.decline,
         "attach": attach,
+        "type": lambda typed: trip.values.update([typed.split("=")]),
     }
     for act in acts:
         verb, *rest = act.split(":", 1)
@@ -260,6 +295,40 @@ def test_the_same_registration_sends_the_same_requests_as_the_react_hooks(
     assert len(ours) == len(answers)
     assert [list(body["tools"]) for body in ours] == [list(body["tools"]) for body in theirs]
     assert list(map(lines, ours)) == list(map(lines, theirs))
+
+
+def test_both_pages_describe_map_and_refuse_a_forms_values_alike(handler, host, provider, agent, play_in_react):
+    def fill(**values):
+        return Call("set_trip_fields", {"values": values})
+
+    def add(**row):
+        return Call("add_trip_row", {"list": "guests", "row": row})
+
+    def remove(index):
+        return Call("remove_trip_row", {"list": "guests", "index": index})
+
+    wrong = {"country": "Peru", "zone": "zone 77", "day": "2030-02-30", "at": "7", "seats": 1.5, "budget": "1,500"}
+    loose = {"country": "cote d'ivoire", "zone": "ZONE 39", "day": "2030-1-2", "at": "7:05:09 pm", "seats": "2"}
+    answers = [
+        fill(**wrong, insured="maybe", meals=["tea"], reference="R-2", home="Oslo", guests=["Ann"], town="Oslo"),
+        fill(**loose, budget="9.5", insured="yes", meals="Dinner", home={"street": "Main", "zip": 150}),
+        Answer(fill(country="New Zealand country", seats=None, day=""), add(name="Ann", age="7"), add(nom="Bo")),
+        Answer(add(name="Bo"), fill(guests=[{"name": "Bo"}, {"name": "Ann"}]), remove(2), remove(0)),
+        Answer(fill(city="Oslo"), fill(city="Bergen"), fill(city="Bodø"), fill(city="Alta")),
+        Answer(fill(cardNumber="4242"), Call("inspect_context")),
+        fill(guests=[{"name": f"Guest {at}", "age": at} for at in range(120)]),
+        "Done.",
+    ]
+    acts, posted = ["type:city=Oslo", "type:cardNumber=4242", "Go", "decline", "approve"], []
+    for play in (play_in_python, lambda endpoint, acts: play_in_react(host(endpoint), acts)):
+        provider.will(*answers)
+        play(endpoint := Overheard(handler(agent=agent)), acts)
+        posted.append(endpoint.take())
+        for tool in (tool for body in posted[-1] for tool in body["tools"].values()):
+            tool["inputSchema"].pop("$schema", None)
+
+    assert len(posted[0]) == len(answers)
+    assert list(map(lines, posted[0])) == list(map(lines, posted[1]))
 
 
 def test_a_stored_chat_tells_the_model_the_same_across_reloads(handler, host, provider, agent, play_in_react):

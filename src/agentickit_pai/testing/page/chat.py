@@ -202,7 +202,7 @@ class Chat:
             return answers.fail(call, str(error) or _FAILED, Outcome.NOT_RUN)
         marks = {"answer": is_confirmed and "approved", "edits": edits}
         try:
-            if tool.mutating and not is_confirmed:
+            if not is_confirmed and (tool.mutating or tool.asks(given)):
                 return _Question(call, "confirm", tool.description)
             if tool.render_and_wait:
                 return _Question(call, "render", tool.description, edits)

@@ -19,6 +19,8 @@ class Tool:
     mutating: bool = False
     render_and_wait: bool = False
     editable: Sequence[str] = ()
+    asks: Callable[[Any], bool] = lambda _: False
+    """Whether the user is asked about this input, though the tool is not `mutating`."""
 
     @classmethod
     def of(

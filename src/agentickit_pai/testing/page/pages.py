@@ -136,10 +136,17 @@ class _Hooks:
         on_submit: Callable[[Any], object] | None = None,
         confirm_submit: bool = True,
         confirm_reset: bool = True,
+        show_values: bool = False,
     ) -> Form:
         """`usePilotForm`. The fields are those of `schema`, and start as `values`, their defaults, or empty."""
         bound = FormTools(
-            name, schema, values or {}, on_submit, confirm_submit=confirm_submit, confirm_reset=confirm_reset
+            name,
+            schema,
+            values or {},
+            on_submit,
+            confirm_submit=confirm_submit,
+            confirm_reset=confirm_reset,
+            show_values=show_values,
         )
         self._registry.add(name, bound, bound.tools)
         return bound.form

@@ -47,7 +47,7 @@ class Registry:
         return {
             "context": {
                 state.name: {"description": state.description, "value": as_json(state.value)}
-                for state in self._all(State)
+                for state in self._states()
             },
             "instructions": self._instructions(),
             "tools": {
@@ -59,6 +59,9 @@ class Registry:
     def _all(self, kind: type) -> list[Any]:
         return [offer.subject for offer in self._offers.values() if isinstance(offer.subject, kind)]
 
+    def _states(self) -> list[State]:
+        return [*(state for bound in self._all(FormTools) for state in bound.state()), *self._all(State)]
+
     def _instructions(self) -> list[str]:
         return [text for text in self._all(str) if text.strip()]
 
@@ -66,7 +69,7 @@ class Registry:
         page = {
             "states": [
                 {"name": state.name, "description": state.description, **_preview(as_json(state.value))}
-                for state in self._all(State)
+                for state in self._states()
             ],
             "actions": [
                 {
@@ -78,7 +81,7 @@ class Registry:
                 for name, tool in self.tools().items()
                 if name != _INSPECT
             ],
-            "forms": [{"name": bound.form.name, "fields": list(bound.fields())} for bound in self._all(FormTools)],
+            "forms": [{"name": bound.form.name, "fields": bound.fields()} for bound in self._all(FormTools)],
             "instructions": self._instructions(),
         }
         section = given.get("filter")

@@ -13,12 +13,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
+from datetime import date, datetime, time
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, Literal, cast
 
 from opentelemetry import trace
-from pydantic import AfterValidator, create_model
+from pydantic import AfterValidator, BaseModel, Field, create_model
 from pydantic_ai import ModelMessage, ModelRequest, ToolDefinition
 from pydantic_ai.models.function import AgentInfo, DeltaToolCall, DeltaToolCalls, FunctionModel
 
@@ -155,13 +156,27 @@ def _state(description: str) -> Callable[[AsyncPage], object]:
     return lambda page: page.state("zzname", _VALUE, description=description, writable=bool(description))
 
 
-def _form(name: str, start: object, **options: Any) -> Callable[[AsyncPage], object]:
-    schema = create_model("Form", zzfield=(Any, start))
+def _form(name: str, start: object, hint: Any = Any, **options: Any) -> Callable[[AsyncPage], object]:
+    schema = create_model("Form", zzfield=(hint, start))
     return lambda page: page.form(name, schema, confirm_submit=False, **options)
 
 
-def _fill(key: str, start: object, values: dict[str, object]) -> Sample:
-    return Sample(key, "a form", _form("zzname", start), call=(1, {"values": values}))
+def _fill(key: str, start: object, values: dict[str, object], hint: Any = Any) -> Sample:
+    return Sample(key, "a form", _form("zzname", start, hint), call=(1, {"values": values}))
+
+
+def _locked() -> Sample:
+    """The form has a second field, so that its tools name one."""
+    locked = (str, Field("", json_schema_extra={"readOnly": True}))
+    schema = create_model("Form", zzfield=(str, ""), zztext=locked)
+    return Sample("read-only", "a form", lambda page: page.form("zzname", schema), call=(1, {"values": {_TEXT: 1}}))
+
+
+class _Row(BaseModel):
+    zzfield: str
+
+
+_ROWS = list[_Row]
 
 
 def _action(function: Callable[..., object], **options: Any) -> Callable[[AsyncPage], object]:
@@ -220,11 +235,18 @@ SAMPLES = (
     Sample(STATE, prepare=_state("")),
     Sample(FRAMING, prepare=lambda page: (_action(lambda: _TEXT)(page), _state("zzdescription")(page)), call=(0, {})),
     Sample(FRAMING, "a form", _form("form", "")),
-    Sample(FRAMING, "a form", _form("form", [])),
+    Sample(FRAMING, "a form", _form("form", [], _ROWS)),
     _fill("no such field", "", {_TEXT: 1}),
     _fill("not a list", [], {"zzfield": 1}),
-    _fill("not a boolean", False, {"zzfield": "yes"}),
+    _fill("not a boolean", False, {"zzfield": _TEXT}),
     _fill("not text", "", {"zzfield": {}}),
+    _fill("not a number", 0, {"zzfield": _TEXT}),
+    _fill("not a whole number", 0, {"zzfield": 0.5}, int),
+    _fill("not a choice", "", {"zzfield": 1}, Literal["zzfield"]),
+    *(_fill("not a date", None, {"zzfield": _TEXT}, hint) for hint in (date, time, datetime)),
+    _fill("not an object", [], {"zzfield": [[]]}, _ROWS),
+    Sample("no such row", "a form", _form("zzname", [], _ROWS), call=(5, {"list": "zzfield", "index": 0})),
+    _locked(),
     Sample("submit failed", "a form", _form("zzname", "", on_submit=_fail), call=(2, {})),
     Sample("action failed", prepare=_action(lambda: _fail()), call=(0, {})),
     Sample("invalid arguments", prepare=_action(_take), call=(0, {"zzfield": 1})),

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from .templates import FRAMING, STATE, TOOLS, Templates
+from .templates import FRAMING, STATE, TOOLS, Templates, placeholders_in, released
 
 _Path = tuple[str | int, ...]
 _REMOVED: Any = object()
@@ -142,6 +142,10 @@ class _Separator:
             self.found.state.append(_dump(values))
             self._describe({name: value for name, value in values.items() if name != "value"})
             return None
+        if key in released():
+            # A later release may add to a sentence, and what the first did not say cannot be compared.
+            said = {name for template in released()[key] for name in placeholders_in(template)}
+            values = {name: value for name, value in values.items() if name in said}
         # A value may itself be wording, as when the page gives the reason for a refusal.
         read = {name: self._line(value, path) if len(value) < len(line) else value for name, value in values.items()}
         return f"<{key}{''.join(f', {name}: {value}' for name, value in sorted(read.items()))}>"
@@ -157,7 +161,13 @@ class _Separator:
     def _data(self, value: Any, path: _Path) -> Any:
         """A tool's result. Its shape is the user's, but its strings may be wording."""
         if isinstance(value, list):
-            return [self._data(item, path) for item in cast(list[Any], value)]
+            items: list[Any] = []
+            for item in cast(list[Any], value):
+                read = self._data(item, path)
+                # A later release may have more tools for the same thing, as it has for a form's rows.
+                if not (isinstance(item, dict) and self._tool(cast(dict[str, Any], item)) and read in items):
+                    items.append(read)
+            return items
         if not isinstance(value, dict):
             return self._text(value, path) if isinstance(value, str) else value
         members = cast(dict[str, Any], value)
