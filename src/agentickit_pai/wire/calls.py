@@ -130,21 +130,17 @@ class CallFrames:
         return frames
 
     def _ask(self, call: _Open, question: Question, sign: Callable[[str, str, Any], str]) -> list[Frame]:
-        """The request itself can carry no metadata, so the input is sent with it, even if the page has that."""
+        """The request can carry no metadata, so the input does, even if the page has had that."""
         if question.arguments is not None:
-            call.input = self._for_the_page(call, question.arguments)
-        shown, announced = self._show(call), self._input(call, "tool-input-available", on_server=True)
+            call.input, call.has_input = self._for_the_page(call, question.arguments), False
+        frames = self._show(call)
         marks = {"description": question.description, "editable": list(question.editable), "edited": list(call.edits)}
-        metadata = with_marks(announced.get("providerMetadata", call.metadata), **marks)
-        return [
-            *shown,
-            {**announced, "providerMetadata": metadata} if metadata else announced,
-            {
-                "type": "tool-approval-request",
-                "approvalId": sign(call.id, call.name, call.input),
-                "toolCallId": call.id,
-            },
-        ]
+        if any(marks.values()) or not call.has_input:
+            announced = self._input(call, "tool-input-available", on_server=True)
+            metadata = with_marks(announced.get("providerMetadata", call.metadata), **marks)
+            frames.append({**announced, "providerMetadata": metadata} if metadata else announced)
+        request = {"approvalId": sign(call.id, call.name, call.input), "toolCallId": call.id}
+        return [*frames, {"type": "tool-approval-request", **request}]
 
     def _settle(self, call: _Open, frame: Frame) -> list[Frame]:
         kind: str = frame["type"]
