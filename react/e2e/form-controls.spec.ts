@@ -144,7 +144,7 @@ test.describe("native controls", () => {
     await expect.poll(() => held).toHaveLength(1);
     arrive();
 
-    await expect(chat.confirmation).toContainText(/Full name\s*Grace\s*Ada/);
+    await expect(chat.confirmation).toContainText("Full name Changed from Grace to Ada");
     await expect(name).toHaveValue("Grace");
     await chat.button("Confirm").click();
     await chat.done();
@@ -323,4 +323,20 @@ test.describe("rows", () => {
     await chat.button("Undo").click();
     await expect(page.getByLabel("Guest 1")).toHaveValue("Ann");
   });
+});
+
+test("a submit's question is still there after a reload, once the form's code has loaded", async ({
+  page,
+  chat,
+  model,
+}) => {
+  await chat.open(at("native"));
+  await model.will([call("submit_form")]);
+  await chat.send();
+  await expect(chat.confirmation).toContainText(/Reference\s*R-1/);
+  await page.reload();
+  await expect(chat.confirmation).toContainText(/Reference\s*R-1/);
+  await chat.button("Confirm").click();
+  await chat.done();
+  await expect(page.locator("output")).toContainText("R-1");
 });

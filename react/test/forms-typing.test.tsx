@@ -50,7 +50,10 @@ describe("a fill", () => {
       await type(label, "a");
       // Writing the same text does not make it the model's.
       const { asks, turn } = await page.run(fill({ [field]: "Ada" }), fill({ [field]: "Bo" }));
-      expect([asks, question()]).toEqual([true, expect.stringContaining(`${label}AdaBo`)]);
+      expect([asks, question()]).toEqual([
+        true,
+        expect.stringContaining(`${label} Changed from Ada to Bo`),
+      ]);
       await click("Cancel");
       await turn;
       expect(textOf(label)).toBe("Ada");
@@ -59,7 +62,10 @@ describe("a fill", () => {
 
   test("asks about an input that the user cannot see", async () => {
     const { asks } = await openForm(contact, blank).run(fill({ price: "1" }));
-    expect([asks, question()]).toEqual([true, expect.stringContaining("Price101")]);
+    expect([asks, question()]).toEqual([
+      true,
+      expect.stringContaining("Price Changed from 10 to 1"),
+    ]);
   });
 
   test("does not overwrite typing that it unlocks without having asked", async () => {
@@ -93,7 +99,7 @@ describe("Undo", () => {
     const page = openForm(contact, blank);
     await type("Name", "Ada");
     const { turn } = await page.run(call("reset_form"));
-    expect(question()).toContain("NameAda—");
+    expect(question()).toContain("Name Changed from Ada to (empty)");
     expect(question()).not.toMatch(/City|Street/);
     await click("Confirm");
     await turn;
@@ -178,7 +184,7 @@ describe("with showValues", () => {
     const page = openForm((form) => <Account form={form} />, start);
     await type("Code", "918273");
     const { turn } = await page.run(fill({ code: "000000" }));
-    expect(question()).toMatch(/Code•{14}Say/);
+    expect(question()).toContain("Code Changed from •••••• to ••••••••");
     await click("Confirm");
     await turn;
     await click("Undo");
