@@ -140,6 +140,17 @@ test("a question floats while its chat is out of sight, with what was typed", as
   await expect.poll(() => model.results()).toEqual([expect.stringContaining("Refunded 60.0.")]);
 });
 
+test("a question floats over the list of chats", async ({ page, chat, model }) => {
+  await model.will([refund(7)]);
+  await chat.openStored("surface=modal");
+  await chat.send();
+  await chat.answerable();
+  await chat.button("Chats").click();
+  await expect(page.getByRole("heading", { name: "Refund ticket" })).toBeVisible();
+  await chat.button("Confirm").click();
+  await chat.done();
+});
+
 for (const make of ["Radix", "MUI", "Native"]) {
   for (const query of ["", "modal"]) {
     test(`questions work over a ${make} dialog ${query}`, async ({ page, chat, model }) => {

@@ -90,7 +90,7 @@ test("an approval survives a reload, and its tool runs once though the model fai
   await chat.send();
   await expect(chat.confirmation).toBeVisible();
   await page.reload();
-  await expect(chat.confirmation).toContainText("Refund ticket");
+  await expect(chat.confirmation).toHaveAccessibleName("Refund ticket");
   await expect(chat.log).toContainText("Add itemDone");
   expect((await model.report()).refunds).toEqual([]);
   await chat.button("Confirm").click();

@@ -3,7 +3,7 @@ import { memo, type ReactNode, useRef, useState } from "react";
 import { type Call, callsOf, filesOf, type Part, textOf, waitingCalls } from "../core/history.js";
 import type { Note } from "../core/notes.js";
 import type { Prompt } from "../core/prompt.js";
-import type { Branch } from "../core/snapshot.js";
+import type { Branch, ChatStatus } from "../core/snapshot.js";
 import { usePilot } from "../provider/context.js";
 import { useFocusAfterRender } from "../provider/focus.js";
 import { Question } from "../question/question.js";
@@ -20,8 +20,8 @@ import { ToolCard } from "./tool-card.js";
 interface Props {
   message: UIMessage;
   notes: ReadonlyMap<string, Note>;
-  /** Whether its turn is still under way. */
-  live: boolean;
+  /** The status of its turn, while that is under way. */
+  live: ChatStatus | undefined;
   /** The open question, if it is about this message. */
   prompt: Prompt | undefined;
   drawsPrompt: boolean;
@@ -50,7 +50,9 @@ export const Message = memo(function Message(props: Props): ReactNode {
   function unfinished(call: Call): CallStatus {
     if (!live) return "Stopped";
     if (prompt) return prompt.callId === call.toolCallId ? "Waiting" : "Queued";
-    const runs = next ? call === next && call.state === "input-available" : true;
+    const runs = next
+      ? call === next && call.state === "input-available" && live === "running"
+      : true;
     return runs ? "Running" : "Queued";
   }
 
@@ -64,7 +66,7 @@ export const Message = memo(function Message(props: Props): ReactNode {
         </ToolCard>
       );
     }
-    const growing = live && "state" in part && part.state === "streaming";
+    const growing = live !== undefined && "state" in part && part.state === "streaming";
     switch (part.type) {
       case "text":
         if (part.text.trim() === "" || editing) return null;

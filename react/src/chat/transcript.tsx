@@ -93,7 +93,7 @@ export function Transcript({ chatKey, snapshot, showing, onTurn, children }: Pro
                   summarizedTo={at === mark?.at ? mark.afterCall : undefined}
                   message={message}
                   notes={notes}
-                  live={live}
+                  live={live ? status : undefined}
                   prompt={live ? prompt : undefined}
                   drawsPrompt={live && drawsPrompt}
                   branch={branches[message.id]}

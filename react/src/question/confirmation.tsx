@@ -1,4 +1,12 @@
-import { type MouseEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import {
+  type MouseEvent,
+  type ReactNode,
+  useCallback,
+  useEffect,
+  useId,
+  useRef,
+  useState,
+} from "react";
 import { messageOf } from "../core/json.js";
 import type { Preview } from "../core/offer.js";
 import type { ConfirmPrompt, Edits } from "../core/prompt.js";
@@ -128,15 +136,15 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
  */
 function usePreview(prompt: ConfirmPrompt): [Preview, () => boolean] {
   const [shown, setShown] = useState(prompt.preview);
-  function refresh(): Preview {
+  const refresh = useCallback(() => {
     const now = prompt.preview();
-    if (!isSame(now, shown)) setShown(now);
+    setShown((before) => (isSame(now, before) ? before : now));
     return now;
-  }
+  }, [prompt]);
   useEffect(() => {
     const timer = setInterval(refresh, CHECK_MS);
     return () => clearInterval(timer);
-  });
+  }, [refresh]);
   return [shown, () => isSame(refresh().after, shown.after)];
 }
 
