@@ -20,7 +20,10 @@ test("form code that fails to load costs only the form, and the next request tri
 
   const [first, second] = endpoint.bodies.map(({ tools }) => Object.keys(tools));
   expect(first).toEqual(["inspect_context", "act"]);
-  expect(logged.mock.calls[0]?.[0]).toContain('the form "contact" did not load');
+  expect(logged).toHaveBeenCalledWith(
+    expect.stringContaining('the form "contact" did not load'),
+    expect.any(Error),
+  );
   expect(second).toContain("submit_contact");
 });
 

@@ -2,7 +2,7 @@
 import { screen } from "@testing-library/react";
 import { useState } from "react";
 import { Controller } from "react-hook-form";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { call } from "./endpoint.js";
 import { type Form, fill, openForm, question, textOf } from "./form-page.js";
 import { click, user } from "./page.js";
@@ -178,6 +178,48 @@ describe("with showValues", () => {
     expect(result()).toEqual({ success: false, message: 'key: "••••••" is too easy to guess.' });
     for (const secret of Object.values(secrets))
       expect(JSON.stringify(bodies)).not.toContain(secret);
+  });
+
+  test("a password on an earlier step stays secret, and the rest of that step is shown", async () => {
+    function Wizard({ form: { control } }: { form: Form }) {
+      const [step, setStep] = useState(0);
+      const input = (name: string, type: string) => (
+        <Controller
+          name={name}
+          control={control}
+          render={({ field }) => <input aria-label={name} type={type} {...field} />}
+        />
+      );
+      return (
+        <>
+          {step === 1 && input("user", "text")}
+          {step === 1 && input("key", "password")}
+          {step === 2 && input("saved", "password")}
+          <button type="button" onClick={() => setStep(step + 1)}>
+            Next
+          </button>
+        </>
+      );
+    }
+    const page = openForm(
+      (form) => <Wizard form={form} />,
+      { user: "", key: "", saved: "hunter1" },
+      { showValues: true },
+    );
+    await vi.dynamicImportSettled();
+    await click("Next");
+    await user.type(await screen.findByLabelText("user"), "ada");
+    await type("key", "hunter2");
+    await click("Next");
+    await screen.findByLabelText("saved");
+    await click("Next");
+
+    const { bodies } = await page.run();
+    expect(bodies[0]?.context.form?.value).toEqual({
+      user: "ada",
+      key: "(hidden)",
+      saved: "(hidden)",
+    });
   });
 
   test("a secret that is replaced shows as a change, and can be brought back", async () => {

@@ -425,6 +425,27 @@ describe("rows", () => {
     expect(page.values().guests).toEqual([ann, { name: "Bo" }]);
   });
 
+  test("that the app draws a fixed number of can be edited, and not added or removed", async () => {
+    const page = openForm(
+      ({ register }) =>
+        [0, 1].map((at) => (
+          <input key={at} aria-label={`Line ${at}`} {...register(`lines.${at}`)} />
+        )),
+      { lines: ["a", "b"] },
+    );
+    const { results } = await page.run(
+      fill({ lines: ["c", "d"] }),
+      fill({ lines: ["e", "f", "g"] }),
+      fill({ lines: ["h"] }),
+    );
+    expect(results()).toMatchObject([{ ok: true }, { skipped: ["lines"] }, { skipped: ["lines"] }]);
+    expect([page.values().lines, textOf("Line 0"), textOf("Line 1")]).toEqual([
+      ["c", "d"],
+      "c",
+      "d",
+    ]);
+  });
+
   test("are edited in place while their number stays", async () => {
     const page = openGuests([ann, bo]);
     const input = screen.getByLabelText<HTMLInputElement>("Guest 2");

@@ -18,6 +18,9 @@ export interface Binding {
 interface Memory {
   /** A password stays one while its control shows it, or is off the page. */
   secrets: Set<string>;
+  /** The fields whose controls have been read. */
+  seen: Set<string>;
+  isWatched?: boolean;
   /** What a row is like, for a list that is empty. */
   rows: Map<string, Field>;
   /** The texts that the model wrote. */
@@ -29,6 +32,7 @@ const memories = new WeakMap<object, Memory>();
 export function memoryOf({ form }: Binding): Memory {
   const memory = memories.get(form.control) ?? {
     secrets: new Set(),
+    seen: new Set(),
     rows: new Map(),
     written: new Set(),
   };

@@ -53,6 +53,8 @@ export interface Input extends Traits {
   blank: unknown;
   /** A number is held as its text, as the user's own typing would be. */
   holdsText?: boolean;
+  /** Its control left the page before it was read, and may have been a password's. */
+  mayBeSecret?: boolean;
   control?: Control;
 }
 

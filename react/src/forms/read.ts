@@ -23,6 +23,21 @@ export function readForm(binding: Binding): Group {
   return new Reader(binding, shownFields(binding.form)).root(binding.form.getValues());
 }
 
+/** Reads each control when it first changes, since a `Controller` that has left says nothing of itself. */
+export function watchControls(binding: Binding): void {
+  const memory = memoryOf(binding);
+  if (!binding.showValues || memory.isWatched) return;
+  memory.isWatched = true;
+  const changed = new Set<string>();
+  // The subscription ends with the form.
+  binding.form.watch((_, { name }) => {
+    if (!name || changed.has(name)) return;
+    changed.add(name);
+    if (!memory.seen.has(columnOf(name))) readForm(binding);
+  });
+  readForm(binding);
+}
+
 /** The form as a reset would leave it. */
 export function readDefaults(binding: Binding): Group {
   const reader = new Reader(binding, shownFields(binding.form), false);
@@ -88,13 +103,15 @@ class Reader {
       isLive: this.isLive,
       error: shown && form.getFieldState(path).error?.message,
     });
-    const { secrets } = memoryOf(this.binding);
+    const { secrets, seen } = memoryOf(this.binding);
     const column = columnOf(path);
     // A checkbox or a select holds nothing secret by its name alone: "Pin this note".
     const names = input.kind === "boolean" || input.choices ? [] : [path, input.label];
     if (input.isSecret || isSecret(shown?.elements ?? [], ...names)) secrets.add(column);
+    if (shown?.isMounted || shown?.isNative) seen.add(column);
     return {
       ...input,
+      mayBeSecret: shown && !seen.has(column) && typeof input.entry === "string",
       isSecret: secrets.has(column),
       isLocked: input.isLocked || isDisabled(form),
     };

@@ -24,7 +24,9 @@ import { MASK } from "./secrets.js";
 export function forTheModel(root: Group): unknown {
   return toData(root, (input) => {
     if (isHidden(input)) return undefined;
-    return input.isSecret && !isEmpty(input.entry) ? "(hidden)" : input.entry;
+    return (input.isSecret || input.mayBeSecret) && !isEmpty(input.entry)
+      ? "(hidden)"
+      : input.entry;
   });
 }
 

@@ -12,7 +12,7 @@ import {
   toData,
 } from "./fields.js";
 import { keepFocus } from "./focus.js";
-import { registeredFields } from "./internals.js";
+import { isFieldArray, registeredFields } from "./internals.js";
 import type { Change } from "./plan.js";
 import { readForm } from "./read.js";
 
@@ -20,7 +20,7 @@ import { readForm } from "./read.js";
 export async function write(binding: Binding, { path, before, after }: Change): Promise<void> {
   if (before === after) return;
   if (isInput(before) && isInput(after)) return enter(binding, path, before, after);
-  if (!isEditable(before, after)) return replace(binding, path, after);
+  if (!isEditable(before, after)) return replace(binding, { path, before, after });
   const olds = new Map(childrenOf(before));
   for (const [key, child] of childrenOf(after)) {
     const old = olds.get(key) as Field;
@@ -53,16 +53,19 @@ async function enter(binding: Binding, path: string, before: Input, after: Input
   setValue(binding, path, after.value);
 }
 
-async function replace(binding: Binding, path: string, after: Field): Promise<void> {
+async function replace(binding: Binding, change: Change): Promise<void> {
   const { form } = binding;
+  const { path, before } = change;
   const wasInvalid = form.getFieldState(path).invalid;
-  const stopKeeping = after.kind === "rows" ? keepFocus(binding, path, after) : undefined;
-  const data = toData(after, ({ value, control, blank }) =>
-    value === undefined && control ? blank : value,
-  );
-  setValue(binding, path, data);
-  await binding.rendered();
-  stopKeeping?.();
+  const drawn = drawnRows(binding, path);
+  let { after } = change;
+  await mount(binding, path, after);
+  // An app may draw a fixed number of rows, and would then submit others than those that it shows.
+  const isFixed = drawn > 0 && !isFieldArray(form, path) && drawnRows(binding, path) === drawn;
+  if (isFixed && after.kind === "rows" && after.rows.length !== drawn) {
+    after = before;
+    await mount(binding, path, after);
+  }
 
   const inputs = new Map(inputsIn(readForm(binding)));
   for (const [cell, wanted] of inputsIn(after, path)) {
@@ -81,6 +84,23 @@ async function replace(binding: Binding, path: string, after: Field): Promise<vo
     form.clearErrors(path);
     await form.trigger(path);
   }
+}
+
+async function mount(binding: Binding, path: string, field: Field): Promise<void> {
+  const stopKeeping = field.kind === "rows" ? keepFocus(binding, path, field) : undefined;
+  const data = toData(field, ({ value, control, blank }) =>
+    value === undefined && control ? blank : value,
+  );
+  setValue(binding, path, data);
+  await binding.rendered();
+  stopKeeping?.();
+}
+
+function drawnRows({ form }: Binding, path: string): number {
+  const cells = registeredFields(form).filter(
+    (it) => it.isMounted && it.name.startsWith(`${path}.`),
+  );
+  return new Set(cells.map(({ name }) => name.slice(path.length + 1).split(".")[0])).size;
 }
 
 /** A control that holds an object hears only of changes to the whole of it. */

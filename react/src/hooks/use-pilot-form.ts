@@ -20,10 +20,6 @@ export interface PilotFormOptions {
 
 let code: typeof import("../forms/index.js") | undefined;
 
-async function load(): Promise<void> {
-  code ??= await import("../forms/index.js");
-}
-
 /** Lets the model fill in, submit and reset a react-hook-form form. Returns the form. */
 export function usePilotForm<F extends Form>(form: F, options: PilotFormOptions = {}): F {
   if (typeof form?.setValue !== "function") {
@@ -44,7 +40,10 @@ export function usePilotForm<F extends Form>(form: F, options: PilotFormOptions 
   const newest = useOffer({
     kind: "form",
     name,
-    load,
+    async load() {
+      code ??= await import("../forms/index.js");
+      code.watchControls(binding);
+    },
     tools: () => code?.formTools(binding) ?? [],
     fields: () => code?.formFields(binding),
     state: () => code?.formState(binding),
