@@ -50,7 +50,24 @@ def test_so_does_a_call_that_a_broken_reply_leaves_open(asked, bank):
     assert [marks_of(call) for call in chat.kept] == [{"outcome": "reply_failed"}]
 
 
-def test_so_does_an_approval_that_has_expired(asked, bank, provider):
+def test_a_call_that_had_started_when_its_turn_ended_may_have_taken_effect(asked):
+    started = asyncio.Event()
+
+    async def ship():
+        started.set()
+        await asyncio.sleep(10)
+
+    async def give_up():
+        await started.wait()
+        raise ModelRetry("No.")
+
+    step = Answer(Call("ship"), Call("give_up"))
+    chat = asked(Agent(tools=[ship, Tool(give_up, max_retries=0)]), step, body={"trigger": "submit-message"})
+
+    assert marks_of(chat.kept[0]) == {"outcome": "interrupted"}
+
+
+def test_an_approval_gets_a_code_when_it_has_expired(asked, bank, provider):
     chat = asked(bank.agent, pay(), limits=Limits(approval_seconds=1e-9))
 
     chat.decide().post()

@@ -124,8 +124,10 @@ class CallFrames:
         frames: list[Frame] = []
         for call in self._open.values():
             if call.is_shown and not call.is_resumed:
+                # A server tool starts as soon as its input is announced.
                 kind = "tool-output-error" if call.has_input else "tool-input-error"
-                frames += self._settle(call, {"type": kind, "errorText": outcome.sentence, "outcome": outcome})
+                ended = Outcome.INTERRUPTED if call.has_input else outcome
+                frames += self._settle(call, {"type": kind, "errorText": ended.sentence, "outcome": ended})
         self._open.clear()
         return frames
 
