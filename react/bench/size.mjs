@@ -7,6 +7,12 @@ import manifest from "../package.json" with { type: "json" };
 
 const BUDGET = 15_000;
 const HOOKS = "Pilot, usePilotState, usePilotAction, usePilotForm, usePilotInstructions";
+const ON_DEMAND = {
+  schemas: "/dist/core/schemas/parse.js",
+  questions: "/dist/question/question.js",
+  forms: "/dist/forms/tools.js",
+  chats: "/dist/core/stored/conversation.js",
+};
 const library = fileURLToPath(new URL("../dist/index.js", import.meta.url));
 
 async function bundle(names) {
@@ -30,12 +36,19 @@ async function bundle(names) {
       },
     },
   });
-  const entry = output.find(({ isEntry }) => isEntry);
-  const first = output.filter((chunk) => chunk === entry || entry.imports.includes(chunk.fileName));
+  const withImports = (chunk) => [
+    chunk,
+    ...output.filter(({ fileName }) => chunk.imports.includes(fileName)).flatMap(withImports),
+  ];
   const bytesOf = (chunks) =>
-    chunks.reduce((sum, { code }) => sum + gzipSync(code, { level: 9 }).length, 0);
+    [...new Set(chunks)].reduce((sum, { code }) => sum + gzipSync(code, { level: 9 }).length, 0);
+  const first = withImports(output.find(({ isEntry }) => isEntry));
+  const onDemand = Object.entries(ON_DEMAND).map(([name, file]) => {
+    const chunk = output.find(({ moduleIds }) => moduleIds.some((id) => id.includes(file)));
+    return [name, bytesOf([...first, ...withImports(chunk)]) - bytesOf(first)];
+  });
   return {
-    sizes: { "gzipped bytes": bytesOf(first), "with `chats`": bytesOf(output) },
+    sizes: { "first load": bytesOf(first), ...Object.fromEntries(onDemand), all: bytesOf(output) },
     modules: output.flatMap(({ modules }) => Object.keys(modules)),
   };
 }
@@ -51,7 +64,4 @@ console.table({
 const isChat = (id) => /\/dist\/chat\/|\/node_modules\/(?!diff\/)/.test(id);
 assert(sidebar.modules.some(isChat));
 assert.deepEqual(hooks.modules.filter(isChat), [], "The hooks alone must ship no chat.");
-assert(
-  hooks.sizes["gzipped bytes"] <= BUDGET,
-  `The hooks are over their budget of ${BUDGET} bytes.`,
-);
+assert(hooks.sizes["first load"] <= BUDGET, `The hooks are over their budget of ${BUDGET} bytes.`);

@@ -210,6 +210,6 @@ test("a state update shows the page as it is now, and can be undone", async ({
   await chat.done(2);
   await chat.button("Add a walk-in").click();
   await chat.button("Undo").click();
-  await expect(chat.log).toContainText("It has changed since, so it was left as it is.");
+  await expect(chat.log).toContainText("What has changed since was left as it is.");
   await expect(queue).toHaveText("Ann, Bo, Cy, Walk-in");
 });

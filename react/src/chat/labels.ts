@@ -56,7 +56,7 @@ const laterLabels = {
   toolFeedback: "You said: {feedback}",
   undoButton: "Undo",
   undone: "Undone",
-  notUndone: "It has changed since, so it was left as it is.",
+  notUndone: "What has changed since was left as it is.",
   reconnecting: "Reconnecting…",
   summarizing: "Summarising earlier messages…",
   summarized: "The assistant remembers what is above as a summary.",
