@@ -22,7 +22,7 @@ test("a date, an intersection and a regex flag take valid input only", async ({ 
     "Bo stays 2 nights.",
     "Redeemed ABC.",
     expect.stringContaining("day: Not a date."),
-    expect.stringContaining("/abc/i"),
+    expect.stringContaining("code: Not one of our codes."),
   ]);
 });
 

@@ -14,6 +14,8 @@ test("form code that fails to load costs only the form, and the next request tri
   vi.doMock("../src/forms/index.js", () => Promise.reject(new Error("Offline.")));
   const endpoint = serve();
   const page = open(<Contact />);
+  // Vitest gives the real module to an import that overlaps a mocked one.
+  await vi.waitFor(() => expect(logged).toHaveBeenCalled(), { timeout: 10_000 });
   await page.send();
   vi.doUnmock("../src/forms/index.js");
   await page.send();

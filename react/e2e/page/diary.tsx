@@ -42,7 +42,7 @@ function Diary() {
   usePilotAction({
     name: "redeem",
     description: "Redeem a code.",
-    parameters: z.object({ code: z.string().regex(/abc/i) }),
+    parameters: z.object({ code: z.string().regex(/abc/i, "Not one of our codes.") }),
     handler: ({ code }) => `Redeemed ${code}.`,
   });
   const { starts, tags, seats, cents } = plan;
