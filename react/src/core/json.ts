@@ -44,6 +44,12 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return Object.prototype.toString.call(value) === "[object Object]";
 }
 
+/** Never one that it inherits, such as `constructor`. */
+export function ownMember(value: unknown, key: string): unknown {
+  const has = typeof value === "object" && value !== null && Object.hasOwn(value, key);
+  return has ? (value as Record<string, unknown>)[key] : undefined;
+}
+
 /** What a thrown value says, whether or not it is an `Error`. */
 export function messageOf(error: unknown): string {
   const message = (error as { message?: unknown } | null)?.message ?? error;

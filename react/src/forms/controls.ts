@@ -62,6 +62,10 @@ function isSeen(element: HTMLElement): boolean {
   return element.getAttribute("aria-hidden") !== "true";
 }
 
+function radiosIn(elements: HTMLElement[]): HTMLElement[] {
+  return elements.filter((element) => isSeen(element) && element.matches(RADIO));
+}
+
 function isSelect(element: HTMLElement): element is HTMLSelectElement {
   return element.matches("select");
 }
@@ -124,7 +128,6 @@ function readOptions(shown: Shown, holdsList: boolean): Partial<Traits> | undefi
     label: labelOf(element) ?? tidy(element.textContent),
     disabled: element.matches(":disabled,[aria-disabled=true]"),
   });
-  const seen = elements.filter(isSeen);
 
   const [select, another] = elements.filter(isSelect);
   // A control of several parts, such as a country code and a number, has no one list of choices.
@@ -137,12 +140,12 @@ function readOptions(shown: Shown, holdsList: boolean): Partial<Traits> | undefi
     }));
     return { kind: select.multiple ? "list" : "choice", choices };
   }
-  const radios = seen.filter((element) => element.matches(RADIO));
+  const radios = radiosIn(elements);
   if (radios.length > 0) {
     const choices = radios.map(choiceOf);
     return areDistinct(choices) ? { kind: "choice", choices } : {};
   }
-  const boxes = seen.filter((element) => element.matches(CHECKBOX));
+  const boxes = elements.filter((element) => isSeen(element) && element.matches(CHECKBOX));
   if (boxes.length > 1 || (boxes.length > 0 && holdsList)) {
     const choices = boxes.map(choiceOf);
     const isKnown = areDistinct(choices) && choices.every(({ value }) => value !== "on");
@@ -179,7 +182,7 @@ function wordsIn(node: ReactNode): string {
 
 /** The option or the text that an operated control shows. */
 export function shownText({ elements, input }: Control): string | undefined {
-  const radios = elements.filter((element) => element.matches(RADIO) && isSeen(element));
+  const radios = radiosIn(elements);
   if (radios.length === 0) return (input ?? holderOf(elements))?.value;
   const checked = radios.find((radio) => radio.matches(":checked,[aria-checked=true]"));
   return checked?.getAttribute("value") ?? "";
@@ -187,7 +190,7 @@ export function shownText({ elements, input }: Control): string | undefined {
 
 /** Enters a value as the user or the browser's autofill would, so the app's own handler takes it. */
 export function operate({ elements, input }: Control, text: string): void {
-  const radios = elements.filter((element) => element.matches(RADIO) && isSeen(element));
+  const radios = radiosIn(elements);
   radios.find((radio) => radio.getAttribute("value") === text)?.click();
   const holder = radios.length === 0 ? (input ?? holderOf(elements)) : undefined;
   if (!holder) return;

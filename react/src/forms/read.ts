@@ -1,5 +1,5 @@
 // Builds the tree of a form from its values, its defaults, its controls and its schema.
-import { isRecord } from "../core/json.js";
+import { isRecord, ownMember } from "../core/json.js";
 import { type Binding, memoryOf } from "./binding.js";
 import { type Shown, shownFields } from "./elements.js";
 import {
@@ -128,8 +128,8 @@ class Reader {
     const members = new Map<string, Field>();
     for (const key of keys) {
       const known = {
-        value: own(values, key),
-        start: own(starts, key),
+        value: ownMember(values, key),
+        start: ownMember(starts, key),
         schema: schema?.members?.get(key),
       };
       members.set(key, this.field(join(path, key), known));
@@ -173,8 +173,4 @@ export function isPlain(value: unknown): value is Record<string, unknown> {
   if (!isRecord(value)) return false;
   const prototype = Object.getPrototypeOf(value);
   return !prototype || !Object.getPrototypeOf(prototype);
-}
-
-function own(values: Record<string, unknown>, key: string): unknown {
-  return Object.hasOwn(values, key) ? values[key] : undefined;
 }

@@ -4,6 +4,7 @@ import { type Binding, memoryOf } from "./binding.js";
 import { columnOf, type Field, inputsIn, isEmpty, isHidden } from "./fields.js";
 import type { Change } from "./plan.js";
 import { readDefaults } from "./read.js";
+import { without } from "./without.js";
 
 /** Whether a change takes away the user's typing, or sets an input that they cannot see. */
 export function needsConsent(binding: Binding, { path, before, after }: Change): boolean {
@@ -39,15 +40,4 @@ function hiddenIn(field: Field, path: string): string[] {
   return inputsIn(field, path)
     .filter(([, input]) => isHidden(input) && !isEmpty(input.entry))
     .map(([at, { entry }]) => `${columnOf(at)} ${JSON.stringify(entry)}`);
-}
-
-/** Each of `others` takes one equal item away. */
-function without(items: string[], others: string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const other of others) counts.set(other, (counts.get(other) ?? 0) + 1);
-  return items.filter((item) => {
-    const count = counts.get(item) ?? 0;
-    counts.set(item, count - 1);
-    return count <= 0;
-  });
 }

@@ -12,6 +12,7 @@ import {
 } from "./fields.js";
 import type { Change } from "./plan.js";
 import { readForm } from "./read.js";
+import { without } from "./without.js";
 import { write } from "./write.js";
 
 /** Whether all of them could be taken back. */
@@ -67,12 +68,6 @@ function withRowsRestored(before: Field, after: Field, now: Field): Rows | undef
   return { ...now, rows };
 }
 
-/** Each of `others` takes one equal row away. */
 function unmatched(rows: Field[], others: Field[]): Field[] {
-  const left = others.map(fingerprint);
-  return rows.filter((row) => {
-    const at = left.indexOf(fingerprint(row));
-    if (at >= 0) left.splice(at, 1);
-    return at < 0;
-  });
+  return without(rows, others, fingerprint);
 }

@@ -1,5 +1,5 @@
-import { isRecord } from "../core/json.js";
-import { field, inSameOrder, nameKey, type Pair, pairRows } from "./rows.js";
+import { isRecord, ownMember } from "../core/json.js";
+import { inSameOrder, nameKey, type Pair, pairRows } from "./rows.js";
 import { wordsFor } from "./words.js";
 
 /** One thing that changes. What is added has no `before`, and what is removed has no `after`. */
@@ -26,7 +26,7 @@ export function differences(before: unknown, after: unknown, path: string[] = []
   const keys = Object.keys({ ...before, ...after });
   const words = wordsFor(keys);
   return keys.flatMap((key, at) =>
-    differences(field(before, key), field(after, key), [...path, words[at] as string]),
+    differences(ownMember(before, key), ownMember(after, key), [...path, words[at] as string]),
   );
 }
 
@@ -77,7 +77,7 @@ function movedRows(pairs: Pair[]): Set<number> | undefined {
 /** A row with no name, or with one that others share, is known by its old place. */
 function rowNames(rows: unknown[], key: string | undefined): string[] {
   const names = rows.map((row) => {
-    const name = isRecord(row) ? field(row, key ?? "id") : row;
+    const name = isRecord(row) ? ownMember(row, key ?? "id") : row;
     if (typeof name === "number" && isRecord(row)) return `Id ${name}`;
     return typeof name === "string" || typeof name === "number" ? String(name) : "";
   });

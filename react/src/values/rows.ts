@@ -1,6 +1,6 @@
 // Which row of a new list is which row of the old one.
 import { diffArrays } from "diff";
-import { isRecord } from "../core/json.js";
+import { isRecord, ownMember } from "../core/json.js";
 
 /** A row's index before and after. */
 export type Pair = [from: number, to: number];
@@ -26,8 +26,8 @@ export function pairRows(before: unknown[], after: unknown[]): Pair[] {
   const key = nameKey(before, after);
   if (key !== undefined) {
     rows.addEqual(
-      (from) => field(before[from], key),
-      (to) => field(after[to], key),
+      (from) => ownMember(before[from], key),
+      (to) => ownMember(after[to], key),
     );
   }
   let [from, to] = [0, 0];
@@ -68,16 +68,11 @@ export function nameKey(before: unknown[], after: unknown[]): string | undefined
   const first = before.find(isRecord) ?? {};
   const keys = Object.keys(first).filter((key) => typeof first[key] === "string");
   const tellsApart = (rows: unknown[], key: string): boolean =>
-    new Set(rows.map((row) => field(row, key)).filter(Boolean)).size === rows.length;
+    new Set(rows.map((row) => ownMember(row, key)).filter(Boolean)).size === rows.length;
   return (
     NAMES.find((key) => keys.includes(key)) ??
     keys.find((key) => !IDS.includes(key) && tellsApart(before, key) && tellsApart(after, key))
   );
-}
-
-export function field(row: unknown, key: string): unknown {
-  const has = typeof row === "object" && row !== null && Object.hasOwn(row, key);
-  return has ? (row as Record<string, unknown>)[key] : undefined;
 }
 
 class Pairing {
@@ -144,7 +139,7 @@ class Pairing {
 function likeness(a: unknown, b: unknown): number {
   if (isPlain(b) || Array.isArray(a) !== Array.isArray(b) || areOthers(a, b)) return 0;
   const keys = Object.keys({ ...(a as object), ...(b as object) });
-  const same = keys.filter((key) => asText(field(a, key)) === asText(field(b, key)));
+  const same = keys.filter((key) => asText(ownMember(a, key)) === asText(ownMember(b, key)));
   return same.length / keys.length;
 }
 
@@ -158,7 +153,7 @@ function identity(row: unknown): string {
 }
 
 function idOf(row: unknown): string | undefined {
-  const id = IDS.map((key) => field(row, key)).find((value) => value || value === 0);
+  const id = IDS.map((key) => ownMember(row, key)).find((value) => value || value === 0);
   return id === undefined || !isPlain(id) ? undefined : `#${id}`;
 }
 

@@ -2,6 +2,6 @@
 
 from .approved import ApprovedCalls
 from .finished import FinishedCalls, owner_of
-from .stores import ResultStore, open_results
+from .stores import open_results
 
-__all__ = ["ApprovedCalls", "FinishedCalls", "ResultStore", "open_results", "owner_of"]
+__all__ = ["ApprovedCalls", "FinishedCalls", "open_results", "owner_of"]

@@ -2,13 +2,7 @@
 
 from typing import Any
 
-from pydantic_ai import (
-    AgentStreamEvent,
-    FunctionToolResultEvent,
-    PartDeltaEvent,
-    TextPartDelta,
-    ThinkingPartDelta,
-)
+from pydantic_ai import AgentStreamEvent, FunctionToolResultEvent, PartDeltaEvent, TextPartDelta, ThinkingPartDelta
 from pydantic_ai.messages import CustomEvent, ModelResponseRejectedEvent
 from pydantic_ai.ui.vercel_ai import VercelAIEventStream
 from pydantic_ai.ui.vercel_ai.request_types import SubmitMessage
