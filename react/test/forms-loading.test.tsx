@@ -1,3 +1,4 @@
+import { Fragment } from "react";
 import { useForm } from "react-hook-form";
 import { expect, test, vi } from "vitest";
 import { usePilotForm } from "../src/index.js";
@@ -13,8 +14,9 @@ test("form code that fails to load costs only the form, and the next request tri
   const logged = vi.spyOn(console, "error").mockImplementation(() => {});
   vi.doMock("../src/forms/index.js", () => Promise.reject(new Error("Offline.")));
   const endpoint = serve();
-  const page = open(<Contact />);
-  // Vitest gives the real module to an import that overlaps a mocked one.
+  // Vitest gives the real module to an import that overlaps a mocked one, as StrictMode's second
+  // mount or an early message would.
+  const page = open(<Contact />, {}, Fragment);
   await vi.waitFor(() => expect(logged).toHaveBeenCalled(), { timeout: 10_000 });
   await page.send();
   vi.doUnmock("../src/forms/index.js");

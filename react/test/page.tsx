@@ -17,20 +17,20 @@ configure({ asyncUtilTimeout: 10_000 });
 // act() would flush updates that a browser leaves pending, and so hide stale values.
 configure({ eventWrapper: (fire) => fire() });
 
-/** Mounts a page under StrictMode, which every test therefore covers. */
-export function open(children: ReactNode, props: PilotProps = {}) {
+/** Mounts a page under StrictMode, unless another `Mode` is given. */
+export function open(children: ReactNode, props: PilotProps = {}, Mode = StrictMode) {
   let chat!: PilotChat;
   function Reader() {
     chat = usePilotChat();
     return null;
   }
   const tree = (inside: ReactNode, changed: PilotProps = {}) => (
-    <StrictMode>
+    <Mode>
       <Pilot {...props} {...changed}>
         <Reader />
         {inside}
       </Pilot>
-    </StrictMode>
+    </Mode>
   );
   const view = render(tree(children));
   const leaveAct = () => Object.assign(globalThis, { IS_REACT_ACT_ENVIRONMENT: false });
