@@ -16,6 +16,7 @@ def tasks_in(module):
     return {name: task for name, task in vars(module).items() if name.startswith("task_")}
 
 
+@pytest.mark.filterwarnings("ignore:The cassette was recorded when")
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=pytest.mark.pilot_vcr(CASSETTES / name)) for name in REPLAYED]
 )

@@ -5,6 +5,7 @@ import pytest
 from .conversation import MODELS, Conversation
 
 
+@pytest.mark.filterwarnings("ignore:The cassette was recorded when")
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=pytest.mark.pilot_vcr(f"../synthetic/{name}")) for name in MODELS]
 )

@@ -10,6 +10,8 @@ from tests.support.providers import Provider
 from tests.support.serving import serve
 
 KEY = "sk-ant-0123456789abcdefghij"
+# The first three are slow to import. The last collects this whole process's garbage after each run.
+SLOW_PLUGINS = ("logfire", "inline_snapshot", "hypothesispytest", "unraisableexception")
 
 APP = """
     from agentickit_pai import create_pilot_handler
@@ -57,7 +59,7 @@ class Project:
     def run(self, *arguments, in_a_new_process=False):
         """With no key and no provider's address, as in CI."""
         run = self.pytester.runpytest_subprocess if in_a_new_process else self.pytester.runpytest_inprocess
-        return run("-p", "no:logfire", "-p", "no:inline_snapshot", "-p", "no:hypothesispytest", *arguments)
+        return run(*(f"-pno:{name}" for name in SLOW_PLUGINS), *arguments)
 
     def record(self, *arguments, mode="once", **options):
         with self.monkeypatch.context() as patch:

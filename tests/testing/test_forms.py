@@ -9,8 +9,6 @@ import pytest
 from pydantic import AfterValidator, BaseModel, Field, SecretStr
 
 from agentickit_pai.testing import Page
-from agentickit_pai.testing.cassettes.wording import samples, templates
-from agentickit_pai.testing.cassettes.wording.separation import separate
 from tests.support.providers import Answer, Call
 
 
@@ -112,15 +110,3 @@ def test_shown_values_and_errors_hold_no_secret(page, provider):
     assert submitted.output == {"success": False, "message": "key: •••••• is too easy to guess."}
     assert '- "payment_form": {"name":"Ada"' in provider.received[0].body["messages"][0]["content"]
     assert not any(secret in json.dumps(provider.last) for secret in ("hunter2", "4242 4242"))
-
-
-def test_a_released_cassette_that_inspected_a_form_with_rows_still_matches(page, provider):
-    page.form("booking", Booking)
-    provider.will(Call("inspect_context", {"filter": "actions"}), "Done.")
-    now = page.send("Look").calls[0].output
-    actions = json.dumps({"actions": now["actions"][:4]})
-    then = actions.replace("Setting a list replaces all its rows.", "To add or remove rows, set the whole list.")
-    wording = templates.Templates(templates.merged(templates.released(), samples.current()))
-
-    assert len(now["actions"]) == 6
-    assert separate([then], wording).users_part == separate([json.dumps(now)], wording).users_part

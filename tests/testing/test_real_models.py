@@ -12,8 +12,12 @@ from agentickit_pai.testing import Page
 
 CASSETTES = Path(__file__).parents[2] / "cassettes"
 
-# Some models take no temperature at all, and pydantic-ai warns as it leaves that out.
-pytestmark = pytest.mark.filterwarnings("ignore:Sampling parameters")
+pytestmark = [
+    # Some models take no temperature at all, and pydantic-ai warns as it leaves that out.
+    pytest.mark.filterwarnings("ignore:Sampling parameters"),
+    # The recordings are older than our wording, and their differences would bury the suite's summary.
+    pytest.mark.filterwarnings("ignore:The cassette was recorded when"),
+]
 
 
 def recorded(test):

@@ -14,7 +14,7 @@ from .ollama import is_ollama
 # Such a model refuses a thinking block once anything before it has changed, and page state does move.
 _DROP_BLOCK = {"block_binding": {"prefix_mismatch_behavior": "drop_block"}}
 # Sent none, Ollama's /v1 samples at 1, whatever the model's own setting. At 0, Regenerate would give the same reply.
-OLLAMA_TEMPERATURE = 0.2
+_OLLAMA_TEMPERATURE = 0.2
 
 
 def with_defaults(
@@ -32,7 +32,7 @@ def with_defaults(
     if ignored := ignored_settings(chosen | added, model):
         warn(f"{model.model_name} ignores {', '.join(ignored)}, as it is set up. Leave that out, or change the model.")
     if is_ollama(model) and "temperature" not in chosen:
-        added["temperature"] = OLLAMA_TEMPERATURE
+        added["temperature"] = _OLLAMA_TEMPERATURE
     return with_gateway_options({**settings, **added}, chosen) if model.system == GATEWAY else {**settings, **added}
 
 

@@ -16,8 +16,6 @@ from ..models.provider_options import settings_from
 from ..skills import Selection, Skills
 from .summary import Summary
 
-NOT_A_SKILL = "That is a tool, not a skill."
-
 
 @dataclass(kw_only=True)
 class Copilot:
@@ -43,7 +41,7 @@ class Copilot:
             """Read a skill, or a file that a skill refers to, by its name."""
             skills = self.skills and self.skills()
             if name in ctx.available_tool_names and not (skills and skills.has(name)):
-                raise ModelRetry(f"{NOT_A_SKILL} Call {name} directly.")
+                raise ModelRetry(f"That is a tool, not a skill. Call {name} directly.")
             return skills.read(name) if skills else ""
 
         return FunctionToolset([Tool(read_skill, name=READ_SKILL)])

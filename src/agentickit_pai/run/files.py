@@ -141,10 +141,7 @@ class ChatFiles:
 
 def note_on(name: str, problem: Problem | None) -> str:
     """What the model gets in place of a file."""
-    return left_out(name, _REASONS.get(problem, "this model cannot read it"))
-
-
-def left_out(name: str, reason: str) -> str:
+    reason = _REASONS.get(problem, "this model cannot read it")
     return f"[The file {_quoted(name)} was left out: {reason}.]"
 
 

@@ -37,6 +37,8 @@ class Exchange:
     response: Response
     in_teardown: bool = False
     """A fixture made it after the test's body, so the body is not expected to play it."""
+    user_lines: Sequence[str] = ()
+    """The lines in the request that the test's user typed or attached."""
 
 
 @dataclass(frozen=True)
@@ -44,5 +46,5 @@ class Cassette:
     environment: Mapping[str, str]
     """The variables that gave the provider's key and address, each with a value that can stand in for the real one."""
     exchanges: Sequence[Exchange]
-    wording: Mapping[str, Sequence[str]] = field(default_factory=dict[str, Sequence[str]])
-    """The package's own words in the requests, where they are not those of its first release."""
+    versions: Mapping[str, str] = field(default_factory=dict[str, str])
+    """Of the packages that made the requests, by name."""

@@ -46,9 +46,9 @@ def parse(text: str) -> Cassette:
 
 
 def write(path: Path, cassette: Cassette) -> None:
-    top = as_yaml({FORMAT_KEY: _VERSION, "environment": dict(sorted(cassette.environment.items()))})
-    wording = [as_yaml({"wording": dict(cassette.wording)})] if cassette.wording else []
-    text = "".join([top, "exchanges:\n", *map(_exchange, cassette.exchanges), *wording])
+    environment = dict(sorted(cassette.environment.items()))
+    top = as_yaml({FORMAT_KEY: _VERSION, "versions": dict(cassette.versions), "environment": environment})
+    text = "".join([top, "exchanges:\n", *map(_exchange, cassette.exchanges)])
     path.parent.mkdir(parents=True, exist_ok=True)
     # A run that is killed while it writes leaves the old cassette whole.
     draft = path.with_suffix(".tmp")
@@ -56,16 +56,18 @@ def write(path: Path, cassette: Cassette) -> None:
     draft.replace(path)
 
 
-def as_yaml(value: object, *, sort_keys: bool = False) -> str:
+def as_yaml(value: object) -> str:
     """Text keeps its own lines and is never folded, so that a diff shows the line that changed."""
-    text = yaml.dump(value, Dumper=_Dumper, sort_keys=sort_keys, allow_unicode=True, width=float("inf"))
+    text = yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=float("inf"))
     return text.removesuffix("...\n") if text.endswith("\n...\n") else text
 
 
 def _exchange(exchange: Exchange) -> str:
-    fields = {"request": asdict(exchange.request), "response": asdict(exchange.response)}
-    entry = as_yaml([{**({"in_teardown": True} if exchange.in_teardown else {}), **fields}])
-    return indent("".join(f"{line}\n" for line in summarise(exchange.response)), "# ") + entry
+    fields: dict[str, object] = {"in_teardown": True} if exchange.in_teardown else {}
+    fields |= {"request": asdict(exchange.request), "response": asdict(exchange.response)}
+    if exchange.user_lines:
+        fields["user_lines"] = list(exchange.user_lines)
+    return indent("".join(f"{line}\n" for line in summarise(exchange.response)), "# ") + as_yaml([fields])
 
 
 class _Dumper(yaml.SafeDumper):

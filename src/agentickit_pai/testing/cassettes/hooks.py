@@ -6,9 +6,8 @@ import os
 import re
 import shlex
 import warnings
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import ExitStack, contextmanager
-from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,14 +18,9 @@ import pytest
 from . import MODES
 from .open_cassette import OpenCassette
 from .stand_ins import with_stand_ins
-from .wording.templates import Wording
 
 _LONGEST_NAME = 200
 _USAGE = 'It takes a file name, ignore=["a regular expression"] and ignore_hosts=["a host"], all optional.'
-_OLD_WORDING = (
-    "The cassette was recorded when agentickit-pai worded its part of a request differently. Your part is the same, so "
-    "it was replayed. To record it again, run the test with: pytest --record-mode=rewrite"
-)
 
 
 class CassetteHooks:
@@ -34,7 +28,6 @@ class CassetteHooks:
         self._marker = marker
         self._mode = mode
         self._test: _MarkedTest | None = None
-        self._wording = cache(_current_wording)
         if find_spec("vcr"):
             # vcrpy keeps each client's methods as it first finds them, so it must look before a test patches one.
             import_module("vcr.patch")
@@ -42,7 +35,7 @@ class CassetteHooks:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None]:
         marker = item.get_closest_marker(self._marker)
-        self._test = marker and _MarkedTest(item, marker, self._mode, self._wording)
+        self._test = marker and _MarkedTest(item, marker, self._mode)
         if self._test is None:
             return (yield)
         with self._test.phase():
@@ -86,7 +79,7 @@ class CassetteHooks:
 
 
 class _MarkedTest:
-    def __init__(self, item: pytest.Item, marker: pytest.Mark, mode: str, wording: Callable[[], Wording]) -> None:
+    def __init__(self, item: pytest.Item, marker: pytest.Mark, mode: str) -> None:
         self._item = item
         self._is_started = False
         self._is_reported = False
@@ -103,7 +96,7 @@ class _MarkedTest:
             self._fault = str(error)
             return
         try:
-            self.cassette = OpenCassette(self._path, mode, wording, **options)
+            self.cassette = OpenCassette(self._path, mode, **options)
         except (OSError, ValueError) as error:
             self._fault = self._with_command(f"The cassette cannot be read. {error}")
         else:
@@ -114,10 +107,12 @@ class _MarkedTest:
             _fail(self._fault or "")
         if not self._is_started:
             from .interception import intercept
+            from .user_input import watch_user_input
 
             self._is_started = True
             stack = ExitStack()
             stack.enter_context(intercept(self.cassette))
+            stack.enter_context(watch_user_input(self.cassette.add_user_input))
             # After a miss the endpoint logs a provider's failure, with a stack that would hide the difference.
             log = logging.getLogger("agentickit_pai")
             log.addFilter(self._is_before_a_miss)
@@ -153,8 +148,8 @@ class _MarkedTest:
             yield
         if self.has_passed:
             self.cassette.save()
-        if self.cassette.has_old_wording and not self.cassette.problem:
-            _warn(self._item, _OLD_WORDING)
+        if warning := self.cassette.warning:
+            _warn(self._item, warning)
 
     def _report(self) -> None:
         if self.cassette and self.cassette.problem and not self._is_reported:
@@ -168,15 +163,8 @@ class _MarkedTest:
         return f"{problem}\n\nCassette: {_relative(self._path, here)}\nTo record it: {command}"
 
 
-def _current_wording() -> Wording:
-    # The samples import the whole endpoint, which a suite that records other traffic has no use for.
-    from .wording import samples
-
-    return samples.current()
-
-
 def _warn(item: pytest.Item, message: str) -> None:
-    """A filter can silence it, but not make it an error: an upgrade of this package must not fail a suite."""
+    """A filter can silence it, but not make it an error: an upgrade must not fail a suite."""
     # pytest shows warnings with the same text and place once, below a list of their tests.
     place = "agentickit-pai", 0
     try:

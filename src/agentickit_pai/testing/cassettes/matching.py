@@ -4,84 +4,114 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from difflib import unified_diff
 from typing import Any, cast
 
-from .corrections import without_corrections
-from .exchanges import Exchange, Request, Response
-from .files import as_yaml
-from .wording.comparison import Comparer
+from .conversations import Conversation, lines_in
+from .differences import difference
+from .exchanges import Exchange, Request
 
 # pydantic-ai makes one up for each call that the provider gave no id.
 _MADE_UP_ID = re.compile(r"pyd_ai_[0-9a-f]{32}")
-_MOST_LINES = 60
-_LONGEST_LINE = 240
 
 
 @dataclass(frozen=True)
-class Match:
+class Comparison:
     exchange: Exchange
-    response: Response
-    is_exact: bool
-    """If not, the requests differ in the package's own wording, or in what it has since corrected."""
+    recorded: Request
+    sent: Request
+    """Like `recorded`, it has its keys in order, and a mask over whatever may change from run to run."""
+    user_lines: frozenset[str]
+    """What the user had written by then, in this run or in the recorded one."""
+
+    @property
+    def is_exact(self) -> bool:
+        return _is_same(*self.requests)
+
+    @property
+    def requests(self) -> tuple[object, object]:
+        return vars(self.recorded), vars(self.sent)
+
+    def outlines(self, *, with_every_line: bool) -> tuple[object, object] | None:
+        """The user's messages and the calls. None unless both requests ask a model, at the same path."""
+        old, new = Conversation.of(self.recorded), Conversation.of(self.sent)
+        if not (old and new and _target(self.recorded) == _target(self.sent)):
+            return None
+        lines = self.user_lines.union(old.user_lines, new.user_lines) if with_every_line else self.user_lines
+        return old.outline(lines), new.outline(lines)
+
+    def agrees(self, *, with_every_line: bool) -> bool:
+        outlines = self.outlines(with_every_line=with_every_line)
+        return outlines is not None and _is_same(*outlines)
 
 
 class Matcher:
-    """Each exchange plays once. Order matters only among equal requests, since tools may run side by side."""
+    """Each exchange plays once. Order matters only among requests that match alike, since tools may run side by side.
 
-    def __init__(
-        self, exchanges: Sequence[Exchange], ignore: Sequence[re.Pattern[str]], comparer: Callable[[], Comparer]
-    ) -> None:
+    `user_input` is what the test's user has written so far, or None if nothing has been posted to an endpoint.
+    """
+
+    def __init__(self, exchanges: Sequence[Exchange], ignore: Sequence[re.Pattern[str]], *, is_strict: bool) -> None:
         self._ignore = ignore
-        self._comparer = comparer
+        self._is_strict = is_strict
         self._left = [(self._comparable(exchange.request), exchange) for exchange in exchanges]
 
     @property
     def unplayed(self) -> list[Exchange]:
         return [exchange for _, exchange in self._left]
 
-    def find(self, request: Request) -> Match | None:
-        wanted = self._comparable(request)
-        for recorded, exchange in self._left:
-            if recorded == wanted:
-                return Match(exchange, exchange.response, is_exact=True)
-        for recorded, exchange in self._left:
-            old, new = without_corrections(json.loads(recorded), json.loads(wanted))
-            if json.dumps(old) == json.dumps(new):
-                return Match(exchange, exchange.response, is_exact=False)
-            comparison = self._comparer().compare(old, new)
-            if comparison.matches:
-                return Match(exchange, comparison.adapt(exchange.response), is_exact=False)
-        return None
+    def find(self, request: Request, user_input: Sequence[str] | None) -> Comparison | None:
+        rules: list[Callable[[Comparison], bool]] = [lambda each: each.is_exact]
+        if not self._is_strict:
+            rules.append(lambda each: each.agrees(with_every_line=True))
+            # Only the endpoint puts other text into the user's messages.
+            if user_input is not None:
+                rules.append(lambda each: each.agrees(with_every_line=False))
+        comparisons = self._compare(request, user_input)
+        return next((each for rule in rules for each in comparisons if rule(each)), None)
 
-    def play(self, request: Request) -> Match | None:
-        if match := self.find(request):
+    def play(self, request: Request, user_input: Sequence[str] | None) -> Comparison | None:
+        if match := self.find(request, user_input):
             del self._left[next(index for index, (_, each) in enumerate(self._left) if each is match.exchange)]
         return match
 
-    def difference(self, request: Request) -> str | None:
-        """From the next request in the recording, if one is left: the next to the same path, by choice."""
-        if not self._left:
+    def explain(self, request: Request, user_input: Sequence[str] | None) -> str | None:
+        """How it differs from the next request in the recording, if one is left: the next to its path, by choice."""
+        if not (comparisons := self._compare(request, user_input)):
             return None
-        recorded = next((text for text, each in self._left if each.request.path == request.path), self._left[0][0])
-        requests = without_corrections(json.loads(recorded), json.loads(self._comparable(request)))
-        # The package's changes would hide the user's, which are what failed the test.
-        if self._comparer().is_another_wording and (comparison := self._comparer().compare(*requests)).is_reworded:
-            requests = comparison.recorded, comparison.sent
-        old, new = (as_yaml(each).split("\n") for each in requests)
-        lines = _shortened(list(unified_diff(old, new, "recorded", "sent now", lineterm="", n=2)))
-        more = [f"… and {len(lines) - _MOST_LINES} more lines"] if len(lines) > _MOST_LINES else []
-        return "\n".join([*lines[:_MOST_LINES], *more])
+        closest = next((each for each in comparisons if _target(each.recorded) == _target(each.sent)), comparisons[0])
+        # Among all that an upgrade has changed, the cause of the failure would be hard to find.
+        outlines = None if self._is_strict else closest.outlines(with_every_line=user_input is None)
+        return difference([outlines or closest.requests])
 
-    def _comparable(self, request: Request) -> str:
+    def _compare(self, request: Request, user_input: Sequence[str] | None) -> list[Comparison]:
+        sent, written = self._comparable(request), frozenset(lines_in(map(self._masked, user_input or ())))
+        return [
+            Comparison(exchange, recorded, sent, written.union(lines_in(map(self._masked, exchange.user_lines))))
+            for recorded, exchange in self._left
+        ]
+
+    def _comparable(self, request: Request) -> Request:
         ids: dict[str, str] = {}
 
         def mask(text: str) -> str:
-            for pattern in self._ignore:
-                text = pattern.sub("<ignored>", text)
-            return _MADE_UP_ID.sub(lambda match: ids.setdefault(match[0], f"<id {len(ids) + 1}>"), text)
+            return _MADE_UP_ID.sub(lambda match: ids.setdefault(match[0], f"<id {len(ids) + 1}>"), self._masked(text))
 
-        return json.dumps(_canonical(asdict(request), mask))
+        return Request(**_canonical(asdict(request), mask))
+
+    def _masked(self, text: str) -> str:
+        for pattern in self._ignore:
+            text = pattern.sub("<ignored>", text)
+        return text
+
+
+def _target(request: Request) -> tuple[str, str]:
+    """An SDK may change the query, but another path answers in another format."""
+    return request.method, request.path.partition("?")[0]
+
+
+def _is_same(one: object, other: object) -> bool:
+    """To Python, `True` equals `1`."""
+    return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
 
 
 def _canonical(value: Any, mask: Callable[[str], str]) -> Any:
@@ -94,22 +124,3 @@ def _canonical(value: Any, mask: Callable[[str], str]) -> Any:
         return int(value)
     # A cassette that was edited by hand may hold a YAML date where there was text.
     return value if isinstance(value, int | float | None) else mask(str(value))
-
-
-def _shortened(lines: list[str]) -> list[str]:
-    """A long line is cut down to where its two versions differ. Page state, for one, is a single line."""
-
-    def shorten(line: str) -> str:
-        if len(line) <= _LONGEST_LINE:
-            return line
-        other = {"+": "-", "-": "+"}.get(line[0])
-        shared = max((_shared_length(line[1:], each[1:]) for each in lines if each[0] == other), default=0)
-        start = max(1, shared - _LONGEST_LINE // 3)
-        end = start + _LONGEST_LINE
-        return f"{line[0]}{'…' * (start > 1)}{line[start:end]}{'…' * (end < len(line))}"
-
-    return [*map(shorten, lines[:_MOST_LINES]), *lines[_MOST_LINES:]]
-
-
-def _shared_length(one: str, other: str) -> int:
-    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))

@@ -4,19 +4,18 @@ import json
 import os
 import re
 import threading
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from . import files
-from .exchanges import Cassette, Exchange, Request, Response
-from .matching import Matcher
+from .differences import difference
+from .exchanges import Cassette, Request, Response
+from .matching import Comparison, Matcher
 from .privacy import Received, Sent, Traffic, clean_cassette, clean_request, stand_ins_for
 from .stand_ins import HOST, SECRET
-from .wording.comparison import Comparer
-from .wording.templates import Wording
+from .versions import changes_since, versions_behind
 
 # An SDK would retry an exception, with pauses. It gives up at once on a 400.
 _REFUSAL = Response(
@@ -25,18 +24,16 @@ _REFUSAL = Response(
 
 
 class OpenCassette:
-    """Give it to `intercept`."""
+    """Give it to `intercept`, and its `add_user_input` to `watch_user_input`."""
 
     def __init__(
         self,
         path: Path,
         mode: str,
-        wording: Callable[[], Wording],
         *,
         ignore: Sequence[re.Pattern[str]] = (),
         ignore_hosts: Collection[str] = (),
     ) -> None:
-        """`wording` gives this release's. It is slow, so a replay in which each request matches never asks."""
         self._path = path
         self._is_loaded = mode not in ("all", "rewrite") and path.exists()
         self.recorded = files.read(path) if self._is_loaded else Cassette({}, [])
@@ -44,44 +41,56 @@ class OpenCassette:
         self.in_teardown = False
         self.problem: str | None = None
         """The first. Any later one is likely to be its effect."""
-        self._comparer = cache(lambda: Comparer(self.recorded.wording, wording()))
-        self._matcher = Matcher(self.recorded.exchanges, ignore, self._comparer)
-        self._reworded: dict[int, Exchange] = {}
-        """The exchanges that matched only apart from their wording, by their place in the traffic."""
+        self._changed_versions = changes_since(self.recorded.versions)
+        self._matcher = Matcher(self.recorded.exchanges, ignore, is_strict=not self._changed_versions)
+        self._inexact: dict[int, Comparison] = {}
+        """The requests that were replayed although they differ, by their place in the traffic."""
+        self._user_input: tuple[str, ...] | None = None
         self._ignored_hosts = ignore_hosts
         self._outside_the_test = dict(os.environ)
         self._traffic: list[Traffic] = []
         self._lock = threading.Lock()
 
     @property
-    def has_old_wording(self) -> bool:
-        return bool(self._reworded)
+    def warning(self) -> str | None:
+        if self.problem or not self._inexact:
+            return None
+        return (
+            f"The cassette was recorded when other versions were installed ({'; '.join(self._changed_versions)}). "
+            "The user's messages and the calls are the same, so it was replayed. "
+            "To record it again, run the test with: pytest --record-mode=rewrite\n"
+            f"{difference(match.requests for match in self._inexact.values())}"
+        )
+
+    def add_user_input(self, texts: Sequence[str]) -> None:
+        with self._lock:
+            self._user_input = tuple(dict.fromkeys([*(self._user_input or ()), *texts]))
 
     def ignores(self, sent: Sent) -> bool:
         return urlsplit(sent.url).hostname in self._ignored_hosts
 
     def will_answer(self, sent: Sent) -> bool:
-        return not self.may_record or _uses_a_stand_in(sent) or bool(self._matcher.find(clean_request(sent)))
+        return not self.may_record or _uses_a_stand_in(sent) or self._has_answer(sent)
 
     def answer(self, sent: Sent) -> Response:
         request = clean_request(sent)
         with self._lock:
-            match = self._matcher.play(request)
+            match = self._matcher.play(request, self._user_input)
             if match is None:
                 self.problem = self.problem or self._explain(request)
                 return _REFUSAL
             if not match.is_exact:
-                self._reworded[len(self._traffic)] = match.exchange
-            response = match.response
+                self._inexact[len(self._traffic)] = match
+            response = match.exchange.response
             headers = {name: [value] for name, value in response.headers.items()}
             received = Received(response.status, headers, response.content)
-            self._traffic.append(Traffic(sent, received, self.recorded.environment, self.in_teardown))
+            self._keep(sent, received, self.recorded.environment)
             return response
 
     def record(self, sent: Sent, received: Received) -> None:
         environment = stand_ins_for(sent, self._outside_the_test)
         with self._lock:
-            self._traffic.append(Traffic(sent, received, environment, self.in_teardown))
+            self._keep(sent, received, environment)
 
     def check_the_end(self) -> None:
         left = [each for each in self._matcher.unplayed if self.in_teardown or not each.in_teardown]
@@ -97,12 +106,20 @@ class OpenCassette:
         if self.may_record and self._traffic:
             cassette = clean_cassette(self._traffic)
             # An answer stays with the request that the model really saw.
-            exchanges = [self._reworded.get(index, each) for index, each in enumerate(cassette.exchanges)]
-            bodies = [each.request.body for each in exchanges]
-            wording = self._comparer().to_note(bodies, keeps_old_requests=self.has_old_wording)
-            files.write(self._path, replace(cassette, exchanges=exchanges, wording=wording))
+            exchanges = list(cassette.exchanges)
+            for index, match in self._inexact.items():
+                exchanges[index] = match.exchange
+            # No one set of versions made such a mixture of old and new requests.
+            versions = {} if self._inexact else versions_behind(each.sent for each in self._traffic)
+            files.write(self._path, replace(cassette, exchanges=exchanges, versions=versions))
         elif self.may_record:
             self._path.unlink(missing_ok=True)
+
+    def _has_answer(self, sent: Sent) -> bool:
+        return self._matcher.find(clean_request(sent), self._user_input) is not None
+
+    def _keep(self, sent: Sent, received: Received, environment: Mapping[str, str]) -> None:
+        self._traffic.append(Traffic(sent, received, environment, self.in_teardown, self._user_input or ()))
 
     def _number(self, request: Request) -> int:
         return next(number for number, each in enumerate(self.recorded.exchanges, 1) if each.request is request)
@@ -116,8 +133,8 @@ class OpenCassette:
         if not self._is_loaded:
             return f"There is no cassette yet, and the test sent {_title(request)}."
         number = len(self._traffic) + 1
-        if difference := self._matcher.difference(request):
-            return f"Request {number}, {_title(request)}, is not what was recorded:\n\n{difference}"
+        if explanation := self._matcher.explain(request, self._user_input):
+            return f"Request {number}, {_title(request)}, is not what was recorded:\n\n{explanation}"
         return f"Request {number}, {_title(request)}, comes after the end of the cassette."
 
 

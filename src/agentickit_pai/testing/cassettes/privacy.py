@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from ...json_values import as_object
+from .conversations import Conversation, lines_in
 from .exchanges import Cassette, Exchange, Request, Response
 from .stand_ins import HOST, SECRET
 
@@ -56,6 +57,7 @@ class Traffic:
     received: Received
     environment: Mapping[str, str]
     in_teardown: bool
+    user_input: Sequence[str]
 
 
 def clean_cassette(traffic: Sequence[Traffic]) -> Cassette:
@@ -63,13 +65,8 @@ def clean_cassette(traffic: Sequence[Traffic]) -> Cassette:
     secrets = {secret for each in traffic for secret in _secrets_sent(each.sent)}
     for each in traffic:
         secrets.update(_secrets((name, value) for name, values in each.received.headers.items() for value in values))
-    return Cassette(
-        {name: value for each in traffic for name, value in each.environment.items()},
-        [
-            Exchange(clean_request(each.sent, secrets), _clean_response(each.received, secrets), each.in_teardown)
-            for each in traffic
-        ],
-    )
+    environment = {name: value for each in traffic for name, value in each.environment.items()}
+    return Cassette(environment, [_clean_exchange(each, secrets) for each in traffic])
 
 
 def clean_request(sent: Sent, secrets: Collection[str] = ()) -> Request:
@@ -91,6 +88,14 @@ def stand_ins_for(sent: Sent, outside_the_test: Mapping[str, str]) -> dict[str, 
         for name, value in outside_the_test.items()
         if name.endswith(("_BASE_URL", "_ENDPOINT")) and value and sent.url.startswith(value.rstrip("/"))
     }
+
+
+def _clean_exchange(traffic: Traffic, secrets: Collection[str]) -> Exchange:
+    request = clean_request(traffic.sent, secrets)
+    # A line is kept only if the clean request has it, so none gives away what was hidden there.
+    conversation = Conversation.of(request)
+    user_lines = conversation.find(dict.fromkeys(lines_in(traffic.user_input))) if conversation else []
+    return Exchange(request, _clean_response(traffic.received, secrets), traffic.in_teardown, tuple(user_lines))
 
 
 def _clean_path(url: str) -> str:
