@@ -6,8 +6,6 @@ export default defineConfig({
   // A test mostly waits. Each worker has its own endpoint, and takes whole files.
   workers: 2,
   forbidOnly: true,
-  // Several browsers share two cores. The summary names a test that needed its second try as flaky.
-  retries: 1,
   reporter: "list",
   timeout: 90_000,
   expect: { timeout: 20_000 },
