@@ -42,7 +42,7 @@ async function attach(page: Page, chat: Chat, ...uploads: Upload[]) {
 
 const chips = (chat: Chat) => chat.log.locator(".pilot-chip");
 
-test("files reach the model whatever type the browser gives them", async ({
+test("files reach the model whatever type the browser gives them", { tag: "@smoke" }, async ({
   page,
   chat,
   model,

@@ -1,7 +1,10 @@
 import { expect } from "@playwright/test";
 import { call, test, WAIT } from "./fixtures.js";
 
-test("a reply streams as Markdown, with its reasoning folded away", async ({ chat, model }) => {
+test("a reply streams as Markdown, with its reasoning folded away", { tag: "@smoke" }, async ({
+  chat,
+  model,
+}) => {
   await model.will([{ think: "Rain is likely." }, "Take a **warm", WAIT, " coat**. All done."]);
   await chat.open();
   await chat.send();

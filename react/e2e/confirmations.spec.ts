@@ -99,7 +99,10 @@ test("an action that stops being mutating runs without a question", async ({
   await expect(packingList(page)).toHaveText(["Passport"]);
 });
 
-test("server tools ask in the same way, beside browser tools", async ({ chat, model }) => {
+test("server tools ask in the same way, beside browser tools", { tag: "@smoke" }, async ({
+  chat,
+  model,
+}) => {
   await model.will([refund(7), remove("Socks"), refund(8)]);
   await chat.open();
   await chat.send();

@@ -12,11 +12,9 @@ test.beforeEach(async ({ page, chat }) => {
   await expect(page.getByLabel("Email")).toBeVisible();
 });
 
-test("the model fills in nested fields and rows, and submits with the user's consent", async ({
-  page,
-  chat,
-  model,
-}) => {
+test("the model fills in nested fields and rows, and submits with the user's consent", {
+  tag: "@smoke",
+}, async ({ page, chat, model }) => {
   await model.will(
     [call("set_booking_fields", { values })],
     [call("set_booking_field", { field: "guests.1.name", value: "Cy" }), call("submit_booking")],

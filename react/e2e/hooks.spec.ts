@@ -2,11 +2,9 @@ import { expect } from "@playwright/test";
 import { call, packingList, test } from "./fixtures.js";
 
 test.describe("usePilotState", () => {
-  test("the model reads a list, and replaces it once the user has seen what changes", async ({
-    page,
-    chat,
-    model,
-  }) => {
+  test("the model reads a list, and replaces it once the user has seen what changes", {
+    tag: "@smoke",
+  }, async ({ page, chat, model }) => {
     await model.will([call("update_items", { value: ["Passport", "Boots", "Map"] })]);
     await chat.open();
     await chat.send();
@@ -37,7 +35,11 @@ test.describe("usePilotState", () => {
 });
 
 test.describe("usePilotAction", () => {
-  test("each call of a step runs once, and sees the one before", async ({ page, chat, model }) => {
+  test("each call of a step runs once, and sees the one before", { tag: "@smoke" }, async ({
+    page,
+    chat,
+    model,
+  }) => {
     await model.will([call("add_item", { item: "Hat" }), call("add_item", { item: "Map" })]);
     await chat.open();
     await chat.send();

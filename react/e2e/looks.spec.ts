@@ -47,8 +47,9 @@ for (const [surface, colorScheme, screen] of [
   ["popup", "dark", phone],
 ] as const) {
   const name = `${surface}, ${colorScheme}, ${screen === phone ? "phone" : "wide"}`;
+  const tag = surface === "sidebar" && screen === wide ? "@smoke" : [];
 
-  test.describe(name, () => {
+  test.describe(name, { tag }, () => {
     test.use({ ...screen, colorScheme, contextOptions: { reducedMotion: "reduce" } });
 
     test("fits its screen and passes axe in each state", async ({ page, chat, model }, info) => {

@@ -4,10 +4,9 @@ import { call, packingList, test, WAIT } from "./fixtures.js";
 const addHat = call("add_item", { item: "Hat" });
 
 test.describe("Stop", () => {
-  test("ends the model's request, keeps its words, and the chat goes on", async ({
-    chat,
-    model,
-  }) => {
+  test("ends the model's request, keeps its words, and the chat goes on", {
+    tag: "@smoke",
+  }, async ({ chat, model }) => {
     await model.will(["So far", WAIT, " and more"]);
     await chat.open();
     await chat.send();

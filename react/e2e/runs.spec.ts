@@ -18,11 +18,9 @@ async function twoTabs(page: Page, chat: Chat) {
 }
 
 test.describe("a reload", () => {
-  test("in mid-reply loses no word, and the page runs the call that follows", async ({
-    page,
-    chat,
-    model,
-  }) => {
+  test("in mid-reply loses no word, and the page runs the call that follows", {
+    tag: "@smoke",
+  }, async ({ page, chat, model }) => {
     await model.will(["One", WAIT, " two", addHat]);
     await chat.openStored();
     await chat.send();
@@ -196,11 +194,9 @@ test.describe("two tabs", () => {
     expect((await model.report()).abandoned).toBe(1);
   });
 
-  test("both ask, and an answer in one closes the question in the other", async ({
-    page,
-    chat,
-    model,
-  }) => {
+  test("both ask, and an answer in one closes the question in the other", {
+    tag: "@smoke",
+  }, async ({ page, chat, model }) => {
     const { other } = await twoTabs(page, chat);
     await model.will([refund]);
     await chat.send();

@@ -79,11 +79,9 @@ test("a reply goes on through a reload and a switch of chats, and only Stop ends
   expect((await model.report()).abandoned).toBe(1);
 });
 
-test("an approval survives a reload, and its tool runs once though the model fails", async ({
-  page,
-  chat,
-  model,
-}) => {
+test("an approval survives a reload, and its tool runs once though the model fails", {
+  tag: "@smoke",
+}, async ({ page, chat, model }) => {
   const refund = call("refund_ticket", { ticket: 7, amount: 10 });
   await model.will([addHat, refund], ["Half a", { fail: 429 }], [{ fail: 429 }]);
   await chat.openStored();
@@ -145,11 +143,9 @@ test("the list scrolls, and opens, renames and deletes by keyboard", async ({ pa
   await expect(rows(page).locator("bdi").nth(1)).toHaveText("Trip 50");
 });
 
-test("editing and regenerating make branches, and the chat goes on from the one that shows", async ({
-  page,
-  chat,
-  model,
-}) => {
+test("editing and regenerating make branches, and the chat goes on from the one that shows", {
+  tag: "@smoke",
+}, async ({ page, chat, model }) => {
   await model.will(["By train."], ["By boat."], ["By plane."]);
   await chat.openStored();
   await chat.send("To Bergen");
