@@ -13,7 +13,7 @@ const translated = (keys: string) =>
   Object.fromEntries(keys.split(" ").map((key) => [key, hebrew(key)]));
 
 const english = { ...defaultLabels, ...valueLabels };
-const labels: Partial<PilotLabels> = {
+const labels: PilotLabels = {
   ...Object.fromEntries(
     Object.entries(english).map(([key, text]) => [
       key,

@@ -39,7 +39,7 @@ export interface ChatContent {
   keepSuggestions?: boolean;
   /** A short note that stays under the header. */
   notice?: ReactNode;
-  labels?: Partial<PilotLabels>;
+  labels?: PilotLabels;
   components?: PilotComponents;
 }
 

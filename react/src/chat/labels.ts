@@ -6,29 +6,76 @@ import type { ConfirmLabels } from "../provider/prompt-options.js";
 import type { valueLabels } from "../values/labels.js";
 import { attachmentLabels } from "./attachment-labels.js";
 
-const firstLabels = {
+export const defaultLabels = {
   title: "Assistant",
   emptyState: "How can I help?",
-  inputPlaceholder: "Ask anything…",
-  input: "Message",
-  sendButton: "Send",
-  stopButton: "Stop",
-  retryButton: "Retry",
-  newChatButton: "New chat",
   openButton: "Open assistant",
   closeButton: "Close assistant",
+  newChatButton: "New chat",
+  retryButton: "Retry",
+
+  input: "Message",
+  inputPlaceholder: "Ask anything…",
+  sendButton: "Send",
+  stopButton: "Stop",
+  queued: "Will be sent next",
+  takeBackButton: "Edit before it is sent",
+  moreSuggestionsButton: "More…",
+  fewerSuggestionsButton: "Fewer",
+
   attachButton: "Attach files",
   removeButton: "Remove",
-  copyButton: "Copy",
-  copied: "Copied",
-  latestButton: "Go to the newest message",
+  attachment: "Attachment",
+  attachmentTooLarge: "does not fit. A chat holds 10 MB of attachments.",
+  attachmentTooLargeForMessage: "does not fit. A message holds 10 MB of attachments.",
+  attachmentUnreadable: "could not be read.",
+  dropFiles: "Drop files to attach them",
+  ...attachmentLabels,
+
   conversation: "Conversation",
   you: "You",
   thinking: "Thinking…",
   reasoning: "Reasoning",
-  attachment: "Attachment",
-  attachmentTooLarge: "does not fit. A chat holds 10 MB of attachments.",
-  attachmentUnreadable: "could not be read.",
+  copyButton: "Copy",
+  copied: "Copied",
+  latestButton: "Go to the newest message",
+  earlierButton: "Show earlier messages",
+  stopped: "Stopped",
+  loading: "Loading…",
+  reconnecting: "Reconnecting…",
+  userChanged: "Someone else has signed in, so the last chat was closed.",
+  summarizing: "Summarising earlier messages…",
+  summarized: "The assistant remembers what is above as a summary.",
+  limitReached: "You have reached your usage limit. It resets on {time}.",
+
+  editButton: "Edit",
+  editInput: "Edited text",
+  saveButton: "Save",
+  cancelButton: "Cancel",
+  regenerateButton: "Regenerate",
+  previousVersionButton: "Previous version",
+  nextVersionButton: "Next version",
+  version: "{index} of {count}",
+  copyReplyButton: "Copy reply",
+
+  rateUpButton: "Good reply",
+  rateDownButton: "Bad reply",
+  commentInput: "Add a comment (optional)",
+  commentButton: "Save comment",
+  noCommentButton: "No comment",
+  commentSent: "Thank you.",
+  ratingFailed: "That was not saved. Try again.",
+
+  chats: "Chats",
+  backButton: "Back to the conversation",
+  noChats: "No chats yet.",
+  untitledChat: "Untitled chat",
+  renameChatButton: "Rename {title}",
+  chatTitleInput: "Title",
+  deleteChatButton: "Delete {title}",
+  deleteChatQuestion: "Delete “{title}”? This cannot be undone.",
+  deleteButton: "Delete",
+
   toolRunning: "Working…",
   toolQueued: "Queued",
   toolWaiting: "Waiting for you",
@@ -38,35 +85,7 @@ const firstLabels = {
   toolCancelled: "Cancelled",
   toolStopped: "Interrupted",
   toolMistyped: "Not run",
-};
 
-const laterLabels = {
-  ...attachmentLabels,
-  dropFiles: "Drop files to attach them",
-  queued: "Will be sent next",
-  takeBackButton: "Edit before it is sent",
-  moreSuggestionsButton: "More…",
-  fewerSuggestionsButton: "Fewer",
-  copyReplyButton: "Copy reply",
-  rateUpButton: "Good reply",
-  rateDownButton: "Bad reply",
-  commentInput: "Add a comment (optional)",
-  commentButton: "Save comment",
-  noCommentButton: "No comment",
-  commentSent: "Thank you.",
-  ratingFailed: "That was not saved. Try again.",
-  attachmentTooLargeForMessage: "does not fit. A message holds 10 MB of attachments.",
-  editButton: "Edit",
-  editInput: "Edited text",
-  saveButton: "Save",
-  cancelButton: "Cancel",
-  regenerateButton: "Regenerate",
-  previousVersionButton: "Previous version",
-  nextVersionButton: "Next version",
-  version: "{index} of {count}",
-  earlierButton: "Show earlier messages",
-  stopped: "Stopped",
-  loading: "Loading…",
   toolMayHaveRun: "It may have taken effect. Check before you ask again.",
   toolError: "This did not work.",
   toolApprovalLapsed: "The approval was no longer valid, so nothing ran this time.",
@@ -77,23 +96,7 @@ const laterLabels = {
   undoButton: "Undo",
   undone: "Undone",
   notUndone: "What has changed since was left as it is.",
-  reconnecting: "Reconnecting…",
-  summarizing: "Summarising earlier messages…",
-  summarized: "The assistant remembers what is above as a summary.",
-  limitReached: "You have reached your usage limit. It resets on {time}.",
-  userChanged: "Someone else has signed in, so the last chat was closed.",
-  chats: "Chats",
-  backButton: "Back to the conversation",
-  noChats: "No chats yet.",
-  untitledChat: "Untitled chat",
-  renameChatButton: "Rename {title}",
-  chatTitleInput: "Title",
-  deleteChatButton: "Delete {title}",
-  deleteChatQuestion: "Delete “{title}”? This cannot be undone.",
-  deleteButton: "Delete",
 };
-
-export const defaultLabels = { ...firstLabels, ...laterLabels };
 
 type Notice = "out_of_steps" | "out_of_retries" | "out_of_time" | "no_answer";
 
@@ -111,11 +114,10 @@ interface OtherLabels {
   questionNotLoaded: string;
 }
 
-// A translation that was complete when it was written must still compile.
-export type PilotLabels = typeof firstLabels &
-  Partial<typeof laterLabels & typeof valueLabels & OtherLabels>;
+/** Any of the chat's labels. `Required<PilotLabels>` is a whole translation. */
+export type PilotLabels = Partial<typeof defaultLabels & typeof valueLabels & OtherLabels>;
 
-export type Labels = typeof defaultLabels & Partial<PilotLabels>;
+export type Labels = typeof defaultLabels & PilotLabels;
 
 export function useLabels(): Labels {
   return useLabelsWith(defaultLabels);

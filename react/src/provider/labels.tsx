@@ -2,10 +2,10 @@ import { createContext, type ReactNode, useContext, useMemo } from "react";
 import type { PilotLabels } from "../chat/labels.js";
 
 /** Only the app's. Each part of the interface brings its own defaults, and so loads them with it. */
-const GivenLabels = createContext<Partial<PilotLabels>>({});
+const GivenLabels = createContext<PilotLabels>({});
 
 interface Props {
-  labels: Partial<PilotLabels> | undefined;
+  labels: PilotLabels | undefined;
   children: ReactNode;
 }
 
@@ -18,13 +18,11 @@ export function Labels({ labels = {}, children }: Props): ReactNode {
   return <GivenLabels.Provider value={all}>{children}</GivenLabels.Provider>;
 }
 
-export function useGivenLabels(): Partial<PilotLabels> {
+export function useGivenLabels(): PilotLabels {
   return useContext(GivenLabels);
 }
 
-export function useLabelsWith<Defaults extends object>(
-  defaults: Defaults,
-): Defaults & Partial<PilotLabels> {
+export function useLabelsWith<Defaults extends object>(defaults: Defaults): Defaults & PilotLabels {
   const given = useGivenLabels();
   return useMemo(() => ({ ...defaults, ...given }), [defaults, given]);
 }

@@ -13,7 +13,7 @@ export interface PilotProps extends ChatOptions, PromptOptions {
   /** For the `<style>` elements, under a Content Security Policy. It is read once. */
   nonce?: string;
   /** The words of every chat below it, and of a question that floats. */
-  labels?: Partial<PilotLabels>;
+  labels?: PilotLabels;
   children?: ReactNode;
 }
 
