@@ -74,9 +74,18 @@ const Tree = z.object({
   },
 });
 const Chain: z.ZodType = z.object({ a: z.string(), next: z.lazy(() => Chain.and(B)).optional() });
+const Ring: z.ZodType = z.object({
+  get next() {
+    return Ring.and(B).optional();
+  },
+});
 const Shape = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("dot") }),
   z.object({ kind: z.literal("line"), length: z.number() }),
+]);
+const Upload = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("file"), file: z.file() }),
+  z.object({ kind: z.literal("link"), to: z.string() }),
 ]);
 const SAME = Symbol("the input");
 
@@ -125,6 +134,10 @@ const WORKING: [string, unknown, unknown, unknown, ...unknown[]][] = [
   ["no arguments", z.void(), {}, undefined],
   ["an optional function", z.object({ a: z.int(), done: z.function().optional() }), { a: 1 }, SAME],
   ["a file or text", z.file().or(z.string()), "a", SAME],
+  ["a file with a fallback", z.object({ a: z.instanceof(Blob).catch(null as never) }), {}, { a: null }],
+  ["an option that needs a file", Upload, { kind: "link", to: "a" }, SAME, { kind: "file", file: "a" }],
+  ["preprocess to an instance", z.preprocess((text) => new RegExp(text as string), z.instanceof(RegExp)), "a", /a/],
+  ["a number that is clamped", z.number().overwrite((n) => Math.min(n, 5)).max(5), 9, 5, "9"],
   ["an infinite bound", z.number().max(Number.POSITIVE_INFINITY), 1, SAME],
   ["an intersection", A.and(B), { a: "a", b: 1 }, SAME, { a: "a" }, { a: "a", b: 1, c: 1 }],
   ["described members", A.describe("A").and(B.describe("B")), { a: "a", b: 1 }, SAME, { b: 1 }],
@@ -133,7 +146,10 @@ const WORKING: [string, unknown, unknown, unknown, ...unknown[]][] = [
   ["two lists", z.array(A).and(z.array(B)), [{ a: "a", b: 1 }], SAME, [{ a: "a" }]],
   ["two unions", Shape.and(A.or(B)), { kind: "line", length: 1, b: 1 }, SAME, { kind: "line", b: 1 }],
   ["an object and a record", A.and(z.record(z.string(), z.string())), { a: "a", z: "z" }, SAME, { a: "a", z: 1 }],
+  ["strict members", z.strictObject({ a: z.int() }).describe("A").and(z.strictObject({ a: z.number() })), { a: 1 }, SAME, { a: 1.5 }],
+  ["a union and its own tag", Shape.and(z.object({ kind: z.string() })), { kind: "line", length: 1 }, SAME, { kind: "line" }],
   ["a recursive intersection", Chain, { a: "a", next: { a: "a", b: 1, next: { a: "a", b: 2 } } }, SAME, { a: "a", next: { a: "a" } }],
+  ["an intersection inside its own member", Ring, { next: { b: 1, next: { b: 2 } } }, SAME, { next: {} }],
   ["options that a refinement parts", z.xor([z.int().refine((n) => n > 0), z.int().refine((n) => n < 0)]), 1, SAME, 0],
   ["the i flag", z.object({ a: Caseless, b: Caseless.describe("B") }), { a: "ABC", b: "aBc" }, SAME, { a: "x", b: "abc" }],
   ["a flag among patterns", Caseless.regex(/C$/), "abC", SAME, "abc"],
@@ -145,6 +161,8 @@ const WORKING: [string, unknown, unknown, unknown, ...unknown[]][] = [
   ["a hyphen after a class", z.string().regex(/^[\w-.]+$/), "a-b.c", SAME, "a b"],
   ["a word's end", z.string().regex(/^caf\b/), "café", SAME, "cafe"],
   ["an emoji as two characters", z.string().regex(/^.{2}$/), "😀", SAME, "a"],
+  ["a template literal", z.templateLiteral([z.int(), "px"]), "12px", SAME, "12em"],
+  ["a misspelt key beside a format", z.object({ to: z.email(), cc: z.email().optional() }), { to: "a@b.test" }, SAME, { to: "a@b.test", c: "a@b.test" }],
   ["an email", z.email(), "a.b@c.test", SAME, "a"],
   ["an emoji", z.emoji(), "👍🏽", SAME, "a"],
   ["an IPv6 address", z.ipv6(), "::ffff:1.2.3.4", SAME, "a"],
@@ -156,7 +174,8 @@ const WORKING: [string, unknown, unknown, unknown, ...unknown[]][] = [
   ["a zod/mini record", mini.record(mini.string(), mini.int()), { a: 1 }, SAME, { a: "a" }],
   ["Zod 3", z3.object({ at: z3.date(), s: z3.string().trim().regex(/^a$/i) }), { at: "2026-03-05", s: " A" }, { at: midnight, s: "A" }, { at: "x", s: "a" }],
   ["another library's record", standard({ type: "object", additionalProperties: true }), { a: 1 }, SAME, 1],
-  ["another library's intersection", standard({ allOf: [{ type: "object", properties: { a: {} } }, { type: "object", properties: { b: {} } }] }), { a: 1, b: 1 }, SAME, { c: 1 }],
+  ["another library's intersection", standard({ allOf: [{ type: "object", properties: { a: {} } }, { type: "object", properties: { b: {} } }] }), { a: 1, b: 1 }, SAME],
+  ["another library's options that a pattern parts", standard({ oneOf: [{ pattern: "^a" }, { pattern: "^b" }] }), "a", SAME],
   ["plain JSON Schema", jsonSchema({ type: "string", pattern: "^a$" }), "a", SAME, "A"],
   ["a lazy schema", () => jsonSchema({ type: "integer" }), 1, SAME, "a"],
 ];
@@ -318,8 +337,8 @@ function withoutUndefined(value: unknown): unknown {
 }
 
 describe("what the model is shown", () => {
-  /** The schema that the first release sent, which recorded cassettes hold. */
-  async function released(schema: unknown) {
+  /** What the schema's own library makes of it, with its objects closed. */
+  async function own(schema: unknown) {
     if (!(schema instanceof z.ZodType)) return asSchema(toolOf(schema).parameters).jsonSchema;
     const override = ({ jsonSchema }: { jsonSchema: Record<string, unknown> }) => {
       if (jsonSchema.type === "object") jsonSchema.additionalProperties ??= false;
@@ -336,34 +355,37 @@ describe("what the model is shown", () => {
     },
   });
   const exact = [
-    z.object({ email: z.email(), day: z.iso.date().describe("When"), id: z.uuid(), url: z.url() }),
     z.object({
       x: Named,
       y: Named.optional(),
       shape: Shape,
       tags: z.array(z.string()).default([]),
     }),
-    z.object({ pin: z.string().regex(/^\d[0-9]+$/i), n: z.int().multipleOf(5).nullable() }),
-    z.object({ length: z.string().transform((text) => text.length), file: z.file().optional() }),
-    z.looseObject({ a: z.int() }).and(z.looseObject({ b: z.int() })),
+    z.object({ name: z.string().min(1).max(9), n: z.int().multipleOf(5).nullable() }),
+    z.object({ length: z.string().transform((text) => text.length) }),
     Folder,
     mini.object({ a: mini.optional(mini.string()), b: mini.array(mini.object({})) }),
     z3.object({ a: z3.number() }),
     jsonSchema({ type: "object", properties: { a: { type: "string", pattern: "^a" } } }),
   ];
   const inexact = [
+    z.object({ email: z.email(), day: z.iso.date().describe("When"), id: z.uuid(), url: z.url() }),
+    z
+      .looseObject({ a: z.int() })
+      .describe("A")
+      .and(z.looseObject({ b: z.int() })),
     z.object({ n: z.coerce.number().nullable(), name: z.string().trim().min(2).max(9) }),
     z.object({ a: z.string().catch("x"), b: z.any(), price: z.number().multipleOf(0.01) }),
     z.preprocess((value) => value, Folder),
     z3.object({ a: z3.string().regex(/a/).max(3) }),
   ];
 
-  test("is as released, for the schemas that worked then", async () => {
+  test("is the library's own JSON Schema, even where the endpoint checks less", async () => {
     for (const schema of exact) {
-      expect(JSON.stringify(await sent(schema))).toBe(JSON.stringify(await released(schema)));
+      expect(JSON.stringify(await sent(schema))).toBe(JSON.stringify(await own(schema)));
     }
     const cases = [];
-    for (const schema of inexact) cases.push(await sent(schema), await released(schema));
+    for (const schema of inexact) cases.push(await sent(schema), await own(schema));
     const verdicts = await judge(cases.map((schema) => ({ schema, inputs: [] })));
     const shown = verdicts.map((one) => JSON.stringify(one.shown));
     expect(shown.filter((_, at) => at % 2 === 0)).toEqual(shown.filter((_, at) => at % 2 === 1));
@@ -377,13 +399,29 @@ describe("what the model is shown", () => {
     });
   });
 
-  test("is one object for an intersection", async () => {
+  test("is one object for an intersection of objects", async () => {
     expect(await sent(Named.and(B))).toMatchObject({
       type: "object",
       properties: { a: { type: "string" }, b: { type: "number" } },
       required: ["a", "b"],
       additionalProperties: false,
     });
+  });
+
+  test("lets each member of any other intersection have the other's keys", async () => {
+    const lists = z.array(Named).and(z.array(B));
+    const [{ shown }] = (await judge([{ schema: await sent(lists), inputs: [] }])) as [Verdict];
+    const inputs = [{ value: [{ a: "a", b: 1 }] }, { value: [{ a: "a" }] }];
+    const [{ mistakes }] = (await judge([{ schema: shown, inputs }])) as [Verdict];
+    expect(mistakes).toEqual([[], [expect.any(String)]]);
+  });
+
+  test("has no field or option that JSON cannot give", async () => {
+    const done = z.function().or(z.undefined());
+    const schema = z.object({ upload: Upload, file: z.file().optional(), done });
+    const text = JSON.stringify(await sent(schema));
+    expect(text).toContain('"link"');
+    expect(text).not.toMatch(/"file"|"done"|"not"/);
   });
 });
 
@@ -415,6 +453,7 @@ describe("a tool that cannot work", () => {
     ["a symbol", toolOf(z.symbol())],
     ["a file", toolOf(z.object({ inner: z.object({ file: z.file() }) }))],
     ["a file", toolOf(z.array(z.file()).min(1))],
+    ["a file", toolOf(z.object({ file: z.file().or(z.instanceof(Blob)) }))],
     ["an instance of Blob", toolOf(z.object({ blob: z.instanceof(Blob) }))],
     ["No converter.", toolOf(throwing)],
     ["A name must be", toolOf(A, "add item")],

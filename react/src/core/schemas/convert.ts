@@ -1,11 +1,11 @@
 import { asSchema, type FlexibleSchema } from "ai";
 import * as z from "zod/v4/core";
+import { isRecord } from "../json.js";
 import { checked } from "./checked.js";
-import { impossiblePart, mayBeLeftOut } from "./impossible.js";
-import { mergeIntersections } from "./intersections.js";
+import { impossiblePart } from "./impossible.js";
 import { close, type JsonSchema, walk } from "./json-schema.js";
 import { NOTE, shown } from "./shown.js";
-import { metaOf } from "./zod-tree.js";
+import { metaOf, nodesOf } from "./zod-tree.js";
 
 /** What the model is shown, and what the endpoint checks its calls with. Most often they are equal. */
 export type Converted = Record<"shown" | "checked", JsonSchema>;
@@ -31,16 +31,14 @@ export async function convert(schema: FlexibleSchema<unknown>): Promise<Converte
   const isOpen = walk(own).some((node) => node.additionalProperties);
   if (isOpen) walk(own).forEach(close);
   const shown = finish(isOpen ? own : json);
-  const checked = structuredClone(shown);
-  for (const node of walk(checked)) for (const key of DOUBTFUL) delete node[key];
-  return { shown, checked };
+  return withLoosened(shown, shown, DOUBTFUL);
 }
 
 /** As `z.void()` does. The model calls such a tool with `{}`. */
 export function takesNothing(schema: unknown): boolean {
-  return (
-    schema instanceof z.$ZodType && impossiblePart(schema) === "undefined" && mayBeLeftOut(schema)
-  );
+  const isNothing = ({ _zod: { def } }: z.$ZodType): boolean =>
+    ["void", "undefined", "optional"].includes(def.type);
+  return schema instanceof z.$ZodType && nodesOf(schema).every(isNothing);
 }
 
 function convertZod(schema: z.$ZodType): Converted {
@@ -49,10 +47,7 @@ function convertZod(schema: z.$ZodType): Converted {
   const forTheModel = shown(schema);
   const forTheEndpoint = checked(forTheModel);
   const json = toJsonSchema(forTheModel);
-  return {
-    shown: json,
-    checked: forTheEndpoint === forTheModel ? json : toJsonSchema(forTheEndpoint),
-  };
+  return withLoosened(json, forTheEndpoint === forTheModel ? json : toJsonSchema(forTheEndpoint));
 }
 
 function toJsonSchema(schema: z.$ZodType): JsonSchema {
@@ -68,12 +63,62 @@ function toJsonSchema(schema: z.$ZodType): JsonSchema {
 }
 
 function finish(root: JsonSchema): JsonSchema {
-  for (const node of walk(root)) {
+  // The innermost come first, since a union may lose all of its options.
+  for (const node of walk(root).reverse()) {
     if (node[NOTE]) node.description = [node.description, node[NOTE]].filter(Boolean).join("\n");
     delete node[NOTE];
     // JSON turns a bound of Infinity into null.
     for (const key of BOUNDS) if (node[key] === null) delete node[key];
+    hideImpossible(node);
   }
-  mergeIntersections(root);
+  // Closed objects in an intersection would refuse each other's keys.
+  const members = walk(root)
+    .filter(isIntersection)
+    .flatMap(({ allOf }) => allOf);
+  for (const node of walk({ allOf: members }, root)) {
+    if (node.additionalProperties === false) delete node.additionalProperties;
+  }
   return root;
+}
+
+/** The model is not offered a field or an option that no value passes. */
+function hideImpossible(node: JsonSchema): void {
+  const isNever = (inner: unknown): boolean =>
+    isRecord(inner) && JSON.stringify(inner.not) === "{}";
+  const { properties, required } = node;
+  for (const [key, field] of Object.entries(properties ?? {})) {
+    if (!isNever(field)) continue;
+    delete (properties as JsonSchema)[key];
+    if (Array.isArray(required) && required.includes(key))
+      required.splice(required.indexOf(key), 1);
+  }
+  for (const key of ["anyOf", "oneOf"]) {
+    const options = node[key];
+    if (!Array.isArray(options)) continue;
+    node[key] = options.filter((option) => !isNever(option));
+    if (!options.every(isNever)) continue;
+    delete node[key];
+    node.not = {};
+  }
+}
+
+/** Both schemas, the endpoint's less the `doubtful` keywords and intersections, which the page checks. */
+function withLoosened(shown: JsonSchema, strict: JsonSchema, doubtful: string[] = []): Converted {
+  const checked = structuredClone(strict);
+  for (const node of walk(checked)) {
+    for (const key of doubtful) delete node[key];
+    if (isIntersection(node)) delete node.allOf;
+  }
+  if (JSON.stringify(checked) === JSON.stringify(shown)) return { shown, checked: shown };
+  // Options that are loosened may overlap, so "exactly one" becomes "at least one".
+  for (const node of walk(checked)) {
+    if (node.oneOf) node.anyOf = node.oneOf;
+    delete node.oneOf;
+  }
+  return { shown, checked };
+}
+
+/** Zod also writes an `allOf` of one member, around a reference. */
+function isIntersection({ allOf }: JsonSchema): boolean {
+  return Array.isArray(allOf) && allOf.length > 1;
 }

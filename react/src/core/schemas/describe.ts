@@ -44,9 +44,7 @@ async function describe(tool: Tool): Promise<Described> {
   checkName(tool.name);
   const { shown, checked } = await convert(tool.parameters);
   const size = checkSchema(shown);
-  if (checked === shown || JSON.stringify(checked) === JSON.stringify(shown)) {
-    return { tool, inputSchema: shown, size };
-  }
+  if (checked === shown) return { tool, inputSchema: shown, size };
   const inputSchema = { ...checked, "x-shown": shown };
   return { tool, inputSchema, size: Math.max(size, checkSchema(checked)) };
 }

@@ -1,8 +1,7 @@
 import * as z from "zod/v4/core";
 import { isRecord } from "../json.js";
 import { DATE_FORMAT } from "./dates.js";
-import { impossiblePart, mayBeLeftOut } from "./impossible.js";
-import { needsFlags } from "./patterns.js";
+import { impossiblePart } from "./impossible.js";
 import {
   anything,
   checksOf,
@@ -12,7 +11,6 @@ import {
   type Next,
   nodesOf,
   optional,
-  regexOf,
   rewrite,
   string,
   union,
@@ -30,6 +28,7 @@ export function shown(schema: z.$ZodType): z.$ZodType {
 }
 
 function rule(node: z.$ZodTypes, next: Next): z.$ZodType | undefined {
+  if (impossiblePart(node)) return never();
   const { def } = node._zod;
   switch (def.type) {
     case "date":
@@ -51,35 +50,20 @@ function rule(node: z.$ZodTypes, next: Next): z.$ZodType | undefined {
       return anything();
     case "success":
       return withFallback(next(def.innerType));
-    case "function":
-    case "symbol":
-      return never();
     case "undefined":
     case "void":
       return optional(never());
     case "literal":
       return literal(node, def.values);
-    case "string": {
-      const flagged = checksOf(node).filter((check) => needsFlags(regexOf(check) ?? /(?:)/));
-      if (flagged.length === 0) return undefined;
-      const kept = checksOf(node).filter((check) => !flagged.includes(check));
-      const note = `Must match ${flagged.map(regexOf).join(" and ")}.`;
-      return withMeta(string(kept, coerces(node)), { [NOTE]: note });
-    }
-    case "object": {
-      const fields = Object.entries(def.shape);
-      const kept = fields.filter(([, field]) => !isHidden(field));
-      if (kept.length === fields.length) return undefined;
-      return withInner(withFields(node, { shape: Object.fromEntries(kept) }), next);
-    }
-    case "union": {
-      const kept = def.options.filter((option) => !isHidden(option));
-      if (kept.length === def.options.length) return undefined;
-      const rest = kept.length > 0 ? union(kept.map((option) => next(option))) : never();
-      return mayBeLeftOut(node) ? optional(rest) : rest;
+    case "string":
+      return withFlagsNoted(node);
+    case "intersection": {
+      // Some providers refuse `allOf` at the top of a tool, and its members cannot be closed.
+      const shape = mergedShape(node);
+      return shape && withInner(new z.$ZodObject({ type: "object", shape }), next);
     }
     case "pipe":
-      return isPreprocess(node) && isHidden(def.out) ? anything() : undefined;
+      return isPreprocess(node) && impossiblePart(def.out) ? anything() : undefined;
     case "default":
     case "prefault":
       return isJson(def.defaultValue) ? undefined : optional(next(def.innerType));
@@ -90,9 +74,24 @@ function rule(node: z.$ZodTypes, next: Next): z.$ZodType | undefined {
   }
 }
 
-/** No value would pass, so the model is not offered it. Zod does describe a file, and cassettes hold that. */
-function isHidden(node: z.$ZodType): boolean {
-  return Boolean(impossiblePart(node)) && !nodesOf(node).some((part) => part instanceof z.$ZodFile);
+/** A JSON Schema pattern has no flags, so one whose flags let it match more is given in words. */
+function withFlagsNoted(node: z.$ZodType): z.$ZodType | undefined {
+  const regexOf = (check: z.$ZodCheck) => (check._zod.def as { pattern?: RegExp }).pattern;
+  const flagged = checksOf(node).filter((check) => /[imsv]/.test(regexOf(check)?.flags ?? ""));
+  if (flagged.length === 0) return undefined;
+  const kept = checksOf(node).filter((check) => !flagged.includes(check));
+  const note = `Must match ${flagged.map(regexOf).join(" and ")}.`;
+  return withMeta(string(kept, coerces(node)), { [NOTE]: note });
+}
+
+/** The fields of an object, or of an intersection of objects that share no key. */
+function mergedShape(node: z.$ZodType): z.$ZodShape | undefined {
+  const { def } = (node as z.$ZodTypes)._zod;
+  if (def.type === "object") return def.catchall ? undefined : def.shape;
+  if (def.type !== "intersection") return undefined;
+  const [left, right] = [mergedShape(def.left), mergedShape(def.right)];
+  if (!left || !right || Object.keys(left).some((key) => key in right)) return undefined;
+  return { ...left, ...right };
 }
 
 /** With `format: "date-time"`, the model would have to guess the user's offset to name a day. */
@@ -117,7 +116,7 @@ function instance(node: z.$ZodType): z.$ZodType {
   if (wanted === URL) return string([z._url(z.$ZodURL)]);
   if (wanted === Set || wanted === Array) return array(anything());
   if (wanted === Map) return record(anything());
-  return impossiblePart(node) ? never() : anything();
+  return anything();
 }
 
 function literal(node: z.$ZodType, all: z.util.Literal[]): z.$ZodType | undefined {

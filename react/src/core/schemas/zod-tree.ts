@@ -93,10 +93,6 @@ export function checksOf(node: z.$ZodType): z.$ZodChecks[] {
   return [...own, ...(node._zod.def.checks ?? [])] as z.$ZodChecks[];
 }
 
-export function regexOf(check: z.$ZodCheck): RegExp | undefined {
-  return (check._zod.def as { pattern?: RegExp }).pattern;
-}
-
 export function coerces(node: z.$ZodType): boolean {
   return Boolean((node._zod.def as { coerce?: boolean }).coerce);
 }
