@@ -168,8 +168,8 @@ def test_only_an_allowed_origin_gets_cors_headers(provider, endpoint):
         ({"pilot": "no/such/folder"}, "no/such/folder"),
         ({"limits": {"messages": 5}}, r"Limits\(messages=500\)"),
         ({"secret": 5}, "must be a string"),
-        ({"ledger": "redis://127.0.0.1:1"}, "AGENTICKIT_SECRET"),
-        ({"ledger": "127.0.0.1:1", "secret": "s"}, "redis://"),
+        ({"redis": "redis://127.0.0.1:1"}, "AGENTICKIT_SECRET"),
+        ({"redis": "127.0.0.1:1", "secret": "s"}, "redis://"),
     ],
 )
 def test_a_wrong_option_fails_at_creation_with_the_fix(options, fix, handler):

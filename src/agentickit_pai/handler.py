@@ -19,6 +19,7 @@ from .models import choose_models
 from .redis_client import open_redis
 from .run import Copilot
 from .skills import open_skills
+from .timings import Timings
 from .tracing import Tracing
 from .usage import Accounts, Budgets
 
@@ -50,8 +51,8 @@ def create_pilot_handler(
     allowed_origins: Collection[str] | None = None,
     secret: str | bytes | None = None,
     redis: "str | Redis | None" = None,
-    ledger: "str | Redis | None" = None,
     limits: Limits | None = None,
+    timings: Timings | None = None,
 ) -> PilotHandler:
     """The endpoint, as an ASGI app: `app.add_route("/api/pilot", create_pilot_handler(model="…"))`.
 
@@ -75,8 +76,8 @@ def create_pilot_handler(
         allowed_origins: Origins that get CORS headers.
         secret: Signs approvals, and a turn's trace. By default `AGENTICKIT_SECRET`.
         redis: A URL or client that several workers share: for budgets, live replies and spent approvals.
-        ledger: The older name of `redis`.
         limits: How much a page may ask of the endpoint.
+        timings: For this package's own tests. It may change in any release.
     """
     options.expect("agent", agent, Agent, "a pydantic-ai Agent")
     options.expect("system", system, str, "a string")
@@ -94,12 +95,10 @@ def create_pilot_handler(
     options.expect_function("get_provider_options", get_provider_options)
     if chats is not None and user is None:
         raise TypeError("`chats` needs `user`, so that each chat has an owner. Add user=lambda deps: deps.id.")
-    if redis is not None and ledger is not None:
-        raise TypeError("`ledger` is the older name of `redis`. Give only `redis`.")
     options.expect("secret", secret, str | bytes, "a string")
-    shared = open_redis("ledger", ledger) or open_redis("redis", redis)
+    limits, timings = limits or Limits(), timings or Timings()
+    shared = open_redis(redis, timeout=timings.redis_timeout)
     origins = options.origins(allowed_origins)
-    limits = limits or Limits()
     if user is None and (limits.tokens_per_day or limits.dollars_per_day or limits.runs_per_user):
         raise TypeError("A budget in `limits` is for each user, so it needs `user`. Add user=lambda deps: deps.id.")
     skills = open_skills(pilot, budget=limits.skill_characters, live=debug) if load_pilot_protocol else None
@@ -112,6 +111,7 @@ def create_pilot_handler(
         get_provider_options=get_provider_options,
         max_steps=max_steps,
         limits=limits,
+        timings=timings,
     )
     if chats is None:
         approvals = open_approvals(secret, shared, seconds=limits.approval_seconds)
@@ -127,5 +127,5 @@ def create_pilot_handler(
         one_trace_per_turn=one_trace_per_turn,
         secret=secret,
     )
-    accounts = Accounts(Budgets(limits, shared), on_usage, needs_prices=limits.dollars_per_day is not None)
-    return PilotHandler(keeper, SignIn(deps, user), tracing, accounts, origins, limits)
+    accounts = Accounts(Budgets(limits, timings, shared), on_usage, needs_prices=limits.dollars_per_day is not None)
+    return PilotHandler(keeper, SignIn(deps, user), tracing, accounts, origins, limits, timings)

@@ -14,14 +14,13 @@ logger = logging.getLogger("agentickit_pai")
 
 _Reply = TypeVar("_Reply")
 
-_TIMEOUT_SECONDS = 3
 _OPTIONAL_SECONDS = 1.5
 _WARNING_SECONDS = 60
 # Each page that follows another worker's run holds one, and the client's default is 100.
 _MOST_CONNECTIONS = 10_000
 
 
-def open_redis(option: str, given: object) -> "Redis | None":
+def open_redis(given: object, *, timeout: float) -> "Redis | None":
     if given is None:
         return None
     try:
@@ -29,16 +28,16 @@ def open_redis(option: str, given: object) -> "Redis | None":
         from redis.asyncio.retry import Retry
         from redis.backoff import NoBackoff
     except ImportError as error:
-        raise ImportError(f"`{option}` needs Redis's client. Install the extra: agentickit-pai[redis].") from error
+        raise ImportError("`redis` needs Redis's client. Install the extra: agentickit-pai[redis].") from error
     if isinstance(given, Redis):
         return given
     if not isinstance(given, str) or not given.startswith(("redis://", "rediss://", "unix://")):
-        raise ValueError(f'`{option}` must be a URL such as "redis://localhost:6379/0", or a redis.asyncio.Redis.')
+        raise ValueError('`redis` must be a URL such as "redis://localhost:6379/0", or a redis.asyncio.Redis.')
     # One retry replaces a connection that a restart of Redis has closed.
     return Redis.from_url(  # pyright: ignore[reportUnknownMemberType]
         given,
-        socket_timeout=_TIMEOUT_SECONDS,
-        socket_connect_timeout=_TIMEOUT_SECONDS,
+        socket_timeout=timeout,
+        socket_connect_timeout=timeout,
         retry=Retry(NoBackoff(), 1),
         max_connections=_MOST_CONNECTIONS,
     )

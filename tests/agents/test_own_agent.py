@@ -15,7 +15,6 @@ from pydantic_ai.models.test import TestModel
 from pydantic_ai.ui.vercel_ai.response_types import SourceUrlChunk
 
 from agentickit_pai import Progress
-from agentickit_pai.http import event_stream
 from tests.support.providers import Answer, Call
 from tests.support.wire import ADD_TODO, assistant, frames, post, stored_call, text_of, user
 
@@ -221,9 +220,9 @@ def test_progress_is_shown_and_not_stored(provider, endpoint, any_page, slow_age
     assert "Half way" not in json.dumps(chat.messages)
 
 
-def test_a_slow_tool_keeps_the_connection_alive(provider, endpoint, slow_agent, monkeypatch):
-    monkeypatch.setattr(event_stream, "_HOLD_SECONDS", 0.05)
-    monkeypatch.setattr(event_stream, "_KEEP_ALIVE_SECONDS", 0.05)
+def test_a_slow_tool_keeps_the_connection_alive(provider, endpoint, slow_agent, timings):
+    timings.status_hold = 0.05
+    timings.keep_alive = 0.05
     provider.will(Call("export"), "Done.")
 
     stream = post(endpoint(agent=slow_agent)).text

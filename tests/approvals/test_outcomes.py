@@ -200,8 +200,8 @@ def test_another_worker_has_the_result_too(asked, endpoint, keeping, bank, provi
 
 
 @only_page_held
-def test_another_user_with_a_copy_of_the_chat_does_not_get_it(asked, bank, provider, monkeypatch):
-    monkeypatch.setattr(approved, "_WAIT_SECONDS", 0.1)
+def test_another_user_with_a_copy_of_the_chat_does_not_get_it(asked, bank, provider, timings):
+    timings.repeated_approval = 0.1
     chat = asked(bank.agent, pay()).decide()
     chat.copy().post()
     chat.name = "bob"
@@ -215,8 +215,8 @@ def test_another_user_with_a_copy_of_the_chat_does_not_get_it(asked, bank, provi
 
 @only_page_held
 @pytest.mark.parametrize(("patience", "told"), [(60, "Paid."), (0, None)], ids=["in time", "too late"])
-def test_a_repeat_waits_for_a_tool_that_is_still_running(asked, provider, monkeypatch, patience, told):
-    monkeypatch.setattr(approved, "_WAIT_SECONDS", patience)
+def test_a_repeat_waits_for_a_tool_that_is_still_running(asked, provider, monkeypatch, timings, patience, told):
+    timings.repeated_approval = patience
     started, spent, spend = [], [], approved.Approvals.spend
 
     async def note_and_spend(self, approval):

@@ -5,14 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from redis.asyncio.client import Pipeline
 
-from agentickit_pai import redis_client
 from tests.support.serving import until
 from tests.support.wire import text_of
 
 
 @pytest.fixture
 def worker(endpoint, bank, redis_server):
-    return lambda secret="shared": endpoint(agent=bank.agent, ledger=redis_server.url, secret=secret)
+    return lambda secret="shared": endpoint(agent=bank.agent, redis=redis_server.url, secret=secret)
 
 
 def test_twenty_copies_of_an_approval_over_two_workers_run_the_tool_once(worker, bank, approve):
@@ -51,8 +50,8 @@ def test_while_redis_is_down_nothing_runs_and_the_approval_keeps(redis_server, w
     assert (text_of(approved.post(url)), len(bank.paid)) == ("Told.", 2)
 
 
-def test_a_stall_spends_no_approval(redis_server, worker, bank, approve, monkeypatch):
-    monkeypatch.setattr(redis_client, "_TIMEOUT_SECONDS", 0.5)
+def test_a_stall_spends_no_approval(redis_server, worker, bank, approve, timings):
+    timings.redis_timeout = 0.5
     url = worker()
     approve(url).post(url)
     approved = approve(url)

@@ -7,7 +7,6 @@ import sqlalchemy
 from pydantic_ai import Agent
 from pydantic_ai.conversation_store import InMemoryConversationStore
 
-from agentickit_pai.chats import following, lease, runs
 from tests.support.postgres import running_postgres
 
 from .visitor import Visitor
@@ -73,12 +72,8 @@ def shop():
 
 
 @pytest.fixture
-def keeper(handler, shop, monkeypatch):
+def keeper(handler, shop):
     """Makes a handler that keeps chats. Two on one store share nothing else, as two workers do."""
-    monkeypatch.setattr(lease, "_CHECK_SECONDS", 0.05)
-    monkeypatch.setattr(lease, "OUTAGE_SECONDS", 0)
-    monkeypatch.setattr(following, "_POLL_SECONDS", 0.02)
-    monkeypatch.setattr(runs, "_POLL_SECONDS", 0.02)
     signed_in = {"deps": lambda request: request.headers.get("x-user"), "user": lambda name: name}
     return lambda chats, **options: handler(**{"agent": shop.agent, "chats": chats, **signed_in, **options})
 

@@ -13,7 +13,7 @@ from pydantic_ai.conversation_store import InMemoryConversationStore
 from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
 from agentickit_pai import create_pilot_handler
-from agentickit_pai.chats import lease
+from agentickit_pai.timings import Timings
 from agentickit_pai.wire import MessageWriter
 from tests.tracing.chat import post
 
@@ -59,7 +59,11 @@ class World:
         agent = Agent(FunctionModel(stream_function=self.model))
         agent.tool(self.work, name="send_mail")
         agent.tool(self.work, name="refund", requires_approval=True)
-        self.app = create_pilot_handler(agent=agent, chats=self.store, user=lambda _: "ada", load_pilot_protocol=False)
+        # With no lease, a run that this process does not have is dead at once.
+        self.timings = Timings(lease=0, store_outage=0, store_poll=0)
+        self.app = create_pilot_handler(
+            agent=agent, timings=self.timings, chats=self.store, user=lambda _: "ada", load_pilot_protocol=False
+        )
 
     async def work(self, ctx: RunContext):
         self.started[ctx.tool_call_id] += 1
@@ -119,7 +123,7 @@ class World:
         if fault in ("die before", "die after", "lose a reply"):
             self.store.writes_left, self.store.makes_the_last = number % 4, fault != "die before"
         self.store.recovers = fault == "lose a reply"
-        lease.OUTAGE_SECONDS = 60 if self.store.recovers else 0
+        self.timings.store_outage = 60 if self.store.recovers else 0
 
         async def meanwhile():
             for _ in range(number * number * 4):
@@ -180,14 +184,6 @@ class World:
             return message["id"], [[part.get(name) for name in fields] for part in message["parts"]]
 
         assert essence(replayed) == essence(reply)
-
-
-@pytest.fixture(autouse=True)
-def no_lease(monkeypatch):
-    # A run that this process does not have is then dead at once.
-    monkeypatch.setattr(lease, "LEASE_SECONDS", 0)
-    monkeypatch.setattr(lease, "OUTAGE_SECONDS", 0)
-    monkeypatch.setattr(lease, "_RETRY_SECONDS", 0)
 
 
 async def play(script, acts):

@@ -247,7 +247,6 @@ def test_any_conversation_store_serves(provider, keeper, host, shop, tmp_path, k
         ({"chats": "postgresql://root:hunter2@host:port/db"}, "must be a URL"),
         ({"chats": "sqlite://chats.db"}, "names no file"),
         ({"chats": "sqlite:////no/such/folder/chats.db"}, "a folder that exists"),
-        ({"redis": "redis://localhost", "ledger": "redis://localhost"}, "older name"),
     ],
 )
 def test_a_wrong_option_fails_at_creation_with_its_fix(options, fix):

@@ -9,7 +9,6 @@ from fastapi import Depends, FastAPI, Request
 from pydantic_ai import ToolReturnPart
 
 from agentickit_pai import Limits
-from agentickit_pai.chats import lease, runs
 from tests.support.providers import Answer, Call
 from tests.support.serving import until
 from tests.support.wire import frames, frames_in, send, text_of
@@ -158,10 +157,8 @@ def test_stop_ends_the_run_and_keeps_what_was_said(provider, ada, elsewhere):
 
 
 @pytest.mark.parametrize(("op", "status", "is_running"), [("get", 200, True), ("stop", 204, False)])
-def test_a_reload_or_a_stop_does_not_overtake_the_message_before_it(
-    provider, worker, monkeypatch, op, status, is_running
-):
-    monkeypatch.setattr(runs, "_ARRIVAL_SECONDS", 60)
+def test_a_reload_or_a_stop_does_not_overtake_the_message_before_it(provider, worker, timings, op, status, is_running):
+    timings.arrival = 60
     provider.will(ENDLESS)
     arrived, is_unsaved = [], []
 
@@ -252,8 +249,8 @@ def test_a_rename_does_not_disturb_a_run_and_a_delete_ends_it(provider, ada, els
     assert ada.titles() == []
 
 
-def test_a_long_run_keeps_its_lease(provider, ada, worker, monkeypatch):
-    monkeypatch.setattr(lease, "_RENEW_SECONDS", 0)
+def test_a_long_run_keeps_its_lease(provider, ada, worker, timings):
+    timings.lease_renewal = 0
     provider.will(ENDLESS)
     ada.leave("Tell me", after="upon")
     began = ada.op("list").json()
@@ -283,12 +280,12 @@ def is_result(message):
 
 
 @pytest.fixture
-def after_an_outage(keeper, host, failing_store, monkeypatch):
+def after_an_outage(keeper, host, failing_store, timings):
     """To the store, a worker that could not save its run's ending is one that died."""
 
     def after_an_outage():
         failing_store.is_down = False
-        monkeypatch.setattr(lease, "LEASE_SECONDS", 0)
+        timings.lease = 0
         return Visitor(host(keeper(failing_store)))
 
     return after_an_outage
@@ -312,19 +309,19 @@ def test_a_tool_whose_result_was_not_saved_never_runs_again(
 
 
 def test_a_retry_that_comes_before_a_dead_workers_lease_has_lapsed_goes_on(
-    provider, keeper, host, failing_store, monkeypatch
+    provider, keeper, host, failing_store, timings
 ):
     provider.will(Call("send_mail"), "It may have gone.")
     failing_store.fails_at = is_result
     message = said("Mail me")
     Visitor(host(keeper(failing_store))).post(message)
     failing_store.is_down = False
-    monkeypatch.setattr(lease, "LEASE_SECONDS", 0.7)
+    timings.lease = 0.7
 
     assert text_of(Visitor(host(keeper(failing_store))).post(message)) == "It may have gone."
 
 
-def test_a_stop_that_finds_its_worker_dead_leaves_nothing_to_retry(provider, keeper, host, failing_store, monkeypatch):
+def test_a_stop_that_finds_its_worker_dead_leaves_nothing_to_retry(provider, keeper, host, failing_store, timings):
     provider.will(Call("send_mail"))
     failing_store.fails_at = is_result
     Visitor(host(keeper(failing_store))).post("Mail me")
@@ -334,7 +331,7 @@ def test_a_stop_that_finds_its_worker_dead_leaves_nothing_to_retry(provider, kee
     with ThreadPoolExecutor() as pool:
         pool.submit(ada.op, "stop")
         until(lambda: any(record.metadata for record in asyncio.run(failing_store.read_records())))
-        monkeypatch.setattr(lease, "LEASE_SECONDS", 0)
+        timings.lease = 0
 
     chat = ada.get()
     assert ("error" in chat, chat["messages"][-1]["parts"][-1]["type"]) == (False, "data-pilot-stopped")
@@ -355,8 +352,8 @@ def test_an_approval_whose_tool_never_started_can_be_given_again(
     assert (text_of(after_an_outage().post(approved)), shop.started) == ("Done.", ["refund 500"])
 
 
-def test_a_run_waits_out_a_restart_of_postgres(provider, keeper, host, postgres, shop, monkeypatch):
-    monkeypatch.setattr(lease, "OUTAGE_SECONDS", 60)
+def test_a_run_waits_out_a_restart_of_postgres(provider, keeper, host, postgres, shop, timings):
+    timings.store_outage = 60
     provider.will(Call("send_mail"), "Sent it.")
     ada = Visitor(host(keeper(postgres.url)), name="restart")
     shop.is_slow = True

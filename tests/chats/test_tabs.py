@@ -4,8 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from agentickit_pai.chats import claims
-from agentickit_pai.http import event_stream
 from agentickit_pai.outcomes import Outcome
 from tests.support.client import SDKS
 from tests.support.providers import Answer, Call
@@ -51,19 +49,19 @@ def test_only_a_waiting_call_of_the_open_reply_can_be_claimed(claim, ada):
     assert claim("A") == 409
 
 
-def test_other_tabs_wait_while_one_is_at_work(claim, ada, monkeypatch):
+def test_other_tabs_wait_while_one_is_at_work(claim, ada, timings):
     def standing(tab):
         chat = ada.get(tab=tab)
         return len(chat.get("started", ())), chat.get("elsewhere", False)
 
-    monkeypatch.setattr(claims, "_HEAD_START_SECONDS", 600)
+    timings.head_start = 600
     assert (standing("A"), standing("B")) == ((0, False), (0, True))
-    monkeypatch.setattr(claims, "_HEAD_START_SECONDS", 0)
+    timings.head_start = 0
     assert standing("B") == (0, False)
 
     claim("B")
     assert (standing("A"), standing("B")) == ((1, True), (1, False))
-    monkeypatch.setattr(claims, "LEASE_SECONDS", 0)
+    timings.lease = 0
     assert standing("A") == (1, False)
 
 
@@ -110,8 +108,8 @@ def test_a_decision_is_kept_while_the_next_question_waits(provider, ada, approve
     assert text_of(ada.post(ada.answered(), tab="A")) == "Done."
 
 
-def test_a_tab_hears_that_its_turn_is_stored_before_there_is_any_output(provider, ada, monkeypatch):
-    monkeypatch.setattr(event_stream, "_HOLD_SECONDS", 600)
+def test_a_tab_hears_that_its_turn_is_stored_before_there_is_any_output(provider, ada, timings):
+    timings.status_hold = 600
     provider.will(Answer("Never", stall_at=0))
 
     ada.leave(said("Go"), after="waiting", tab="A")

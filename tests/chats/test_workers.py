@@ -4,7 +4,6 @@ import pytest
 from pydantic_ai.conversation_store import InMemoryConversationStore
 from redis.asyncio import Redis
 
-from agentickit_pai.chats import lease
 from agentickit_pai.wire import MessageWriter
 from tests.support.providers import Answer, Call
 from tests.support.serving import until
@@ -53,8 +52,8 @@ def test_a_run_that_nobody_follows_from_elsewhere_writes_nothing(pair, redis_ser
     assert redis_server.command("KEYS", "*") == []
 
 
-def test_stop_does_not_wait_for_the_store_to_be_read(pair, provider, tale, monkeypatch):
-    monkeypatch.setattr(lease, "_CHECK_SECONDS", 600)
+def test_stop_does_not_wait_for_the_store_to_be_read(pair, provider, tale, timings):
+    timings.lease_check = 600
     here, there = pair()
     here.leave("Tell me", after="upon")
 

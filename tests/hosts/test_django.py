@@ -22,7 +22,6 @@ from pydantic_ai import RunContext
 from pydantic_ai.conversation_store import InMemoryConversationStore
 
 from agentickit_pai import Limits
-from agentickit_pai.http import django_view
 from tests.chats.visitor import Visitor, calls_in, prompt, said
 from tests.support.providers import Answer, Call
 from tests.support.serving import until
@@ -235,8 +234,8 @@ def test_a_failure_before_the_first_output_is_an_envelope(provider, ada, configu
     assert all(response.json()["request_id"] == response.headers["x-request-id"] for response in responses)
 
 
-def test_a_run_ends_if_its_response_is_never_sent(provider, urls, ada, configure, monkeypatch):
-    monkeypatch.setattr(django_view, "_UNREAD_SECONDS", 0.05)
+def test_a_run_ends_if_its_response_is_never_sent(provider, urls, ada, configure, timings):
+    timings.unread_response = 0.05
     configure()
     provider.will(Answer("First", " never", stall_at=2))
 

@@ -7,7 +7,6 @@ import pytest
 from inline_snapshot import snapshot
 
 from agentickit_pai import Limits
-from agentickit_pai.http import event_stream
 from tests.support.providers import Answer, Call
 from tests.support.serving import until
 from tests.support.wire import ADD_TODO, frames, leaving, post, text_of, user
@@ -115,9 +114,9 @@ def test_a_provider_that_never_starts_times_out(provider, endpoint):
     assert "timed out" in response.json()["error"]["message"]
 
 
-def test_a_silent_stream_is_kept_warm_and_then_fails_as_a_chunk(provider, endpoint, monkeypatch):
-    monkeypatch.setattr(event_stream, "_HOLD_SECONDS", 0.05)
-    monkeypatch.setattr(event_stream, "_KEEP_ALIVE_SECONDS", 0.05)
+def test_a_silent_stream_is_kept_warm_and_then_fails_as_a_chunk(provider, endpoint, timings):
+    timings.status_hold = 0.05
+    timings.keep_alive = 0.05
     provider.will(Answer("Never", stall_at=0))
 
     response = post(endpoint(limits=Limits(first_event_seconds=1)))

@@ -11,6 +11,7 @@ from agentickit_pai.agents import host
 from agentickit_pai.models import choose_models
 from agentickit_pai.run import Copilot, PageState, Run, RunInput, StateEntry, events
 from agentickit_pai.run.browser_tools import browser_tool
+from agentickit_pai.timings import Timings
 from tests.tracing.chat import HANG, call, scripted
 
 
@@ -26,6 +27,7 @@ def run_of(*replies, **options):
         get_provider_options=None,
         max_steps=5,
         limits=Limits(),
+        timings=Timings(),
     )
     given = RunInput(
         messages=[ModelRequest.user_text_prompt("Order milk")],

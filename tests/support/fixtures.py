@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from agentickit_pai import create_pilot_handler
+from agentickit_pai.timings import Timings
 
 from .client import SDKS, STYLES, Chat, node_process
 from .providers import Provider
@@ -60,13 +61,19 @@ def host(_stage):
 
 
 @pytest.fixture
-def handler(provider, monkeypatch):
+def timings():
+    """All handlers of a test share these, and the test may change them at any moment."""
+    return Timings(lease_check=0.05, store_poll=0.02, store_outage=0, run_slot=(0.05,))
+
+
+@pytest.fixture
+def handler(provider, timings, monkeypatch):
     """`create_pilot_handler`, by default with a Chat Completions model that `provider` plays."""
 
     def handler(**options):
         if "model" not in options:
             monkeypatch.setenv("OPENAI_BASE_URL", f"{provider.url}/v1")
-        return create_pilot_handler(**{"model": "openai/local", **options})
+        return create_pilot_handler(**{"model": "openai/local", "timings": timings, **options})
 
     return handler
 

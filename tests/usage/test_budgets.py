@@ -10,7 +10,7 @@ from pydantic_ai import Agent
 from pydantic_ai.exceptions import UsageLimitExceeded
 
 from agentickit_pai import Limits
-from agentickit_pai.usage import budgets, counters
+from agentickit_pai.usage import budgets
 from tests.support.providers import Answer, Call
 from tests.support.talk import Talk
 from tests.support.wire import ADD_TODO, frames, user
@@ -23,7 +23,6 @@ ONE_RUN = Limits(runs_per_user=1)
 def clock(monkeypatch):
     clock = SimpleNamespace(now=datetime(2030, 5, 17, 23, 0, tzinfo=UTC))
     monkeypatch.setattr(budgets, "_now", lambda: clock.now)
-    monkeypatch.setattr(budgets, "_WAITS_FOR_A_RUN_TO_END", (0.05,))
     return clock
 
 
@@ -154,13 +153,13 @@ def test_while_redis_is_down_each_worker_counts_by_itself(llm, talk, shared, red
     assert statuses(ada, ada) == [200, 429]
 
 
-def test_the_run_of_a_worker_that_renews_it_no_more_lapses(provider, llm, talk, shared, monkeypatch):
-    monkeypatch.setattr(budgets, "RENEW_SECONDS", 3_600)
+def test_the_run_of_a_worker_that_renews_it_no_more_lapses(provider, llm, talk, shared, timings):
+    timings.lease_renewal = 3_600
     here, there = (talk(limits=ONE_RUN, **shared) for _ in range(2))
 
     with running(provider, here):
         assert statuses(there) == [429]
-        monkeypatch.setattr(counters, "_RUN_LEASE_SECONDS", 0)
+        timings.lease = 0
         assert statuses(there) == [200]
 
 

@@ -54,7 +54,7 @@ def open_approvals(secret: str | bytes | None, redis: "Redis | None", *, seconds
         return Approvals(ApprovalSigner(lambda: key + salt_of(os.getpid())), MemoryLedger(), seconds)
     if not key:
         raise ValueError(
-            "A ledger in `redis` needs a secret that all workers share. Pass secret=..., or set AGENTICKIT_SECRET. "
+            "`redis` needs a secret that all workers share. Pass secret=..., or set AGENTICKIT_SECRET. "
             "`openssl rand -hex 32` makes one."
         )
     return Approvals(ApprovalSigner(lambda: key), RedisLedger(redis), seconds)

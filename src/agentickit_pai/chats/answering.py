@@ -89,7 +89,7 @@ class Turns:
         async with AsyncExitStack() as afterwards:
             afterwards.callback(self.runs.release, turn.run_id)
             trace.received(page, given.skills.names if given.skills else ())
-            lease = Lease(self.store, chat)
+            lease = Lease(self.store, chat, self.copilot.timings)
             run = StoredRun(
                 self.copilot,
                 chat,

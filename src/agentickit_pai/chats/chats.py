@@ -39,7 +39,7 @@ class Chats:
     def __init__(self, copilot: Copilot, store: ConversationStore, redis: "Redis | None") -> None:
         self._copilot = copilot
         self._store = ChatStore(store)
-        self.runs = Runs(self._store, redis)
+        self.runs = Runs(self._store, redis, copilot.timings)
         self.turns = Turns(copilot, self._store, self.runs)
 
     async def list(self, scope: str, *, limit: int, cursor: str | None) -> Json:
@@ -58,7 +58,7 @@ class Chats:
         return {"chats": chats, **({"next": _place(rest[limit - 1])} if len(rest) > limit else {})}
 
     async def get(self, key: ChatKey, *, limit: int, cursor: int | None, tab: str | None) -> Json:
-        view = partial(page_of, tab=tab, limit=limit, before=cursor)
+        view = partial(page_of, tab=tab, timings=self._copilot.timings, limit=limit, before=cursor)
         return await self.runs.read(key, view, Extent.of_messages(limit, cursor))
 
     async def file(self, key: ChatKey, reference: str) -> Json:
@@ -71,7 +71,7 @@ class Chats:
     async def branch(self, key: ChatKey, message_id: str, index: int, *, limit: int, tab: str | None) -> Json:
         def switch(chat: Chat) -> Json:
             switch_branch(chat, message_id, index)
-            return page_of(chat, tab, limit=limit)
+            return page_of(chat, tab, self._copilot.timings, limit=limit)
 
         return await self.runs.edit(key, switch, Extent.of_messages(limit))
 

@@ -9,14 +9,11 @@ from dataclasses import replace
 
 from ..json_values import Json
 from ..outcomes import Outcome
+from ..timings import Timings
 from ..wire.messages import Call
 from .calls import take_answers, waiting_calls
 from .chat import Chat
 from .entries import Claim
-from .lease import LEASE_SECONDS
-
-# The tab that had the turn last gets this long to claim its next call.
-_HEAD_START_SECONDS = 3.0
 
 
 def claim_call(chat: Chat, reply_id: str | None, call_id: str, claim: Claim) -> bool:
@@ -46,13 +43,13 @@ def keep_answers(chat: Chat, given: Iterable[Call], tab: str | None) -> list[str
     return []
 
 
-def standing_for(chat: Chat, tab: str) -> Json:
+def standing_for(chat: Chat, tab: str, timings: Timings) -> Json:
     """Which of the waiting browser calls a page has started, and whether another tab is still at work on them."""
     turn = chat.turns[-1]
     if not (turn.ending and (calls := _browser_calls(chat))):
         return {}
     started = [call_id for call_id in calls if turn.claim_on(call_id)]
-    is_recent = chat.age < (LEASE_SECONDS if started else _HEAD_START_SECONDS)
+    is_recent = chat.age < (timings.lease if started else timings.head_start)
     return {"started": started, "elsewhere": is_recent and turn.ending.tab != tab}
 
 

@@ -20,8 +20,6 @@ from .keys import ChatKey
 from .runs import Runs
 from .turn import Turn
 
-_POLL_SECONDS = 0.25
-
 
 @dataclass(frozen=True)
 class Follower:
@@ -67,7 +65,7 @@ class Follower:
             if frames := catch_up(shown, turn.reply["parts"]):
                 shown = turn.reply["parts"]
                 yield frames
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(self.runs.timings.store_poll)
             turn = await self._reloaded()
         yield [*catch_up(shown, turn.reply["parts"]), *_ending_frames(turn)]
 

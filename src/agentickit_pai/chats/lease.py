@@ -8,19 +8,9 @@ from pydantic_ai.conversation_store import ConversationConflict, ConversationDet
 
 from ..errors import Failure
 from ..json_values import as_object
+from ..timings import Timings
 from .chat import Chat
 from .store import ChatStore
-
-LEASE_SECONDS = 15.0
-_RENEW_SECONDS = 4.0
-_CHECK_SECONDS = 1.0
-OUTAGE_SECONDS = 10.0
-"""How long a run waits for a store that is down, as in a restart, before it fails."""
-_RETRY_SECONDS = 0.25
-
-
-def has_lapsed(chat: Chat) -> bool:
-    return chat.age > LEASE_SECONDS
 
 
 def stop_request(run_id: str, record: ConversationRecord) -> ConversationDetails:
@@ -33,9 +23,10 @@ def is_asked_to_stop(record: ConversationRecord | None, run_id: str) -> bool:
 
 
 class Lease:
-    def __init__(self, store: ChatStore, chat: Chat) -> None:
+    def __init__(self, store: ChatStore, chat: Chat, timings: Timings) -> None:
         self._store = store
         self._chat = chat
+        self._timings = timings
         self._run_id = chat.turns[-1].run_id
         self._lock = asyncio.Lock()
 
@@ -46,14 +37,14 @@ class Lease:
     async def hold(self) -> None:
         """Keeps the lease until it is cancelled, or until the run is asked to stop or the chat is deleted."""
         while True:
-            await asyncio.sleep(_CHECK_SECONDS)
+            await asyncio.sleep(self._timings.lease_check)
             # If the store is down, the run's next step finds out. It may be back by then.
             with suppress(Failure):
                 if not await asyncio.shield(self._check()):
                     return
 
     async def _save(self) -> None:
-        deadline = time.monotonic() + OUTAGE_SECONDS
+        deadline = time.monotonic() + self._timings.store_outage
         async with self._lock:
             while self._chat.unsaved:
                 try:
@@ -62,7 +53,7 @@ class Lease:
                 except Failure as failure:
                     if failure.status != 503 or time.monotonic() > deadline:
                         raise
-                await asyncio.sleep(_RETRY_SECONDS)
+                await asyncio.sleep(self._timings.store_poll)
 
     async def _check(self) -> bool:
         async with self._lock:
@@ -70,7 +61,7 @@ class Lease:
             if record is None:
                 return False
             self._chat.title, self._chat.metadata = record.title, record.metadata
-            if self._chat.age > _RENEW_SECONDS:
+            if self._chat.age > self._timings.lease_renewal:
                 await self._write()
             return not is_asked_to_stop(record, self._run_id)
 

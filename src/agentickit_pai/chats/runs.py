@@ -3,21 +3,23 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Generator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 from weakref import WeakValueDictionary
 
+from anyio import move_on_after
 from pydantic_ai.conversation_store import ConversationConflict
 
 from ..errors import Failure, Issue
 from ..live import LiveRun, Relay
+from ..timings import Timings
 from .calls import end_abandoned_run
 from .chat import Chat
 from .extent import FOR_A_RUN, Extent, NotLoaded
 from .intake import StillRunning, no_such_chat
 from .keys import ChatKey
-from .lease import has_lapsed, is_asked_to_stop, stop_request
+from .lease import is_asked_to_stop, stop_request
 from .store import ChatStore, is_unchanged
 
 if TYPE_CHECKING:
@@ -25,15 +27,11 @@ if TYPE_CHECKING:
 
 _Result = TypeVar("_Result")
 
-_POLL_SECONDS = 0.25
-_STOP_SECONDS = 45
-# A turn that takes longer to save is waiting for something else, such as the run before it.
-_ARRIVAL_SECONDS = 1
-
 
 class Runs:
-    def __init__(self, store: ChatStore, redis: "Redis | None") -> None:
+    def __init__(self, store: ChatStore, redis: "Redis | None", timings: Timings) -> None:
         self._store = store
+        self.timings = timings
         self.live: dict[str, LiveRun] = {}
         """This process's runs, by their ids."""
         self.relay = None if redis is None else Relay(redis, self.live)
@@ -50,8 +48,8 @@ class Runs:
     async def wait_for_arriving_turn(self, key: ChatKey) -> None:
         """So that a reload or a Stop that follows a message at once does not overtake it."""
         if saved := self._arrivals.get(key.conversation_id):
-            with suppress(TimeoutError):
-                await asyncio.wait_for(saved.wait(), _ARRIVAL_SECONDS)
+            with move_on_after(self.timings.arrival):
+                await saved.wait()
 
     def register(self, run_id: str) -> None:
         self.live[run_id] = LiveRun()
@@ -76,7 +74,7 @@ class Runs:
         self, key: ChatKey, attempt: Callable[[Chat], Awaitable[_Result]], extent: Extent = FOR_A_RUN
     ) -> _Result:
         """Calls `attempt` on the newest chat until it neither loses a race to save it nor finds a run in its way."""
-        deadline = time.monotonic() + _STOP_SECONDS
+        deadline = time.monotonic() + self.timings.stop
         while time.monotonic() < deadline:
             chat = await self._load(key, extent)
             run_id = chat.turns[-1].run_id if chat.turns else ""
@@ -106,26 +104,26 @@ class Runs:
     async def wait_for_a_sign_of_life(self, chat: Chat) -> None:
         """From another worker's run. If its lease lapses first, the chat has changed: that is a conflict."""
         while chat.record and chat.is_running and chat.turns[-1].run_id not in self.live:
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(self.timings.store_poll)
             if not is_unchanged(await self._store.record(chat.key), chat.record):
                 return
-            if has_lapsed(chat):
+            if chat.age > self.timings.lease:
                 raise ConversationConflict(chat.key.conversation_id)
 
     async def _load(self, key: ChatKey, extent: Extent) -> Chat:
         """A run whose worker has died reads as ended. That is saved with the chat's next change."""
         chat = await self._store.load(key, extent)
-        if chat.is_running and has_lapsed(chat) and chat.turns[-1].run_id not in self.live:
+        if chat.is_running and chat.age > self.timings.lease and chat.turns[-1].run_id not in self.live:
             end_abandoned_run(chat, as_stopped=is_asked_to_stop(chat.record, chat.turns[-1].run_id))
         return chat
 
     async def _stop(self, key: ChatKey, run_id: str) -> None:
         if live := self.live.get(run_id):
             live.stop_asked.set()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(live.ended.wait(), _STOP_SECONDS)
+            with move_on_after(self.timings.stop):
+                await live.ended.wait()
         else:
             await self._store.update(key, partial(stop_request, run_id))
             if self.relay:
                 await self.relay.ask("stop", run_id)
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(self.timings.store_poll)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ..errors import Failure, Issue
 from ..json_values import Json
+from ..timings import Timings
 from .chat import Chat
 from .claims import standing_for
 from .entries import Entry
@@ -15,7 +16,7 @@ from .user_messages import with_small_files
 _Siblings = Mapping[str | None, Sequence[Entry]]
 
 
-def page_of(chat: Chat, tab: str | None, *, limit: int, before: int | None = None) -> Json:
+def page_of(chat: Chat, tab: str | None, timings: Timings, *, limit: int, before: int | None = None) -> Json:
     """The newest messages, or those before a cursor, which is the number of an entry."""
     siblings = chat.siblings()
     messages = [each for each in _messages(chat, siblings) if before is None or each[1].note.number < before]
@@ -39,7 +40,7 @@ def page_of(chat: Chat, tab: str | None, *, limit: int, before: int | None = Non
         "error": ending and ending.error,
         "errorDetails": ending and ending.error_details,
     }
-    optional |= standing_for(chat, tab) if tab else {}
+    optional |= standing_for(chat, tab, timings) if tab else {}
     if tab and chat.is_running:
         optional["ended"] = [
             part["toolCallId"] for part in chat.turns[-1].reply["parts"] if "output" in part or "errorText" in part

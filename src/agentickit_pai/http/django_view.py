@@ -20,9 +20,8 @@ from starlette.types import ASGIApp, Message, Scope
 from .. import shutdown
 from ..limits import Limits
 from ..threads import Threads, after_each_call
+from ..timings import Timings
 
-# Django drops a response without closing it if the page leaves, or a middleware fails, on the response's way out.
-_UNREAD_SECONDS = 30.0
 # For an agent's plain functions that are not tools, such as its instructions.
 _THREADS = Threads(40)
 
@@ -30,8 +29,8 @@ _THREADS = Threads(40)
 _tasks: set[asyncio.Task[None]] = set()
 
 
-async def respond(app: ASGIApp, request: Any, limits: Limits) -> HttpResponseBase:
-    call = _Call(app, request.scope, await sync_to_async(_load)(request, limits))
+async def respond(app: ASGIApp, request: Any, limits: Limits, timings: Timings) -> HttpResponseBase:
+    call = _Call(app, request.scope, await sync_to_async(_load)(request, limits), timings)
     try:
         start = await call.next_message()
         status, headers = start["status"], dict(Headers(raw=start["headers"]))
@@ -57,7 +56,8 @@ class _Call:
     It is also the response's content, which Django closes when it is sent or the page has left.
     """
 
-    def __init__(self, app: ASGIApp, scope: Scope, body: bytes) -> None:
+    def __init__(self, app: ASGIApp, scope: Scope, body: bytes, timings: Timings) -> None:
+        self._timings = timings
         self._loop = asyncio.get_running_loop()
         self._unread_body = [body]
         self._closed = asyncio.Event()
@@ -109,7 +109,7 @@ class _Call:
     async def _send(self, message: Message) -> None:
         try:
             with suppress(anyio.BrokenResourceError):
-                async with asyncio.timeout(None if self._is_being_read else _UNREAD_SECONDS):
+                async with asyncio.timeout(None if self._is_being_read else self._timings.unread_response):
                     await self._outbox.send(message)
         except TimeoutError:
             self._disconnect()

@@ -14,6 +14,7 @@ from ..chats.admin import Admin
 from ..errors import explain
 from ..limits import Limits
 from ..routable import Routable
+from ..timings import Timings
 from ..tracing import Tracing
 from ..usage import Accounts
 from .body import check_headers, read_body
@@ -42,9 +43,11 @@ class PilotHandler(Routable):
         accounts: Accounts,
         origins: Collection[str],
         limits: Limits,
+        timings: Timings,
     ) -> None:
         self._chats = chats
         self._limits = limits
+        self._timings = timings
         self._sign_in = sign_in
         self._tracing = tracing
         self._accounts = accounts
@@ -87,7 +90,7 @@ class PilotHandler(Routable):
             )
         from . import django_view
 
-        return await django_view.respond(app, request, self._limits)
+        return await django_view.respond(app, request, self._limits, self._timings)
 
     async def import_chat(
         self,
@@ -133,7 +136,7 @@ class PilotHandler(Routable):
     async def _answer(self, hosts_request: Any, deps: Any, scope: Scope, receive: Receive, send: Send) -> None:
         request = _as_starlettes(hosts_request, scope, receive)
         with self._tracing.request() as trace:
-            stream = EventStream(receive, send, request_id=trace.request_id)
+            stream = EventStream(receive, send, self._timings, request_id=trace.request_id)
             try:
                 implied = self._chats.implied_body(request)
                 if implied is None:

@@ -11,11 +11,9 @@ from starlette.responses import Response
 from starlette.types import Message, Receive, Send
 
 from ..errors import Failure
+from ..timings import Timings
 from ..wire.frames import failure_frames
 
-# Until this long has passed, the status line waits for the first output, so that a failure can still be a 502.
-_HOLD_SECONDS = 10.0
-_KEEP_ALIVE_SECONDS = 5.0
 # nginx's status for it, which access logs and dashboards know.
 _PAGE_LEFT = 499
 
@@ -37,9 +35,10 @@ def _encode(text: str) -> bytes:
 class EventStream:
     """A write waits for the page to read, so a page that stops reading holds the provider back and no buffer grows."""
 
-    def __init__(self, receive: Receive, send: Send, *, request_id: str) -> None:
+    def __init__(self, receive: Receive, send: Send, timings: Timings, *, request_id: str) -> None:
         self._receive = receive
         self._send = send
+        self._timings = timings
         self._request_id = request_id
         self._write_lock = asyncio.Lock()
         self._last_write = monotonic()
@@ -57,11 +56,11 @@ class EventStream:
         """
         leaving = asyncio.create_task(self._until_the_page_leaves())
         try:
-            timeout = _HOLD_SECONDS
+            timeout = self._timings.status_hold
             while not (await asyncio.wait((working, leaving), timeout=timeout, return_when="FIRST_COMPLETED"))[0]:
-                if monotonic() - self._last_write >= _KEEP_ALIVE_SECONDS and not self._write_lock.locked():
+                if monotonic() - self._last_write >= self._timings.keep_alive and not self._write_lock.locked():
                     await self.open()
-                timeout = _KEEP_ALIVE_SECONDS / 2
+                timeout = self._timings.keep_alive / 2
         finally:
             leaving.cancel()
             if not working.done():

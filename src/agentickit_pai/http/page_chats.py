@@ -59,7 +59,7 @@ class PageChats:
     async def _answer_turn(self, exchange: Exchange, value: object) -> None:
         trace, stream, account = exchange.trace, exchange.stream, exchange.account
         compute, owner = partial(off_loop_if_large, exchange.body), owner_of(exchange.user, exchange.deps)
-        approved = ApprovedCalls(self._approvals, self._approved_results, owner=owner)
+        approved = ApprovedCalls(self._approvals, self._approved_results, self._copilot.timings, owner=owner)
         posted, summary, crowded = await compute(lambda: self._parse(value, len(exchange.body)))
         page, news = await approved.recall(posted)
         review, given = await compute(lambda: self._prepare(page, summary, crowded=crowded))

@@ -16,6 +16,7 @@ from pydantic_ai import ToolCallPart, ToolFailed
 from ..approvals import Approvals, nonce_in
 from ..json_values import is_same
 from ..outcomes import Outcome
+from ..timings import Timings
 from ..wire import Frame, PageRequest, Review
 from ..wire.calls import failure_frame
 from ..wire.marks import marks_in, with_marks
@@ -24,7 +25,6 @@ from .finished import RESULT_CHARACTERS, FinishedCalls
 from .stores import ResultStore
 
 _MOST_RECALLED = 32
-_WAIT_SECONDS = 10.0
 _POLL_SECONDS = 0.05
 _FIELD = "frames"
 
@@ -32,9 +32,10 @@ _FIELD = "frames"
 class ApprovedCalls:
     """Those of one request. Of each, the frames that settled it are kept, so a hidden result stays hidden."""
 
-    def __init__(self, approvals: Approvals, store: ResultStore, *, owner: str) -> None:
+    def __init__(self, approvals: Approvals, store: ResultStore, timings: Timings, *, owner: str) -> None:
         self._approvals = approvals
         self._store = store
+        self._timings = timings
         self._owner = owner
         self._running: dict[str, tuple[Call, list[Frame]]] = {}
 
@@ -84,7 +85,7 @@ class ApprovedCalls:
 
     async def _result_of_another_request(self, call: Call) -> Any:
         """That request has spent the approval, and its tool may still be running."""
-        for _ in range(int(_WAIT_SECONDS / _POLL_SECONDS)):
+        for _ in range(int(self._timings.repeated_approval / _POLL_SECONDS)):
             if frames := await self._kept(call):
                 first = _settled(call, frames)
                 if not is_same(first.edits, call.edits):

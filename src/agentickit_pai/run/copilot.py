@@ -14,6 +14,7 @@ from ..models import Models, NamedModel
 from ..models.ollama import CutPrompts
 from ..models.provider_options import settings_from
 from ..skills import Selection, Skills
+from ..timings import Timings
 from .summary import Summary
 
 
@@ -26,6 +27,7 @@ class Copilot:
     get_provider_options: Callable[[], object] | None
     max_steps: int
     limits: Limits
+    timings: Timings
     cut_prompts: CutPrompts = field(default_factory=CutPrompts)
 
     def select_skills(self, user_messages: Sequence[str], summary: Summary | None) -> Selection | None:

@@ -9,23 +9,23 @@ from typing import TYPE_CHECKING
 
 from ..errors import Failure
 from ..limits import Limits
-from .counters import RENEW_SECONDS, MemoryCounters, RedisCounters, Spent
+from ..timings import Timings
+from .counters import MemoryCounters, RedisCounters, Spent
 
 if TYPE_CHECKING:
     from redis.asyncio import Redis
 
-# A page that stops one run and starts the next is quicker than the news that it has left.
-_WAITS_FOR_A_RUN_TO_END = (0.05, 0.15, 0.3, 0.5)
 _RUN_RETRY_SECONDS = 5
 
 
 class Budgets:
     """All is counted in memory too, which is what holds while Redis is down."""
 
-    def __init__(self, limits: Limits, redis: "Redis | None") -> None:
+    def __init__(self, limits: Limits, timings: Timings, redis: "Redis | None") -> None:
         self._limits = limits
+        self._timings = timings
         self._memory = MemoryCounters()
-        self._redis = None if redis is None else RedisCounters(redis)
+        self._redis = None if redis is None else RedisCounters(redis, timings)
 
     async def spend(self, user: str, more: Spent) -> Failure | None:
         """Returns the refusal for the user's next model call, if that takes them to a limit."""
@@ -48,7 +48,7 @@ class Budgets:
         if most is None:
             yield
             return
-        for wait in (0, *_WAITS_FOR_A_RUN_TO_END):
+        for wait in (0, *self._timings.run_slot):
             await asyncio.sleep(wait)
             async with AsyncExitStack() as held:
                 if await self._start_run(held, user, run_id, most):
@@ -64,14 +64,8 @@ class Budgets:
         if self._redis is None:
             return True
         held.push_async_callback(self._redis.end_run, user, run_id)
-        held.callback(asyncio.create_task(_renew(self._redis, user, run_id)).cancel)
+        held.callback(asyncio.create_task(self._redis.keep_run(user, run_id)).cancel)
         return await self._redis.hold_run(user, run_id) <= most
-
-
-async def _renew(redis: RedisCounters, user: str, run_id: str) -> None:
-    while True:
-        await asyncio.sleep(RENEW_SECONDS)
-        await redis.hold_run(user, run_id)
 
 
 def _now() -> datetime:

@@ -1,5 +1,7 @@
 """Each user's spending for the day and runs in progress: in this process, and in Redis for all workers."""
 
+import asyncio
+import math
 import threading
 import time
 from collections import Counter
@@ -9,13 +11,11 @@ from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from ..redis_client import OptionalRedis
+from ..timings import Timings
 
 if TYPE_CHECKING:
     from redis.asyncio import Redis
 
-RENEW_SECONDS = 5.0
-# After this long, the run of a worker that was killed no longer counts.
-_RUN_LEASE_SECONDS = 15
 _TWO_DAYS = 2 * 24 * 3_600
 
 
@@ -53,8 +53,9 @@ class MemoryCounters:
 
 
 class RedisCounters:
-    def __init__(self, client: "Redis") -> None:
+    def __init__(self, client: "Redis", timings: Timings) -> None:
         self._client = client
+        self._timings = timings
         self._redis = OptionalRedis("each worker counts budgets by itself")
 
     async def add(self, user: str, day: date, more: Spent) -> Spent | None:
@@ -70,12 +71,18 @@ class RedisCounters:
         """Starts or renews it. Returns how many runs the user has, or 0 if Redis is down."""
         key, now = _key("runs", user), time.time()
         pipeline = self._client.pipeline()
-        pipeline.zremrangebyscore(key, 0, now - _RUN_LEASE_SECONDS)
+        pipeline.zremrangebyscore(key, 0, now - self._timings.lease)
         pipeline.zadd(key, {run_id: now})
-        pipeline.expire(key, _RUN_LEASE_SECONDS)
+        pipeline.expire(key, math.ceil(self._timings.lease))
         pipeline.zcard(key)
         replies = await self._redis.attempt(pipeline.execute())
         return int(replies[-1]) if replies else 0
+
+    async def keep_run(self, user: str, run_id: str) -> None:
+        """Renews it until this is cancelled. The run of a worker that was killed lapses, and no longer counts."""
+        while True:
+            await asyncio.sleep(self._timings.lease_renewal)
+            await self.hold_run(user, run_id)
 
     async def end_run(self, user: str, run_id: str) -> None:
         await self._redis.attempt(self._client.zrem(_key("runs", user), run_id))
