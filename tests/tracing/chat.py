@@ -51,8 +51,8 @@ class Reply:
         return frames_in(self.text.split("\n"))
 
 
-async def post(app, body, *, leave_at=None):
-    """Hangs up once `leave_at` has been streamed."""
+async def post(app, body, *, leave_at=None, leave_when=None):
+    """Hangs up once `leave_at` has been streamed, or once the function `leave_when` returns."""
     inbox, sent = asyncio.Queue(), []
     inbox.put_nowait({"type": "http.request", "body": json.dumps(body).encode()})
 
@@ -61,9 +61,15 @@ async def post(app, body, *, leave_at=None):
         if leave_at and leave_at.encode() in message.get("body", b""):
             inbox.put_nowait({"type": "http.disconnect"})
 
-    await app({"type": "http", "method": "POST", "headers": [(b"content-type", b"application/json")]}, inbox.get, send)
-    text = b"".join(message["body"] for message in sent[1:]).decode()
-    return Reply(sent[0]["status"], dict(sent[0]["headers"])[b"x-request-id"].decode(), text)
+    async def receive():
+        if leave_when and inbox.empty():
+            await leave_when()
+            return {"type": "http.disconnect"}
+        return await inbox.get()
+
+    await app({"type": "http", "method": "POST", "headers": [(b"content-type", b"application/json")]}, receive, send)
+    text = b"".join(message.get("body", b"") for message in sent[1:]).decode()
+    return Reply(sent[0]["status"], dict(sent[0]["headers"]).get(b"x-request-id", b"").decode(), text)
 
 
 def user(text):

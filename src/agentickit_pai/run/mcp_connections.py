@@ -86,5 +86,6 @@ class _Reconnecting(WrapperToolset[Any]):
 
 async def _probe(client: "Client[Any]") -> None:
     with suppress(TimeoutError):
-        # Newer versions of the protocol have no ping.
-        await asyncio.wait_for(client.list_tools_mcp(cache_mode="bypass"), _PROBE_SECONDS)
+        async with asyncio.timeout(_PROBE_SECONDS):
+            # Newer versions of the protocol have no ping.
+            await client.list_tools_mcp(cache_mode="bypass")

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from functools import partial
 from typing import Any
 
 from pydantic_ai import PartStartEvent, ToolCallPart, exceptions
@@ -60,6 +61,7 @@ class Run:
         self._unread = asyncio.Queue[RunEvent | None]()
         self._task: asyncio.Task[Ending] | None = None
         self._stopped_as: Ending | None = None
+        self._is_cancelled = False
         self._waits_for_approved_tools = bool(given.approved)
 
     async def events(self) -> AsyncGenerator[RunEvent]:
@@ -86,8 +88,10 @@ class Run:
         self._cancel_if_due()
 
     def _cancel_if_due(self) -> None:
-        if self._stopped_as and not self._waits_for_approved_tools and self._task and not self._task.cancelling():
-            self._task.cancel()
+        # The task's own `cancelling()` cannot tell, since libraries cancel it too, as AnyIO does to end a connect.
+        if self._stopped_as and self._task and not (self._waits_for_approved_tools or self._is_cancelled):
+            self._is_cancelled = True
+            _cancel_until_done(self._task, every=self._copilot.timings.cleanup)
 
     async def _next(self) -> RunEvent | None:
         event = await self._unread.get()
@@ -124,6 +128,13 @@ class Run:
 
         attempt = Attempt(self._copilot, self._given, files.messages(), emit, self._meter)
         return await attempt.run(self._deps, self._around_tool, self._capabilities), attempt.has_output
+
+
+def _cancel_until_done(task: asyncio.Task[Ending], *, every: float) -> None:
+    """A library or a tool can swallow a cancellation. The pause before the next one lets `finally` blocks finish."""
+    if task.cancel():
+        timer = task.get_loop().call_later(every, partial(_cancel_until_done, task, every=every))
+        task.add_done_callback(lambda _: timer.cancel())
 
 
 def _may_be_about_a_file(error: Exception) -> bool:
