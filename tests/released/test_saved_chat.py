@@ -48,7 +48,7 @@ def results(sent):
 def test_its_approval_runs_the_tool_once_and_the_model_gets_the_whole_chat(messages, redis_server):
     async def post_twice():
         async with Redis.from_url(redis_server.url) as ledger:
-            return [await go_on(messages, secret=shop.SECRET, ledger=ledger) for _ in range(2)]
+            return [await go_on(messages, secret=shop.SECRET, redis=ledger) for _ in range(2)]
 
     (paid, sent), (paid_again, _) = asyncio.run(post_twice())
 
