@@ -1,9 +1,5 @@
-"""Chats that a release stored keep opening.
+"""Chats that a release stored keep opening. `tests/released` has the dump, and its README says how it was made."""
 
-Each `format_*.sql` is a dump of a SQLite file that its format wrote, with a scripted provider. Never write one again.
-"""
-
-import base64
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -11,24 +7,21 @@ from pathlib import Path
 import pytest
 
 from agentickit_pai import Limits
+from tests.released import complaint, shop
 from tests.support.wire import text_of
 
 from .conftest import connected
 from .visitor import Visitor, prompt
 
+DUMP = Path(shop.__file__).with_name("fixtures") / "databases/c24f842.sql"
 FOR_EVER = Limits(approval_seconds=1e12)
 
 
 @pytest.fixture
-def name():
-    return "format_1.sql"
-
-
-@pytest.fixture
-def stored(database, worker, name):
+def stored(database, worker):
     """In PostgreSQL, the same rows in the tables that it makes."""
     with closing(sqlite3.connect(database.removeprefix("sqlite:///") if "sqlite" in database else ":memory:")) as dump:
-        dump.executescript(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+        dump.executescript(DUMP.read_text(encoding="utf-8"))
         if "sqlite" not in database:
             Visitor(worker()).titles()
             with connected(database) as execute:
@@ -40,34 +33,36 @@ def stored(database, worker, name):
     return database
 
 
-def test_a_chat_of_format_1_opens_whole_and_goes_on(provider, stored, worker, shop):
-    ada = Visitor(worker(limits=FOR_EVER))
-    chat = ada.get()
+def test_a_chat_of_format_1_opens_whole_and_goes_on(provider, stored, worker):
+    paid = []
+    ada = Visitor(worker(agent=shop.agent(paid), limits=FOR_EVER))
+    messages = ada.get()["messages"]
 
-    assert (ada.titles(), ada.texts) == (
-        ["Parcel"],
-        ["Mail me", "On it. Both done.", "Tell me", "Once upon ", "Refund me", ""],
-    )
-    assert [call.get("output", call["state"]) for call in ada.calls] == ["Sent.", "Added.", "approval-requested"]
-    assert chat["messages"][0]["parts"][1]["url"] == "data:image/png;base64," + base64.b64encode(b"\x89PNG").decode()
+    assert ada.titles() == ["Questions", "Errands"]
+    assert ada.texts == ["Add milk", "On it. Both done.", "Tell me", "Once upon ", "Pay acme", ""]
+    assert [call.get("output", call["state"]) for call in ada.calls] == ["40 euros", "Added.", "approval-requested"]
+    assert messages[0]["parts"][1]["url"] == f"data:image/png;base64,{complaint.RED}"
+    assert [part["text"] for part in messages[1]["parts"] if part["type"] == "reasoning"] == ["Hm."]
+    assert messages[1]["metadata"]["pilotRating"] == {"value": "down", "comment": "Too slow."}
 
-    provider.will("Refunded.")
-    assert (text_of(ada.post(ada.answered())), shop.started) == ("Refunded.", ["refund 500"])
-    assert prompt(provider, "tool") == ["Sent.", "Added.", "Refunded 500."]
-    ada.op("branch", messageId=chat["messages"][4]["id"], index=0)
-    assert ada.texts[-2:] == ["Refnud me", "Pardon?"]
+    provider.will("It is paid.")
+    assert (text_of(ada.post(ada.answered())), paid) == ("It is paid.", [("acme", 10)])
+    assert prompt(provider, "tool") == ["40 euros", "Added.", "Paid."]
+    assert complaint.RED in str(prompt(provider, "user")[0])
+    ada.op("branch", messageId=messages[4]["id"], index=0)
+    assert ada.texts[-2:] == ["Pya acme", "Pardon?"]
 
 
-@pytest.mark.parametrize("name", ["format_1_summary.sql"])
 def test_a_chat_of_format_1_keeps_its_summary(provider, stored, worker):
-    ada = Visitor(worker())
+    ada = Visitor(worker(), chat="long")
     provider.will("Fine.")
 
     assert text_of(ada.post(ada.get()["messages"][0])) == "Answer 0."
     ada.post("And now?")
 
-    told = prompt(provider)
-    assert (len(ada.texts), "NOTES-2" in str(told[0]), "Question 3." in str(told)) == (14, True, False)
+    told = str(prompt(provider))
+    assert ada.texts[1::2] == [*(f"Answer {turn}." for turn in range(5)), "Fine."]
+    assert ("NOTES: four questions." in told, "Question 0." in told, "Question 4." in told) == (True, False, True)
 
 
 @pytest.mark.parametrize(

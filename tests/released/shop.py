@@ -1,4 +1,4 @@
-"""The app whose chat was saved."""
+"""The app whose chats were saved and stored."""
 
 from pydantic_ai import Agent
 

@@ -1,4 +1,4 @@
-"""A chat that a page saved under the release, with a browser call and a signed approval waiting, goes on."""
+"""A chat that a page saved under a release, with a browser call and a signed approval waiting, goes on."""
 
 import asyncio
 import json
@@ -14,10 +14,10 @@ from agentickit_pai import create_pilot_handler
 from . import shop
 
 
-@pytest.fixture
-def messages():
+@pytest.fixture(params=["a51650f", "c24f842"])
+def messages(request):
     """The saved chat, after the page has run its call and the user has approved the other."""
-    messages = json.loads((Path(__file__).with_name("fixtures") / "saved_chat.json").read_text())
+    messages = json.loads((Path(__file__).with_name("fixtures") / f"saved_chats/{request.param}.json").read_text())
     waiting = {part.get("state"): part for part in messages[-1]["parts"]}
     waiting["input-available"].update(state="output-available", output="Added.")
     waiting["approval-requested"]["state"] = "approval-responded"
@@ -65,3 +65,10 @@ def test_with_no_shared_ledger_its_approval_is_refused_and_the_chat_still_goes_o
 
     assert paid == []
     assert (results(sent)["add_todo"].outcome, results(sent)["pay"].outcome) == ("success", "failed")
+
+
+@pytest.mark.parametrize("messages", ["c24f842"], indirect=True)
+def test_its_summary_still_stands_for_the_turns_before_it(messages):
+    _, sent = asyncio.run(go_on(messages))
+
+    assert ("NOTES: Oslo." in str(sent), "I live in Oslo" in str(sent)) == (True, False)

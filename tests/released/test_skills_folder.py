@@ -1,4 +1,4 @@
-"""A `.pilot/` folder from the release's `init` and `add-skill` still loads."""
+"""A `.pilot/` folder from a release's `init` and `add-skill` still loads."""
 
 import shutil
 from pathlib import Path
