@@ -3,6 +3,7 @@
 import os
 import sys
 from textwrap import dedent
+from types import SimpleNamespace
 
 import pytest
 
@@ -68,32 +69,40 @@ class Project:
             return self.run(f"--record-mode={mode}", *arguments, **options)
 
 
-@pytest.fixture
-def upstream():
-    """The scripted provider at an address of its own. `headers` are added to its responses."""
-    provider = Provider()
-    provider.headers = []
+@pytest.fixture(scope="session")
+def _server():
+    """Stopping a server takes longer than most of these tests, so one stays up and each test gives it a provider."""
+    server = SimpleNamespace(provider=None)
 
     async def app(scope, receive, send):
         async def send_with_headers(message):
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *provider.headers]
+                message["headers"] = [*message["headers"], *server.provider.headers]
             await send(message)
 
         # It tells Mistral's format from the rest by the host.
         headers = [(b"host", b"mistral")] if scope["path"].startswith("/mistral") else []
-        await provider({**scope, "headers": [*headers, *scope["headers"]]}, receive, send_with_headers)
+        await server.provider({**scope, "headers": [*headers, *scope["headers"]]}, receive, send_with_headers)
 
-    with serve(app) as provider.url:
-        yield provider
+    with serve(app) as server.url:
+        yield server
+
+
+@pytest.fixture
+def upstream(_server):
+    """The scripted provider at an address of its own. `headers` are added to its responses."""
+    _server.provider = provider = Provider()
+    provider.url, provider.headers = _server.url, []
+    return provider
 
 
 @pytest.fixture
 def project(pytester, monkeypatch, upstream):
     # After a run in this process, pytester forgets what the run imported, and a library cannot be loaded twice.
     def forget_only_the_project(snapshot):
+        folder = str(pytester.path)
         for name, module in list(sys.modules.items()):
-            if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(pytester.path)):
+            if str(getattr(module, "__dict__", {}).get("__file__")).startswith(folder):
                 del sys.modules[name]
 
     monkeypatch.setattr("_pytest.pytester.SysModulesSnapshot.restore", forget_only_the_project)

@@ -7,18 +7,9 @@ import pytest
 
 from tests.support.providers import Answer, Call
 
+from .conftest import APP, TEST
+
 pytest_plugins = ["pytester"]
-
-NO_SOCKETS = """
-    import os, sys
-
-    def refuse(event, arguments):
-        if event in ("socket.connect", "socket.getaddrinfo"):
-            print("A socket was opened.", flush=True)
-            os._exit(9)
-
-    sys.addaudithook(refuse)
-"""
 
 
 def adds_milk(upstream):
@@ -31,14 +22,6 @@ def recorded(project, upstream):
     project.record().assert_outcomes(passed=1)
     upstream.received.clear()
     return project
-
-
-def test_a_handler_made_at_import_replays_with_no_key_and_no_socket(recorded):
-    recorded.write("conftest.py", NO_SOCKETS + "    import app\n")
-    recorded.run(in_a_new_process=True).assert_outcomes(passed=1)
-
-    # The same guard does notice a run that is not replayed.
-    assert "A socket was opened." in recorded.record("-s", mode="rewrite", in_a_new_process=True).stdout.str()
 
 
 @pytest.mark.parametrize("arguments", [["tests"], ["tests/test_copilot.py::test_adds"], ["--record-mode", "once"]])
@@ -305,6 +288,10 @@ def test_a_wrong_marker_is_named(recorded, marker, message):
 
 
 PROVIDERS = {
+    "anthropic": (
+        '"anthropic/claude-haiku-4-5"',
+        {"ANTHROPIC_API_KEY": "sk-ant-0123456789abcdef", "ANTHROPIC_BASE_URL": "{url}"},
+    ),
     "groq": ('"groq/openai/gpt-oss-120b"', {"GROQ_API_KEY": "gsk_0123456789abcdef", "GROQ_BASE_URL": "{url}"}),
     "google": (
         '"google/gemini-3.8-flash"',
@@ -315,25 +302,51 @@ PROVIDERS = {
         {"MISTRAL_API_KEY": "mis0123456789abcdef", "SHOP_BASE_URL": "{url}/mistral"},
     ),
     "responses": ('"openai:local"', {"OPENAI_API_KEY": "sk-0123456789abcdef", "OPENAI_BASE_URL": "{url}/v1"}),
-    "chat-completions": ('"openai/local"', {"OPENAI_BASE_URL": "{url}/v1"}),
+    "chat_completions": ('"openai/local"', {"OPENAI_BASE_URL": "{url}/v1"}),
 }
+MISTRAL_IMPORTS = """
+    import os
+    from pydantic_ai.models.mistral import MistralModel
+    from pydantic_ai.providers.mistral import MistralProvider
+"""
+WATCH_SOCKETS = """
+    import sys
+
+    opened = []
+    sys.addaudithook(lambda event, _: opened.append(event) if event in ("socket.connect", "socket.getaddrinfo") else 0)
+
+    import app_anthropic
+"""
+LAST_TEST = """
+    import httpx2
+    from conftest import opened
+
+    def test_no_socket_was_opened_although_one_would_be_noticed():
+        assert opened == []
+        httpx2.post({url!r}, json={{}})
+        assert opened != []
+"""
 
 
-@pytest.mark.parametrize("name", PROVIDERS)
-def test_each_providers_sdk_records_and_replays_with_no_socket(project, upstream, name):
-    model, environment = PROVIDERS[name]
-    project.environment = {name: value.format(url=upstream.url) for name, value in environment.items()}
-    imports = "import os\nfrom pydantic_ai.models.mistral import MistralModel\n"
-    imports += "from pydantic_ai.providers.mistral import MistralProvider\n"
-    project.edit("app.py", "from agentickit_pai", imports * (name == "mistral") + "from agentickit_pai")
-    project.edit("app.py", '"anthropic/claude-haiku-4-5"', model)
-    adds_milk(upstream)
-    project.record().assert_outcomes(passed=1)
-    project.write("conftest.py", NO_SOCKETS)
-    project.run(in_a_new_process=True).assert_outcomes(passed=1)
+def test_a_handler_made_at_import_replays_with_no_key_and_no_socket_on_each_providers_sdk(project, upstream):
+    for name, (model, environment) in PROVIDERS.items():
+        project.environment = {name: value.format(url=upstream.url) for name, value in environment.items()}
+        imports = MISTRAL_IMPORTS if name == "mistral" else ""
+        project.write(f"app_{name}.py", imports + APP.replace('"anthropic/claude-haiku-4-5"', model))
+        project.write(f"{name}_tests/test_{name}.py", TEST.replace("from app", f"from app_{name}"))
+        adds_milk(upstream)
+        project.record(f"{name}_tests").assert_outcomes(passed=1)
+        # By itself, so that it has no stand-in from another provider's cassette.
+        project.run(f"{name}_tests").assert_outcomes(passed=1)
 
-    text = project.cassette.read_text()
-    assert len(upstream.received) == 2
-    assert "0123456789" not in text
-    assert '# calls: add_todo {"text": "Milk"}\n' in text
-    assert "# says: Added.\n" in text
+        text = (project.path / f"{name}_tests/cassettes/test_{name}/test_adds.yaml").read_text()
+        assert "0123456789" not in text
+        assert '# calls: add_todo {"text": "Milk"}\n' in text
+        assert "# says: Added.\n" in text
+
+    assert len(upstream.received) == 2 * len(PROVIDERS)
+    project.write("conftest.py", WATCH_SOCKETS)
+    project.write("test_last.py", LAST_TEST.format(url=upstream.url))
+    # A new process spends seconds on imports, so the providers share one.
+    result = project.run(*(f"{name}_tests" for name in PROVIDERS), "test_last.py", in_a_new_process=True)
+    result.assert_outcomes(passed=len(PROVIDERS) + 1)
