@@ -11,12 +11,13 @@ _LONGEST_LINE = 240
 
 
 def difference(pairs: Iterable[tuple[object, object]]) -> str:
-    """Each request repeats the chat so far, so a change that several pairs have is shown once."""
-    hunks: dict[tuple[str, ...], list[str]] = {}
+    """Each request repeats the chat so far, so a hunk is left out if earlier pairs have shown all of its changes."""
+    lines: list[str] = []
     for recorded, sent in pairs:
-        found = {tuple(line for line in hunk if line[0] != " "): hunk for hunk in _hunks(recorded, sent)}
-        hunks |= {changes: hunk for changes, hunk in found.items() if changes not in hunks}
-    lines = [line for hunk in hunks.values() for line in ("@@", *hunk)]
+        earlier = set(lines)
+        for hunk in _hunks(recorded, sent):
+            if any(line[0] != " " and line not in earlier for line in hunk):
+                lines += ["@@", *hunk]
     shown = [_shortened(line, lines) for line in lines[:_MOST_LINES]]
     more = [f"… and {len(lines) - _MOST_LINES} more lines"] if len(lines) > _MOST_LINES else []
     return "\n".join(["--- recorded", "+++ sent now", *shown, *more])
