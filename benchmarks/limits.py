@@ -14,7 +14,7 @@ from time import perf_counter
 import httpx2
 
 from agentickit_pai import Limits
-from agentickit_pai.run.schemas import MOST_SCHEMAS
+from agentickit_pai.schemas.page import MOST_SCHEMAS
 
 from .bodies import body, exchange, question, tools
 from .client import Answer, post, posted

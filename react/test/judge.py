@@ -4,7 +4,9 @@ import json
 import sys
 from typing import Any
 
-from agentickit_pai.run.schemas import SchemaError, check_schema, find_mistakes, for_the_model
+from agentickit_pai.json_values import through_javascript
+from agentickit_pai.schemas.page import SchemaError, check_schema, for_checking, for_the_model
+from agentickit_pai.schemas.validation import mistakes_in
 
 
 def judge(schema: Any, inputs: list[Any]) -> dict[str, Any]:
@@ -12,7 +14,8 @@ def judge(schema: Any, inputs: list[Any]) -> dict[str, Any]:
         check_schema(schema)
     except SchemaError as error:
         return {"refusal": f"{error.path}: {error.message}"}
-    return {"shown": for_the_model(schema), "mistakes": [find_mistakes(schema, value, []) for value in inputs]}
+    mistakes = [mistakes_in(for_checking(schema), through_javascript(value)) for value in inputs]
+    return {"shown": for_the_model(schema), "mistakes": [[message for _, message in each] for each in mistakes]}
 
 
 if __name__ == "__main__":

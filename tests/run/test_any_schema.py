@@ -13,11 +13,12 @@ from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 from starlette.testclient import TestClient
 
 from agentickit_pai import create_pilot_handler
+from agentickit_pai.schemas.validation import mistakes_in
 from tests.support.wire import frames, user
 
 from .random_schemas import EXPENSIVE, NODE, any_schema, any_value, layout, nested
 
-RUNS, REFUSED, TOO_COMPLEX = "runs", "refused", "- arguments: too large or complex to check. Send less at a time."
+RUNS, REFUSED, TOO_COMPLEX = "runs", "refused", "- value: too large or complex to check. Send less at a time."
 TEXT = {"type": "string"}
 
 
@@ -45,33 +46,60 @@ def test_a_mistake_deep_in_a_recursive_union_is_pointed_at():
     runs, wrong = verdicts(schema, right, layout(5, depth=40)[1])
 
     assert runs == RUNS
-    assert wrong.startswith(f'- value.root{".children.0" * 40}: {{"kind":"text","text":5}} is not valid')
+    assert wrong == f'- value.root{".children.0" * 40}.text: 5 is not of type "string"'
 
 
-def test_the_verdicts_are_those_of_another_validator():
+def tagged(tag, **fields):
+    return {"type": "object", "properties": {"tag": {"const": tag}, **fields}, "required": ["tag", *fields]}
+
+
+@pytest.mark.parametrize(
+    ("union", "value", "told"),
+    [
+        (
+            {"anyOf": [TEXT, {"type": "null"}]},
+            1,
+            ': matches none of its options: 1 is not of type "string"; 1 is not of type "null"',
+        ),
+        ({"anyOf": [{"type": "null"}, tagged("a", x=TEXT)]}, {"tag": "a", "x": 1}, '.x: 1 is not of type "string"'),
+        ({"oneOf": [tagged("a"), tagged("b", x=TEXT)]}, {"tag": "b"}, ': "x" is a required property'),
+        (
+            {"oneOf": [tagged("a"), tagged("b")]},
+            {"tag": "c"},
+            ': matches none of its options: "a" was expected; "b" was expected',
+        ),
+        ({"oneOf": [TEXT, {"minLength": 1}]}, "a", ": matches several options, and must match only one"),
+    ],
+    ids=["type", "nullable", "tag", "unknown tag", "ambiguous"],
+)
+def test_a_union_is_explained_by_the_option_that_was_meant(union, value, told):
+    name = "a/~ é%20"
+
+    assert verdicts({"properties": {name: union}}, {name: value}) == [f"- value.{name}{told}"]
+
+
+def test_any_wrong_value_gets_an_explanation_and_no_right_one_does():
+    """Not through the handler, which would start a process for most of these."""
     seen = set()
-    for seed in range(60):
+    for seed in range(100):
         random = Random(seed)
         schema, values = any_schema(random), [any_value(random) for _ in range(8)]
         expected = list(map(jsonschema_rs.validator_for(schema).is_valid, values))
 
-        assert [verdict == RUNS for verdict in verdicts(schema, *values)] == expected, seed
+        assert [not mistakes_in(schema, value) for value in values] == expected, seed
         seen.update(expected)
     assert seen == {True, False}
 
 
-@pytest.mark.parametrize("rest", [{}, {"additionalProperties": False}, {"additionalProperties": TEXT}])
-def test_mistakes_keep_the_words_and_the_order_that_cassettes_have_recorded(rest):
-    properties = {
-        "z": {"type": "array", "items": TEXT, "minItems": 2},
-        "a": {"anyOf": [TEXT, {"type": "null"}]},
-        "m": {"minLength": 2, "pattern": r"^\d"},
-    }
-    schema, value = {"properties": properties, "required": ["q"], **rest}, {"m": "é", "x": 1, "z": [1], "a": 1}
-    errors = jsonschema_rs.Draft7Validator(schema).iter_errors(value)
+def test_an_id_does_not_move_a_reference():
+    schema = {"$id": "Order", "items": {"$id": "urn:line", "items": NODE}, "definitions": {"node": TEXT}}
 
-    lines = [f"- {'.'.join(map(str, ['value', *error.instance_path]))}: {error.message}" for error in errors]
-    assert verdicts(schema, value) == ["\n".join(lines)]
+    assert verdicts(schema, [["a"]], [[1]]) == [RUNS, '- value.0.0: 1 is not of type "string"']
+
+
+@pytest.mark.parametrize("pattern", [r"^[\w-.]$", r"^[\ud800-\udbff]", "^(?:(?:a{1000}){1000}){1000}$"])
+def test_a_pattern_that_cannot_be_compiled_is_left_to_the_page(pattern):
+    assert verdicts({"type": "string", "pattern": pattern}, "", 1) == [RUNS, '- value: 1 is not of type "string"']
 
 
 @pytest.mark.parametrize(
@@ -91,11 +119,7 @@ def test_a_pattern_means_what_it_does_in_javascript(pattern, right, wrong):
     assert [verdict == RUNS for verdict in verdicts({"pattern": pattern}, right, wrong)] == [True, False]
 
 
-def test_arguments_that_cannot_be_checked_in_time_do_not_run():
-    assert verdicts({"pattern": "^(a|aa)+$"}, "a" * 80 + "!", "aaa") == [TOO_COMPLEX, RUNS]
-
-
-def test_the_event_loop_goes_on_during_a_long_check():
+def test_arguments_that_cannot_be_checked_in_time_do_not_run_and_the_event_loop_goes_on():
     ticks = []
 
     def tick():
@@ -107,7 +131,7 @@ def test_the_event_loop_goes_on_during_a_long_check():
         yield {0: DeltaToolCall("t", json.dumps({"value": "a" * 80 + "!"}))} if len(messages) == 1 else "Sorry."
 
     client = TestClient(create_pilot_handler(model=FunctionModel(stream_function=answer)))
-    body = {"messages": [user("Go")], "tools": {"t": {"inputSchema": {"pattern": "^(a|aa)+$"}}}}
+    body = {"messages": [user("Go")], "tools": {"t": {"inputSchema": {"pattern": r"^(a|aa)+\1(?!a)$"}}}}
 
     assert TOO_COMPLEX in client.post("/", json=body).text
     assert len(ticks) > 20

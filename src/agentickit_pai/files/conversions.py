@@ -2,15 +2,14 @@
 
 import asyncio
 import logging
-import os
 import signal
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 from ..limits import Limits
+from ..processes import run_program
 from .cache import Cache
 from .problems import Problem
 
@@ -44,14 +43,7 @@ async def convert(data: bytes, digest: bytes, kind: str, limits: Limits, *, dead
 
 
 def _run(data: bytes, kind: str, limits: Limits) -> Converted:
-    done = subprocess.run(
-        [sys.executable, "-P", _PROGRAM, kind, str(limits.file_characters)],
-        input=data,
-        capture_output=True,
-        timeout=limits.file_seconds,
-        # Some hosts add the app's packages to the path after Python has started.
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-    )
+    done = run_program(_PROGRAM, kind, str(limits.file_characters), data=data, timeout=limits.file_seconds)
     if done.returncode:
         logger.info("A file could not be converted:\n%s", done.stderr[-2_000:].decode(errors="replace"))
         # Rust aborts when it is refused memory.

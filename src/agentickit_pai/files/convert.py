@@ -1,8 +1,8 @@
 """A program that converts one file, from standard input to standard output.
 
 It has a process of its own, so that a file that crashes a parser, or takes all its time or memory, costs nothing else.
-It imports nothing from the package, which would take longer than most conversions. The first line of its output is
-`ok` or a problem's code, and the text or the JPEG follows.
+It imports little of the package, since the rest would take longer than most conversions. The first line of its output
+is `ok` or a problem's code, and the text or the JPEG follows.
 """
 
 import csv
@@ -10,7 +10,8 @@ import io
 import sys
 from contextlib import suppress
 
-_MEMORY_BYTES = 1024**3
+from agentickit_pai.processes import limit_this_process
+
 _MOST_PIXELS = 64_000_000
 # Providers scale a larger picture down, or refuse it.
 _LONGEST_SIDE = 2_048
@@ -91,13 +92,7 @@ def _text(text: str, characters: int) -> _Result:
 
 
 def _main(kind: str, characters: str) -> None:
-    if sys.platform == "linux":
-        import resource
-
-        inherited, _ = resource.getrlimit(resource.RLIMIT_DATA)
-        most = _MEMORY_BYTES if inherited == resource.RLIM_INFINITY else min(inherited, _MEMORY_BYTES)
-        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    limit_this_process()
     data = sys.stdin.buffer.read()
     try:
         code, content = _picture(data) if kind == "picture" else _document(data, kind, int(characters))

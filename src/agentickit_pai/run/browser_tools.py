@@ -10,7 +10,8 @@ from pydantic_ai import CallDeferred, ModelRetry, RunContext, Tool, ToolDefiniti
 from pydantic_core import to_json
 
 from ..limits import REMEMBERED_TOOL_BYTES, REMEMBERED_TOOLS
-from .schemas import SchemaError, check_schema, find_mistakes_without_blocking, for_the_model, is_object
+from ..schemas.arguments import find_mistakes
+from ..schemas.page import SchemaError, check_schema, for_the_model, is_object
 
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _NO_ARGUMENTS: dict[str, Any] = {"type": "object", "properties": {}}
@@ -45,7 +46,7 @@ def _build(name: str, description: str | None, text: bytes) -> BrowserTool:
         if is_wrapped and "value" not in arguments:
             raise ModelRetry('The arguments must be {"value": …}.')
         value, prefix = (arguments["value"], ["value"]) if is_wrapped else (arguments, [])
-        if mistakes := await find_mistakes_without_blocking(json.loads(text), value, prefix):
+        if mistakes := await find_mistakes(json.loads(text), value, prefix):
             raise ModelRetry("\n".join(["The arguments do not match the tool's schema:", *mistakes, *_advice(shown)]))
 
     tool = Tool[Any].from_schema(_defer, name, description, shown, args_validator=check)

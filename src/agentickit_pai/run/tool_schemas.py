@@ -13,7 +13,8 @@ from pydantic_core import to_json
 from ..limits import REMEMBERED_TOOL_BYTES, REMEMBERED_TOOLS
 from ..models.strict_mode import suits_strict_mode
 from ..models.tool_rules import ToolRules
-from .schemas import Schema, for_the_model
+from ..schemas.page import for_the_model
+from ..schemas.tree import Schema
 
 _NOT_AT_THE_TOP = {"allOf", "anyOf", "oneOf", "enum", "not"}
 _KEY = re.compile(r"[A-Za-z0-9_.-]{1,64}")

@@ -12,7 +12,7 @@ from ..json_values import as_object
 from ..limits import Limits
 from ..run import StateEntry
 from ..run.browser_tools import BrowserTool, browser_tool
-from ..run.schemas import MOST_SCHEMAS, SchemaError
+from ..schemas.page import MOST_SCHEMAS, SchemaError
 from .messages import Call, Message
 
 _SYSTEM_CHARACTERS = 16_000

@@ -1,4 +1,4 @@
-// What the endpoint asks of a tool, in run/schemas.py. It refuses a whole request for one that fails.
+// What the endpoint asks of a tool, in schemas/page.py. It refuses a whole request for one that fails.
 import { isRecord } from "../json.js";
 import { childrenOf, type JsonSchema, MANY, NAMED, ONE, targetOf, walk } from "./json-schema.js";
 

@@ -1,8 +1,6 @@
-"""A page's JSON Schema: whether it is one, what the model is shown, and whether a call matches it."""
+"""A page's JSON Schema: whether it is one within our limits, and what the model is shown of it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence, Set
-from functools import cache, partial
 from itertools import islice
 from typing import Any, cast
 from urllib.parse import unquote
@@ -11,17 +9,8 @@ import jsonschema_rs
 from pydantic_core import to_json
 
 from ..json_values import as_object, through_javascript
-from ..threads import Threads
-from .validation import MOST_MISTAKES, Validation
+from .tree import Schema, children, map_children, walk, without_patterns
 
-Schema = dict[str, Any]
-
-# Keywords by what they hold: one schema, a list of them, or schemas by name.
-_LEFT_OVER = {"additionalItems", "additionalProperties", "unevaluatedItems", "unevaluatedProperties"}
-_ONE = {*_LEFT_OVER, "contains", "contentSchema", "else", "if", "items", "not", "propertyNames", "then"}
-_MANY = {"allOf", "anyOf", "items", "oneOf", "prefixItems"}
-_NAMED = {"$defs", "definitions", "dependencies", "dependentSchemas", "patternProperties", "properties"}
-_HOLDERS = _ONE | _MANY | _NAMED
 _NOT_FOR_THE_MODEL = {"$schema", "$id", "$defs", "definitions"}
 _DRAFTS = re.compile(r"https?://json-schema\.org/draft(?:-|/(?=2))(0[467]|2019-09|2020-12)/schema#?")
 _DRAFT_7 = "http://json-schema.org/draft-07/schema#"
@@ -34,11 +23,7 @@ MOST_SCHEMAS = 30_000
 _DEEPEST_UNFOLDED = 100
 # References to a long text count as one schema for this many of its characters, since providers are sent it each time.
 _CHARACTERS_OF_A_SCHEMA = 512
-_LONGEST_MISTAKE = 300
-_MOST_SECONDS = 1
-_SECONDS_ON_THE_LOOP = 0.005
-_THREADS = Threads(2)
-_TOO_COMPLEX = "- arguments: too large or complex to check. Send less at a time."
+_LONGEST_PLACE = 300
 
 
 class SchemaError(ValueError):
@@ -67,7 +52,7 @@ def for_the_model(schema: Schema) -> Schema:
     waiting: list[str] = []
 
     def respell(node: Schema) -> Schema:
-        node = _map({key: value for key, value in node.items() if key not in _NOT_FOR_THE_MODEL}, respell)
+        node = map_children({key: value for key, value in node.items() if key not in _NOT_FOR_THE_MODEL}, respell)
         if isinstance(reference := node.get("$ref"), str):
             if reference not in names:
                 name = (
@@ -91,32 +76,10 @@ def for_the_model(schema: Schema) -> Schema:
     return {**shown, "$defs": definitions} if definitions else shown
 
 
-def find_mistakes(schema: Schema, value: object, prefix: Sequence[str]) -> list[str]:
-    try:
-        return _mistakes(schema, value, prefix, _MOST_SECONDS)
-    except TimeoutError:
-        return [_TOO_COMPLEX]
-
-
-async def find_mistakes_without_blocking(schema: Schema, value: object, prefix: Sequence[str]) -> list[str]:
-    """Most checks are over before a thread could start. One that is not begins again on a thread."""
-    try:
-        return _mistakes(schema, value, prefix, _SECONDS_ON_THE_LOOP)
-    except TimeoutError:
-        return await _THREADS.run(find_mistakes, schema, value, prefix)
-
-
-def _mistakes(schema: Schema, value: object, prefix: Sequence[str], seconds: float) -> list[str]:
-    schema = _with_draft(through_javascript(_readable(schema)))
-    uri = schema["$schema"]
-    validation = Validation(uri, _DRAFTS.sub(r"\1", uri), cache(partial(_referred, schema)), seconds)
-    try:
-        return [
-            f"- {'.'.join(map(str, [*prefix, *path])) or 'arguments'}: {message[:_LONGEST_MISTAKE]}"
-            for path, message in islice(validation.mistakes(schema, through_javascript(value)), MOST_MISTAKES)
-        ]
-    except RecursionError:
-        return [_TOO_COMPLEX]
+def for_checking(schema: Schema) -> Schema:
+    """The rules that a call must keep, with their draft, and with numbers as the page reads them."""
+    rules = {key: value for key, value in schema.items() if key != _SHOWN}
+    return _with_draft(through_javascript(rules))
 
 
 def _check(schema: object, path: str) -> int:
@@ -140,10 +103,10 @@ def _invalid_place(schema: Schema) -> str:
     places = [("", schema)]
     for place, node in places:
         try:
-            jsonschema_rs.meta.validate({**_map(node, lambda _: {}), "$schema": schema["$schema"]})
+            jsonschema_rs.meta.validate({**map_children(node, lambda _: {}), "$schema": schema["$schema"]})
         except jsonschema_rs.ValidationError as error:
             return place + "".join(f".{key}" for key in error.instance_path)
-        places += ((f"{place}.{key}"[:_LONGEST_MISTAKE], child) for key, child in _children(node))
+        places += ((f"{place}.{key}"[:_LONGEST_PLACE], child) for key, child in children(node))
     return ""
 
 
@@ -155,7 +118,7 @@ def _readable(schema: Schema) -> Schema:
     """Less the patterns, such as `[\\w-.]`, that JavaScript takes and JSON Schema does not."""
     if _is_valid(schema):
         return schema
-    return _without_patterns(
+    return without_patterns(
         schema, lambda text: not jsonschema_rs.meta.is_valid({"$schema": _DRAFT_7, "pattern": text})
     )
 
@@ -164,13 +127,13 @@ def _with_draft(schema: Schema) -> Schema:
     """A `$schema` that names no known draft would be a URL to fetch. Pages write draft-07 unless they say so."""
     if _DRAFTS.fullmatch(str(schema.get("$schema"))):
         return schema
-    is_newer = any("prefixItems" in node for node in _walk(schema))
+    is_newer = any("prefixItems" in node for node in walk(schema))
     return {**schema, "$schema": "https://json-schema.org/draft/2020-12/schema" if is_newer else _DRAFT_7}
 
 
 def _count(schema: Schema) -> int:
     """As written or with its references unfolded, whichever is more."""
-    written = sum(1 for _ in islice(_walk(schema), MOST_SCHEMAS + 1))
+    written = sum(1 for _ in islice(walk(schema), MOST_SCHEMAS + 1))
     unfolded = repeated = 0
 
     def count() -> int:
@@ -186,7 +149,7 @@ def _count(schema: Schema) -> int:
             target = _target(schema, reference)
             repeated += len(to_json(target).decode())
             unfold(target, (*open_references, reference), depth + 1)
-        for _, child in _children(node, but=_NOT_FOR_THE_MODEL):
+        for _, child in children(node, but=_NOT_FOR_THE_MODEL):
             unfold(child, open_references, depth + 1)
 
     unfold(schema, ("#",), 0)
@@ -203,13 +166,6 @@ def _target(schema: Schema, reference: str) -> Schema:
     return cast(Schema, as_object(_resolve(schema, reference)))
 
 
-def _referred(schema: Schema, reference: str) -> Schema | bool:
-    """A `$dynamicRef` may name an anchor."""
-    if not re.fullmatch(r"#[^/]+", reference):
-        return _resolve(schema, reference)
-    return next((node for node in _walk(schema) if reference[1:] == node.get("$dynamicAnchor")), False)
-
-
 def _resolve(schema: Schema, reference: str) -> Schema | bool:
     if reference != "#" and not reference.startswith("#/"):
         raise SchemaError(".inputSchema", 'A $ref must point inside the schema, as "#/definitions/name" does.')
@@ -222,50 +178,3 @@ def _resolve(schema: Schema, reference: str) -> Schema | bool:
     if type(node) not in (dict, bool):
         raise SchemaError(".inputSchema", "A $ref points at nothing.")
     return node
-
-
-def _map(node: Schema, change: Callable[[Schema], Schema]) -> Schema:
-    """A copy with each schema directly inside it changed. A `default` or a property's name is left as it is."""
-
-    def each(value: Any) -> Any:
-        return change(cast(Schema, value)) if isinstance(value, dict) else value
-
-    copy = dict(node)
-    for key, value in node.items():
-        if key in _MANY and isinstance(value, list):
-            copy[key] = [each(item) for item in cast(list[Any], value)]
-        elif key in _NAMED:
-            copy[key] = {name: each(item) for name, item in as_object(value).items()}
-        elif key in _ONE:
-            copy[key] = each(value)
-    return copy
-
-
-def _children(node: Schema, *, but: Set[str] = frozenset()) -> Iterator[tuple[str, Schema]]:
-    """The schemas directly inside one, each with its place."""
-    for key in sorted(node.keys() & _HOLDERS - but):
-        value: Any = node[key]
-        if key in _NAMED:
-            members = ((f"{key}.{name}", item) for name, item in as_object(value).items())
-        elif key in _MANY and type(value) is list:
-            members = ((f"{key}.{index}", item) for index, item in enumerate(node[key]))
-        else:
-            members = [(key, node[key])] if key in _ONE else []
-        yield from ((place, item) for place, item in members if isinstance(item, dict))
-
-
-def _walk(node: Schema) -> Iterator[Schema]:
-    nodes = [node]
-    for found in nodes:
-        nodes += (child for _, child in _children(found))
-        yield found
-
-
-def _without_patterns(node: Schema, is_dropped: Callable[[str], bool]) -> Schema:
-    dropped: set[str] = set()
-    if isinstance(pattern := node.get("pattern"), str) and is_dropped(pattern):
-        dropped.add("pattern")
-    if any(map(is_dropped, as_object(node.get("patternProperties")))):
-        dropped |= {"patternProperties", "additionalProperties"}
-    kept = {key: value for key, value in node.items() if key not in dropped}
-    return _map(kept, lambda child: _without_patterns(child, is_dropped))
