@@ -5,6 +5,7 @@ import { z } from "zod";
 import { PilotChatView } from "../src/index.js";
 import { approval, call, envelope, gate, pause, say, serve } from "./endpoint.js";
 import { Action, click, open, shows, user } from "./page.js";
+import { asked, replied, toApprove } from "./stored-endpoint.js";
 
 const file: FileUIPart = { type: "file", mediaType: "text/plain", url: "data:text/plain,x" };
 const pick = <Action name="pick" renderAndWait={() => <p>Which?</p>} />;
@@ -97,6 +98,18 @@ describe("a saved chat", () => {
     open([strict, <PilotChatView key="chat" />], { initialMessages });
     await screen.findByText("Not run");
     expect(endpoint.bodies).toEqual([]);
+  });
+
+  test("says that an approved call with no result, before a newer message, may have run", async () => {
+    const approved = {
+      ...toApprove,
+      state: "approval-responded",
+      approval: { id: "a", approved: true },
+    };
+    const initialMessages = [asked("u", "Refund it"), replied("r", approved), asked("v", "Wait")];
+    open(<PilotChatView />, { initialMessages });
+    await screen.findByText("Interrupted");
+    await screen.findByText(/It may have taken effect\. Check/);
   });
 
   test("does not ask again once the handler has started", async () => {

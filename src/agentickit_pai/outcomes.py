@@ -15,7 +15,6 @@ class Outcome(StrEnum):
     REPLY_FAILED = auto()
     UNANSWERED = auto()
     APPROVAL_MISSING = auto()
-    APPROVAL_OVERTAKEN = auto()
     APPROVAL_INVALID = auto()
     APPROVAL_EXPIRED = auto()
     APPROVAL_SPENT = auto()
@@ -46,10 +45,6 @@ _SENTENCES = {
     Outcome.REPLY_FAILED: "The reply failed before this call finished.",
     Outcome.UNANSWERED: "No result: the call was stopped, or the user moved on, before it finished.",
     Outcome.APPROVAL_MISSING: "Not run: the user moved on without approving it.",
-    Outcome.APPROVAL_OVERTAKEN: (
-        "Not run now: a newer message came after this approval. "
-        "It may have started before that, so check before you call it again."
-    ),
     Outcome.APPROVAL_INVALID: (
         "Not run: the approval is not valid for this call on this server. Call the tool again to ask afresh."
     ),

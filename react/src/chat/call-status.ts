@@ -35,7 +35,6 @@ const STANDINGS: Record<Outcome, Standing> = {
   reply_failed: { status: "Mistyped" },
   unanswered: { status: "Stopped", explanation: "toolMayHaveRun" },
   approval_missing: { status: "Cancelled" },
-  approval_overtaken: { status: "Stopped", explanation: "toolMayHaveRun" },
   approval_invalid: { status: "Failed", explanation: "toolApprovalLapsed" },
   approval_expired: { status: "Failed", explanation: "toolApprovalLapsed" },
   approval_spent: { status: "Done" },

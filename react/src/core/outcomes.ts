@@ -18,9 +18,6 @@ export const SENTENCES = {
   reply_failed: "The reply failed before this call finished.",
   unanswered: "No result: the call was stopped, or the user moved on, before it finished.",
   approval_missing: "Not run: the user moved on without approving it.",
-  approval_overtaken:
-    "Not run now: a newer message came after this approval. " +
-    "It may have started before that, so check before you call it again.",
   approval_invalid:
     "Not run: the approval is not valid for this call on this server. Call the tool again to ask afresh.",
   approval_expired: "Not run: the approval has expired. Call the tool again to ask afresh.",
