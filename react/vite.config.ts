@@ -1,5 +1,9 @@
 import { defineConfig } from "vitest/config";
 
+// These test code that loads on demand, so they need modules that no other file has loaded.
+const ISOLATED = ["test/forms-loading.test.tsx", "test/markdown.test.tsx"];
+const WITHOUT_DOM = ["test/**/*.test.ts", "test/server-rendering.test.tsx"];
+
 export default defineConfig({
   build: {
     lib: { entry: "src/index.ts", formats: ["es"] },
@@ -19,9 +23,24 @@ export default defineConfig({
     },
   },
   test: {
-    include: ["test/**/*.test.{ts,tsx}"],
     environment: "jsdom",
     setupFiles: ["test/setup.ts"],
     testTimeout: 30_000,
+    // The tests often wait for a timer, so no core needs to be kept free.
+    maxWorkers: "100%",
+    // Loading jsdom, React and the package again for each file would take a quarter of the time.
+    isolate: false,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "dom",
+          include: ["test/**/*.test.tsx"],
+          exclude: [...ISOLATED, ...WITHOUT_DOM],
+        },
+      },
+      { extends: true, test: { name: "isolated", include: ISOLATED, isolate: true } },
+      { extends: true, test: { name: "node", include: WITHOUT_DOM, environment: "node" } },
+    ],
   },
 });

@@ -95,7 +95,10 @@ describe("a saved chat", () => {
     const initialMessages = await savedAtQuestion();
     const endpoint = serve();
     const strict = <Action key="act" mutating parameters={z.object({ n: z.string() })} />;
+    vi.useFakeTimers({ shouldAdvanceTime: true });
     open([strict, <PilotChatView key="chat" />], { initialMessages });
+    // The page waits this long for another action of that name to mount.
+    await vi.advanceTimersByTimeAsync(6000);
     await screen.findByText("Not run");
     expect(endpoint.bodies).toEqual([]);
   });

@@ -1,4 +1,3 @@
-// @vitest-environment node
 import { renderToString } from "react-dom/server";
 import { expect, test, vi } from "vitest";
 import { Pilot, PilotChatView, PilotModal, PilotPopup, PilotSidebar } from "../src/index.js";

@@ -1,4 +1,3 @@
-// @vitest-environment node
 import type { UIMessage } from "ai";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
