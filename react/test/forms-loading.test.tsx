@@ -17,17 +17,15 @@ test("form code that fails to load costs only the form, and the next request tri
   // Vitest gives the real module to an import that overlaps a mocked one, as StrictMode's second
   // mount or an early message would.
   const page = open(<Contact />, {}, Fragment);
-  await vi.waitFor(() => expect(logged).toHaveBeenCalled(), { timeout: 10_000 });
+  // React 18 logs errors of its own, so the wait is for this one.
+  const report = [expect.stringContaining('the form "contact" did not load'), expect.any(Error)];
+  await vi.waitFor(() => expect(logged).toHaveBeenCalledWith(...report), { timeout: 10_000 });
   await page.send();
   vi.doUnmock("../src/forms/index.js");
   await page.send();
 
   const [first, second] = endpoint.bodies.map(({ tools }) => Object.keys(tools));
   expect(first).toEqual(["inspect_context", "act"]);
-  expect(logged).toHaveBeenCalledWith(
-    expect.stringContaining('the form "contact" did not load'),
-    expect.any(Error),
-  );
   expect(second).toContain("submit_contact");
 });
 
