@@ -3,7 +3,8 @@ import { findChromium } from "./e2e/chromium.mjs";
 
 export default defineConfig({
   testDir: "e2e",
-  // A test mostly waits. Each worker has its own endpoint, and takes whole files.
+  // Each worker has its own endpoint, so any test can go to whichever is free.
+  fullyParallel: true,
   workers: 2,
   forbidOnly: true,
   reporter: "list",

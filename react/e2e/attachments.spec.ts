@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
-import { Chat, test, WAIT } from "./fixtures.js";
+import { Chat, test, violations, WAIT } from "./fixtures.js";
 
 interface Upload {
   name: string;
@@ -150,8 +149,7 @@ test("the chips fit, and pass axe, in each look", async ({ page, chat }, info) =
       await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
       await page.setViewportSize({ width, height: 640 });
       await page.screenshot({ path: info.outputPath(`${colorScheme}-${width}.png`) });
-      const { violations } = await new AxeBuilder({ page }).include(".pilot-messages").analyze();
-      expect(violations).toEqual([]);
+      expect(await violations(page, ".pilot-messages")).toEqual([]);
       expect(await chat.log.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
     }
   }

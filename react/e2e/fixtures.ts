@@ -1,3 +1,4 @@
+import { AxeBuilder } from "@axe-core/playwright";
 import { type APIRequestContext, test as base, expect, type Page } from "@playwright/test";
 import { type Site, serveSite } from "./site.js";
 
@@ -145,6 +146,15 @@ export const test = base.extend<{ model: Model; chat: Chat }, { site: Site }>({
     expect(faults).toEqual([]);
   },
 });
+
+/** What axe finds wrong with the page, or with the part of it that the selector names. */
+export async function violations(page: Page, selector?: string) {
+  // Only frames of other origins need the default mode, which opens a second page for each check.
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+  if (selector) axe.include(selector);
+  const { violations } = await axe.analyze();
+  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}
 
 export function packingList(page: Page) {
   return page.getByRole("list", { name: "Packing list" }).getByRole("listitem");

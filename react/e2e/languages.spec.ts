@@ -1,11 +1,10 @@
 // With every label replaced, no state of the chat shows a Latin letter. The app's own words are Hebrew too.
 
 import type { PilotLabels } from "@agentickit-pai/react";
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
 import { defaultLabels } from "../src/chat/labels.js";
 import { valueLabels } from "../src/values/labels.js";
-import { call, test, WAIT } from "./fixtures.js";
+import { call, test, violations, WAIT } from "./fixtures.js";
 
 const hebrew = (latin: string) =>
   `«${latin.toLowerCase().replace(/[a-z]/g, (it) => String.fromCharCode(it.charCodeAt(0) + 0x56f))}»`;
@@ -111,7 +110,7 @@ test("calls, questions and changes", async ({ page, chat: _, model }, info) => {
   await desk.click("cancel", "openButton", "undoButton");
   await desk.rests();
   await page.screenshot({ path: info.outputPath("reply.png") });
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect(await violations(page)).toEqual([]);
 
   await desk.sees(
     ..."reasoning toolMistyped toolFailed toolError toolQueued toolWaiting toolDone".split(" "),

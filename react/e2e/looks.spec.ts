@@ -1,7 +1,6 @@
 // Each state is checked with axe, and leaves a screenshot in test-results/ to look at.
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page, type TestInfo } from "@playwright/test";
-import { type Chat, call, storeChats, test, WAIT } from "./fixtures.js";
+import { type Chat, call, storeChats, test, violations, WAIT } from "./fixtures.js";
 
 const wide = { viewport: { width: 1200, height: 860 } };
 const phone = { viewport: { width: 375, height: 720 }, isMobile: true, hasTouch: true };
@@ -27,9 +26,7 @@ All done.`;
 function checker(page: Page, chat: Chat, info: TestInfo) {
   return async (state: string) => {
     await page.screenshot({ path: info.outputPath(`${state}.png`) });
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-    expect.soft(found, state).toEqual([]);
+    expect.soft(await violations(page), state).toEqual([]);
     await expect.soft(chat.button("Go to the newest message"), state).toBeHidden();
     const scrolling = chat.log.or(page.getByRole("navigation", { name: "Chats" }));
     for (const box of await page.locator("html").or(scrolling).all()) {

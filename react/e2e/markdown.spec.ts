@@ -1,7 +1,6 @@
 // The `chat` fixture fails a test whose page asks another host, or breaks its Content Security Policy.
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
-import { test, WAIT } from "./fixtures.js";
+import { test, violations, WAIT } from "./fixtures.js";
 
 const PAGE = "/markdown.html?surface=view";
 const SUM = Array.from({ length: 30 }, (_, at) => `a_{${at}}`).join(" + ");
@@ -105,7 +104,7 @@ for (const [colorScheme, width, layout] of [
         new Set(["pilot-math 0", "pilot-table 0", "pre 0"]),
       );
       await expect(chat.log.locator(".pilot-math").first()).not.toHaveAttribute("tabindex");
-      expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+      expect(await violations(page)).toEqual([]);
     });
   });
 }

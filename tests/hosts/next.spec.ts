@@ -1,7 +1,6 @@
 // The manual's Next.js app, built for production. Each look leaves a screenshot in test-results/.
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
-import { test as base, type Chat, call, WAIT } from "../../react/e2e/fixtures.js";
+import { test as base, type Chat, call, violations, WAIT } from "../../react/e2e/fixtures.js";
 import { type Site, serveSite } from "../../react/e2e/site.js";
 import { serveNext } from "./next-site.js";
 
@@ -172,7 +171,7 @@ for (const theme of ["light", "dark", "triplets"]) {
       const value = theme === "triplets" ? `hsl(var(--${name}))` : `var(--${name})`;
       await expect(element).toHaveCSS(property, await colour(page, value));
     }
-    expect((await new AxeBuilder({ page }).include(".pilot").analyze()).violations).toEqual([]);
+    expect(await violations(page, ".pilot")).toEqual([]);
   });
 }
 

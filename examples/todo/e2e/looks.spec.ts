@@ -1,6 +1,6 @@
 // Each state is checked with axe, and leaves a screenshot in test-results/ to look at.
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
+import { violations } from "../../../react/e2e/fixtures.js";
 import prompts from "../src/suggestions.json" with { type: "json" };
 import { test } from "./fixtures.js";
 
@@ -21,7 +21,7 @@ for (const screen of [wide, phone]) {
             path: info.outputPath(`${name}-${colorScheme}.png`),
             fullPage: name === "page",
           });
-          expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+          expect(await violations(page)).toEqual([]);
         }
         const width = await page.evaluate(() => document.documentElement.scrollWidth);
         expect(width).toBeLessThanOrEqual(screen.viewport.width);
