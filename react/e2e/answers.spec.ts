@@ -103,8 +103,9 @@ for (const mode of ["the page's", "a stored"]) {
       await chat.send();
       await chat.button("Confirm").click();
       await expect(chat.confirmation).toContainText("2 of 2");
+      const stopped = mode === "a stored" && chat.response("stop");
       await chat.button("Stop").click();
-      await chat.pause();
+      await stopped;
       await reload(chat);
       await expect(chat.log).toContainText(
         /Refund ticket(Cancelled|Not run).*Refund ticketCancelled/,

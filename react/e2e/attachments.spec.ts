@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
-import { Chat, test, violations, WAIT } from "./fixtures.js";
+import { violations } from "./axe.js";
+import { Chat, test, WAIT } from "./fixtures.js";
 
 interface Upload {
   name: string;

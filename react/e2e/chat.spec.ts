@@ -27,6 +27,7 @@ test("a model's HTML stays text, its script link is no link, and its image does 
   const html = `<img src="${site.url}/a.png" onerror="document.title='x'">`;
   await model.will([`${html}\n\n[Run](javascript:void(0)) ![Map](${site.url}/b.png)\n\nAll done.`]);
   await chat.open();
+  await chat.idle();
   page.on("request", (request) => loaded.push(request.url()));
   await chat.send();
   await chat.done();

@@ -1,6 +1,6 @@
 // Only a deliberate act answers a question, and a question is in nobody's way.
 import { expect, type Page } from "@playwright/test";
-import { call, test, WAIT } from "./fixtures.js";
+import { call, stopClock, test, WAIT } from "./fixtures.js";
 
 const refund = (ticket: number) => call("refund_ticket", { ticket, amount: 500 });
 
@@ -8,12 +8,6 @@ async function centreOf(page: Page, name: string) {
   const box = await page.getByRole("button", { name }).boundingBox();
   if (!box) throw new Error(`"${name}" is not showing.`);
   return [box.x + box.width / 2, box.y + box.height / 2] as const;
-}
-
-/** The page's clock now moves only when it is told to, so a slow machine types as fast as any. */
-async function stopClock(page: Page) {
-  await page.clock.install();
-  await page.clock.pauseAt(Date.now() + 60_000);
 }
 
 for (const [form, query] of [

@@ -1,4 +1,3 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { type APIRequestContext, test as base, expect, type Page } from "@playwright/test";
 import { type Site, serveSite } from "./site.js";
 
@@ -91,6 +90,8 @@ export class Chat {
   async open(address = "/") {
     await this.page.goto(address);
     if (!address.includes("surface=view")) await this.button("Open assistant").click();
+    // React renders after the page's load event.
+    await expect(this.box).toBeVisible();
   }
 
   /** Opens the page on stored chats, as a user who has none yet. Returns the page's URL. */
@@ -116,7 +117,19 @@ export class Chat {
     await expect(this.confirmation.locator(".pilot-guard:not([inert])")).toBeVisible();
   }
 
-  /** Long enough for anything that was going to happen by itself. */
+  /** Waits until the requests that the page has begun are over, such as those for code that loads on demand. */
+  async idle() {
+    // Playwright hears of requests in order, so after this one it knows of all that came before.
+    await this.page.evaluate(async () => void (await (await fetch("/script")).text()));
+    await expect.poll(() => this.unfinished.size).toBe(0);
+  }
+
+  /** The response to the page's next request of this operation. Call it before the act that sends one. */
+  response(op: string) {
+    return this.page.waitForResponse((it) => it.request().postDataJSON()?.op === op);
+  }
+
+  /** Gives something that must not happen the time to. To wait for what must happen, name its condition. */
   async pause() {
     await this.page.waitForTimeout(400);
   }
@@ -147,13 +160,10 @@ export const test = base.extend<{ model: Model; chat: Chat }, { site: Site }>({
   },
 });
 
-/** What axe finds wrong with the page, or with the part of it that the selector names. */
-export async function violations(page: Page, selector?: string) {
-  // Only frames of other origins need the default mode, which opens a second page for each check.
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-  if (selector) axe.include(selector);
-  const { violations } = await axe.analyze();
-  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+/** The page's clock now moves only when it is told to, so a slow machine acts as fast as any. */
+export async function stopClock(page: Page) {
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
 }
 
 export function packingList(page: Page) {

@@ -4,7 +4,8 @@ import type { PilotLabels } from "@agentickit-pai/react";
 import { expect, type Page } from "@playwright/test";
 import { defaultLabels } from "../src/chat/labels.js";
 import { valueLabels } from "../src/values/labels.js";
-import { call, test, violations, WAIT } from "./fixtures.js";
+import { violations } from "./axe.js";
+import { call, test, WAIT } from "./fixtures.js";
 
 const hebrew = (latin: string) =>
   `«${latin.toLowerCase().replace(/[a-z]/g, (it) => String.fromCharCode(it.charCodeAt(0) + 0x56f))}»`;
@@ -147,6 +148,7 @@ test("messages, errors, notices and the list of chats", async ({ page, chat: _, 
   await desk.button("removeButton").waitFor();
   await desk.send();
   await desk.sees("attachmentLeftOut");
+  await page.getByText("אחת").waitFor();
   await desk.send("עוד");
   await desk.click("stopButton");
   await page.getByText("שתיים").waitFor();

@@ -29,6 +29,8 @@ for (const mode of ["the page's", "stored"]) {
 
     await chat.send("Question 4");
     await expect(chat.log).toContainText(SUMMARISING);
+    // The note shows before the model is asked, and a Stop in between would leave this summary for the next turn.
+    await expect.poll(async () => (await model.report()).prompts).toHaveLength(4);
     await chat.button("Stop").click();
     await expect(chat.log).not.toContainText(SUMMARISING);
     await expect(chat.log).not.toContainText(MARK);

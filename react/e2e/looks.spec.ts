@@ -1,6 +1,7 @@
 // Each state is checked with axe, and leaves a screenshot in test-results/ to look at.
 import { expect, type Page, type TestInfo } from "@playwright/test";
-import { type Chat, call, storeChats, test, violations, WAIT } from "./fixtures.js";
+import { violations } from "./axe.js";
+import { type Chat, call, storeChats, test, WAIT } from "./fixtures.js";
 
 const wide = { viewport: { width: 1200, height: 860 } };
 const phone = { viewport: { width: 375, height: 720 }, isMobile: true, hasTouch: true };

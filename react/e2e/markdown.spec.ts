@@ -1,6 +1,7 @@
 // The `chat` fixture fails a test whose page asks another host, or breaks its Content Security Policy.
 import { expect } from "@playwright/test";
-import { test, violations, WAIT } from "./fixtures.js";
+import { violations } from "./axe.js";
+import { test, WAIT } from "./fixtures.js";
 
 const PAGE = "/markdown.html?surface=view";
 const SUM = Array.from({ length: 30 }, (_, at) => `a_{${at}}`).join(" + ");
@@ -124,7 +125,7 @@ test("the highlighter and the maths are each fetched when a reply first needs th
     "}{b}\\). All done.",
   ]);
   await chat.open(PAGE);
-  await page.waitForLoadState("networkidle");
+  await chat.idle();
   const fetched: string[] = [];
   page.on("request", (request) => fetched.push(new URL(request.url()).pathname.replace(/-.*/, "")));
   await chat.send();
@@ -151,6 +152,6 @@ test("if they cannot be fetched, code and formulas stay readable", async ({
   await chat.open(PAGE);
   await chat.send();
   await chat.done();
-  await chat.pause();
+  await chat.idle();
   await expect(chat.log).toContainText("let a;So $a_1 * b_2 * c$.");
 });

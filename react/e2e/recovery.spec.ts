@@ -78,6 +78,7 @@ test.describe("a failure", () => {
 
   test("of the network loses no message", async ({ page, context, chat, model }) => {
     await chat.open();
+    await chat.idle();
     await context.setOffline(true);
     await chat.send("Still there?");
     await expect(page.getByRole("alert")).toContainText("Check your connection.");

@@ -1,6 +1,6 @@
 // The buttons under a reply.
 import { expect } from "@playwright/test";
-import { call, test } from "./fixtures.js";
+import { call, stopClock, test } from "./fixtures.js";
 
 test("Copy takes all of a reply's text, as Markdown", async ({ page, context, chat, model }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
@@ -8,6 +8,7 @@ test("Copy takes all of a reply's text, as Markdown", async ({ page, context, ch
   await chat.open("/support.html");
   await chat.send();
   await chat.done();
+  await stopClock(page);
   await chat.button("Copy reply").click();
 
   await expect(chat.button("Copied")).toBeVisible();
@@ -53,8 +54,9 @@ test("a rating that did not arrive does not look given, and its comment is kept"
   await chat.openStored();
   await chat.send();
   await chat.done();
+  const rated = chat.response("rate");
   await chat.button("Bad reply").click();
-  await page.waitForResponse("**/api/chats");
+  await rated;
   await page.route("**/api/chats", (route) => route.abort());
 
   await comment.fill("Wrong day");

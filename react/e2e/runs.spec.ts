@@ -56,7 +56,7 @@ test.describe("a reload", () => {
     await chat.openStored();
     await chat.send();
     await expect(chat.log).toContainText(/Sync listWorking.*Add itemQueued.*Refund ticketQueued/);
-    const kept = page.waitForResponse((it) => it.request().postDataJSON()?.op === "results");
+    const kept = chat.response("results");
     await chat.button("Stop").click();
     await kept;
     await page.reload();
@@ -112,7 +112,7 @@ test.describe("offline", () => {
   }) => {
     await model.will([refund]);
     await chat.openStored();
-    await chat.pause();
+    await chat.idle();
     for (const act of [() => chat.send(), () => chat.button("Confirm").click()]) {
       await context.setOffline(true);
       await act();
@@ -135,9 +135,7 @@ test("a reply whose worker is killed is completed by the next", async ({
   await chat.openStored();
   await chat.send();
   await expect(chat.log).toContainText("Half a");
-  await site.crash();
-  await expect(reconnecting(page)).toBeVisible();
-  await model.will();
+  await site.crash(() => expect(reconnecting(page)).toBeVisible());
   await expect(chat.log).toHaveText("You:GoAssistant:All done.", { timeout: 25_000 });
 });
 
@@ -176,7 +174,8 @@ test.describe("two tabs", () => {
     await expect(packingList(page)).toHaveText(["Passport", "Socks", "Hat"]);
     await expect(packingList(second)).toHaveText(["Passport", "Socks"]);
 
-    await chat.pause();
+    await chat.idle();
+    await other.idle();
     const requests = () => chat.stored.length + other.stored.length;
     const before = requests();
     await page.waitForTimeout(1500);

@@ -12,6 +12,7 @@ import logging
 import socket
 import sys
 from collections.abc import AsyncIterator
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Annotated, Any
@@ -27,6 +28,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import Receive, Scope, Send
 
 from agentickit_pai import Limits, Progress, create_pilot_handler
 
@@ -40,6 +42,17 @@ class Script:
     refunds: list[int] = field(default_factory=list)
     ratings: list[str] = field(default_factory=list)
     abandoned: int = 0
+    is_replaced: bool = False
+
+    async def wait(self) -> None:
+        await self.gate.acquire()
+        # Nothing else will release the runs that a test has left waiting.
+        if self.is_replaced:
+            self.gate.release()
+
+
+# A stored run outlives its test, so it keeps the script that its request found and takes no step of the next test's.
+request_script: ContextVar[Script] = ContextVar("request_script")
 
 
 def describe(messages: list[ModelMessage], info: AgentInfo) -> dict[str, Any]:
@@ -61,7 +74,7 @@ def describe(messages: list[ModelMessage], info: AgentInfo) -> dict[str, Any]:
 
 
 async def play(messages: list[ModelMessage], info: AgentInfo) -> AsyncIterator[Any]:
-    script: Script = app.state.script
+    script = request_script.get()
     prompt = describe(messages, info)
     script.prompts.append(prompt)
     is_summary = any(text.startswith(("<conversation>", "<earlier_notes>")) for text in prompt["user"][:1])
@@ -78,12 +91,12 @@ async def play(messages: list[ModelMessage], info: AgentInfo) -> AsyncIterator[A
                     if isinstance(text, str):
                         yield {index: DeltaToolCall(json_args=text)}
                     else:
-                        await script.gate.acquire()
+                        await script.wait()
             case {"fail": status}:
                 raise ModelHTTPError(status, "scripted")
             case {"wait": _}:
                 try:
-                    await script.gate.acquire()
+                    await script.wait()
                 except asyncio.CancelledError:
                     script.abandoned += 1
                     raise
@@ -97,14 +110,14 @@ agent = Agent(FunctionModel(stream_function=play), deps_type=str)
 @agent.tool
 async def search_trains(ctx: RunContext[str], destination: str) -> list[str]:
     await ctx.emit(Progress(message="Asking 2 of 5 operators", fraction=0.4))
-    await app.state.script.gate.acquire()
+    await request_script.get().wait()
     return [f"08:25 to {destination}"]
 
 
 @agent.tool_plain(requires_approval=True, metadata={"editable": ["amount"]})
 def refund_ticket(ticket: int, amount: Annotated[float, Field(gt=0, le=1000)]) -> str:
     """Pay a ticket's price back to the traveller."""
-    app.state.script.refunds.append(ticket)
+    request_script.get().refunds.append(ticket)
     return f"Refunded {amount}."
 
 
@@ -116,7 +129,9 @@ def signed_in(request: Request) -> str:
 
 
 async def load(request: Request) -> Response:
-    app.state.script = Script(await request.json())
+    replaced, app.state.script = app.state.script, Script(await request.json())
+    replaced.is_replaced = True
+    replaced.gate.release()
     return Response()
 
 
@@ -169,10 +184,19 @@ app = Starlette(
         Mount("/", StaticFiles(directory=f"{sys.argv[1]}/page", html=True)),
     ]
 )
+app.state.script = Script()
+
+
+async def scripted_app(scope: Scope, receive: Receive, send: Send) -> None:
+    request_script.set(app.state.script)
+    await app(scope, receive, send)
+
 
 if __name__ == "__main__":
     # The stacks of failures that a test asked for would bury the one that it did not.
     logging.getLogger("agentickit_pai").addFilter(lambda record: "scripted" not in logging.Formatter().format(record))
     listener = socket.create_server(("127.0.0.1", int(sys.argv[2])))
     print(listener.getsockname()[1], flush=True)
-    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)).run([listener])
+    # An idle connection stays open, since a test's next request could cross with its closing and be reset.
+    config = uvicorn.Config(scripted_app, log_level="warning", timeout_keep_alive=86_400, timeout_graceful_shutdown=1)
+    uvicorn.Server(config).run([listener])

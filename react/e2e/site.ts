@@ -10,8 +10,8 @@ const python = process.env.PYTHON ?? join(here, "../../.venv/bin/python");
 
 export interface Site {
   url: string;
-  /** Kills the endpoint with no warning, and starts another on its port and its database. */
-  crash(): Promise<void>;
+  /** Kills the endpoint with no warning and, after `whileDown`, starts another on its port and its database. */
+  crash(whileDown?: () => Promise<void>): Promise<void>;
 }
 
 /** Builds the test pages from the built package, and serves them beside the real endpoint. */
@@ -34,8 +34,9 @@ export async function serveSite(use: (site: Site) => Promise<void>): Promise<voi
     const port = await server.port;
     await use({
       url: `http://127.0.0.1:${port}`,
-      async crash() {
+      async crash(whileDown) {
         await server.kill();
+        await whileDown?.();
         server = startServer(folder, port);
         await server.port;
       },

@@ -27,7 +27,6 @@ test("a chat outlives its server, and goes on in another browser", async ({
   await chat.send("Pack a hat");
   await chat.done();
   await site.crash();
-  await model.will();
 
   const second = await (await browser.newContext()).newPage();
   const other = new Chat(second);

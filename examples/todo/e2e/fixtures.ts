@@ -38,7 +38,7 @@ export class Demo {
   }
 
   async type(text: string) {
-    await this.page.getByRole("textbox", { name: "Message" }).last().fill(text);
+    await this.page.getByRole("dialog").getByRole("textbox", { name: "Message" }).fill(text);
     await this.page.keyboard.press("Enter");
   }
 

@@ -1,6 +1,6 @@
 // Each state is checked with axe, and leaves a screenshot in test-results/ to look at.
 import { expect } from "@playwright/test";
-import { violations } from "../../../react/e2e/fixtures.js";
+import { violations } from "../../../react/e2e/axe.js";
 import prompts from "../src/suggestions.json" with { type: "json" };
 import { test } from "./fixtures.js";
 
