@@ -1,6 +1,6 @@
 // The message box, in impatient hands.
 import { expect, type Page, type Route } from "@playwright/test";
-import { call, test, WAIT } from "./fixtures.js";
+import { call, stopClock, test, WAIT } from "./fixtures.js";
 
 const queued = (page: Page) =>
   page.getByRole("list", { name: "Will be sent next" }).getByRole("listitem");
@@ -11,14 +11,10 @@ for (const how of ["a double click", "two taps"]) {
     await model.will(["So far. ", WAIT, "All done."]);
     await chat.open("/support.html");
     await chat.box.fill("Go");
+    await stopClock(page);
     if (how === "a double click") await chat.button("Send").dblclick();
-    else
-      await chat.button("Send").evaluate(async (send: HTMLElement) => {
-        const row = send.parentElement as HTMLElement;
-        send.click();
-        await new Promise(requestAnimationFrame);
-        row.querySelector<HTMLElement>("[aria-label=Stop]")?.click();
-      });
+    else for (const name of ["Send", "Stop"]) await chat.button(name).dispatchEvent("click");
+    await page.clock.resume();
     await chat.log.getByText("So far.").waitFor();
     await model.release();
     await chat.done();
@@ -99,6 +95,44 @@ test("a message that is sent while its chat is opening waits in sight, and cance
   await chat.done(2);
   expect((await model.report()).refunds).toEqual([7]);
   expect(await page.evaluate(isAsking)).toBe(false);
+});
+
+test("a message that is sent while its chat is opening does not wait for an older failure", async ({
+  page,
+  chat,
+  model,
+}) => {
+  await model.will([{ fail: 401 }]);
+  await chat.openStored();
+  await chat.send("One");
+  await expect(chat.button("Retry")).toBeVisible();
+  const held = new Promise<Route>((hold) => void page.route("**/api/chats", hold, { times: 1 }));
+  await page.reload();
+  await chat.send("Two");
+  await expect(queued(page)).toHaveText(["Two"]);
+
+  await (await held).continue();
+  await chat.done();
+  await expect(bubbles(page)).toHaveText(["One", "Two"]);
+});
+
+test("a message that is sent while its chat is opening stays if that fails, and goes after Retry", async ({
+  page,
+  chat,
+}) => {
+  await chat.openStored();
+  await chat.send("One");
+  await chat.done();
+  const held = new Promise<Route>((hold) => void page.route("**/api/chats", hold, { times: 1 }));
+  await page.reload();
+  await chat.send("Two");
+
+  await (await held).fulfill({ status: 403 });
+  await expect(chat.button("Retry")).toBeVisible();
+  await expect(queued(page)).toHaveText(["Two"]);
+  await chat.button("Retry").click();
+  await chat.done(2);
+  await expect(bubbles(page)).toHaveText(["One", "Two"]);
 });
 
 for (const query of ["", "&chats"]) {

@@ -23,9 +23,11 @@ export class Queue {
   #lastSent: { text: string; at: number } | undefined;
   /** Those that wait for a box to return to. */
   #returning: Draft[] = [];
+  #wasOpening: boolean;
 
   constructor(chat: Chat) {
     this.#chat = chat;
+    this.#wasOpening = chat.snapshot.get().isOpening;
     // Stop may start a turn of its own at once, to wait for an approved tool.
     chat.snapshot.subscribe(() => queueMicrotask(() => this.#goOn()));
     chat.account.subscribe(() => {
@@ -78,9 +80,13 @@ export class Queue {
     this.#goOn();
   }
 
-  /** After an error they stay, since the next message would take the place of Retry. */
+  /** An error that came after they were written holds them, since the next would take the place of Retry. */
   #goOn(): void {
-    if (!this.#chat.snapshot.get().error) this.#sendNext();
+    const { error, isOpening, messages } = this.#chat.snapshot.get();
+    // An error that arrives with the chat's messages was stored with them, and so is older.
+    const hasJustOpened = this.#wasOpening && messages.length > 0;
+    this.#wasOpening = isOpening;
+    if (!error || hasJustOpened) this.#sendNext();
   }
 
   #sendNext(): void {
