@@ -1,8 +1,11 @@
 // The manual's Next.js app, built for production. Each look leaves a screenshot in test-results/.
 import { expect, type Locator, type Page } from "@playwright/test";
-import { test as base, type Chat, call, violations, WAIT } from "../../react/e2e/fixtures.js";
+import { violations } from "../../react/e2e/axe.js";
+import { test as base, type Chat, call, WAIT } from "../../react/e2e/fixtures.js";
 import { type Site, serveSite } from "../../react/e2e/site.js";
 import { serveNext } from "./next-site.js";
+
+const hydrated = (page: Page) => page.locator("body[data-hydrated]");
 
 const test = base.extend<object, { endpoint: Site }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -11,6 +14,16 @@ const test = base.extend<object, { endpoint: Site }>({
   // The model is scripted directly, not through Next.js.
   async request({ playwright, endpoint }, use) {
     await use(await playwright.request.newContext({ baseURL: endpoint.url }));
+  },
+  // The load event can come before hydration, and a click in between would be lost.
+  async page({ page }, use) {
+    const goto = page.goto.bind(page);
+    page.goto = async (url, options) => {
+      const response = await goto(url, options);
+      await hydrated(page).waitFor();
+      return response;
+    };
+    await use(page);
   },
 });
 
@@ -83,6 +96,23 @@ test("a server component renders the chat, whose stored run outlasts a reload", 
   await expect(chat.log).toContainText("Half a");
   await model.release();
   await chat.done();
+});
+
+test("what the user types before the page is hydrated can be sent", async ({ page, chat }) => {
+  await chat.open(STORED);
+  let arrive = () => {};
+  const typed = new Promise<void>((resolve) => {
+    arrive = resolve;
+  });
+  await page.route("**/*.js", (route) => typed.then(() => route.continue()));
+  await page.reload({ waitUntil: "commit" });
+  await chat.box.fill("Early");
+  await expect(hydrated(page)).toHaveCount(0);
+  arrive();
+
+  await chat.button("Send").click();
+  await chat.done();
+  await expect(chat.log).toContainText("You:Early");
 });
 
 test("a body up to the endpoint's limit arrives whole, and a larger one is refused", async ({

@@ -4,6 +4,7 @@ import {
   memo,
   type ReactNode,
   type Ref,
+  useEffect,
   useImperativeHandle,
   useRef,
   useState,
@@ -47,6 +48,11 @@ export const Composer = memo(function Composer({ status, addFiles }: Props): Rea
   // The user may answer a question in words instead.
   const answers = drafted && status === "waiting";
 
+  // A box that a server has rendered takes text before the page is hydrated, and React reports no change.
+  useEffect(() => {
+    const typed = input.current?.value;
+    if (typed) setText(typed);
+  }, []);
   useImperativeHandle(addFiles, () => attachments.add);
   const [giveBack] = useState(() => (draft: Draft) => {
     setText((typed) => [draft.text, typed].filter(Boolean).join("\n"));
