@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.base import BaseHTTPMiddleware
 from starlette.middleware.gzip import GZipMiddleware
 
-from agentickit_pai import Limits, create_pilot_handler
+from agentickit_pai import Limits
 from tests.support.providers import Answer
 from tests.support.serving import until
 from tests.support.wire import leaving, post, send, text_of, user
@@ -149,8 +149,7 @@ def test_only_an_allowed_origin_gets_cors_headers(provider, endpoint):
         ({"model": 5}, "must be a string such as"),
         ({"model": "gpt-6"}, "provider/name"),
         ({"model": "qwen3:8b"}, 'Write "ollama/qwen3:8b"'),
-        ({"maxSteps": 3}, "Did you mean `max_steps`"),
-        ({"temperature": 0}, "The options are model, agent"),
+        ({"maxSteps": 3}, "maxSteps"),
         ({"agent": "mine"}, "a pydantic-ai Agent"),
         ({"system": ["Be brief."]}, "must be a string"),
         ({"max_steps": 0}, "1 or more"),
@@ -182,8 +181,3 @@ def test_a_wrong_option_fails_at_creation_with_the_fix(options, fix, handler):
 def test_a_wrong_limit_is_named(value):
     with pytest.raises(ValueError, match=r"Limits\(messages="):
         Limits(messages=value)
-
-
-def test_an_option_with_no_name_is_shown_its_name():
-    with pytest.raises(TypeError, match=r"create_pilot_handler\(model="):
-        create_pilot_handler("ollama/qwen3")

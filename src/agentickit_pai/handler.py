@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 _ProviderOptions = Mapping[str, Mapping[str, Any]] | None
 
 
-@options.suggests_names
 def create_pilot_handler(
     *,
     model: str | Model | Callable[[], str | Model] | None = None,

@@ -1,37 +1,11 @@
 """Checks on the handler's options, so that a wrong one fails at creation and not on a user's first message."""
 
 import inspect
-from collections.abc import Callable, Collection
-from difflib import get_close_matches
-from functools import wraps
+from collections.abc import Collection
 from types import UnionType
-from typing import ParamSpec, TypeVar
 from urllib.parse import urlsplit
 
-from pydantic.alias_generators import to_snake
-
-_Options = ParamSpec("_Options")
-_Created = TypeVar("_Created")
-
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
-
-
-def suggests_names(create: Callable[_Options, _Created]) -> Callable[_Options, _Created]:
-    """Python's own error gives no fix, and a team that comes from Node writes `maxSteps`."""
-    names = inspect.signature(create).parameters
-
-    @wraps(create)
-    def checked(*values: _Options.args, **given: _Options.kwargs) -> _Created:
-        if values:
-            raise TypeError(f'Every option is a keyword: {create.__name__}(model="…") or {create.__name__}(agent=…).')
-        for name in given:
-            if name not in names:
-                close = get_close_matches(to_snake(name), names, n=1, cutoff=0.75)
-                advice = f"Did you mean `{close[0]}`?" if close else f"The options are {', '.join(names)}."
-                raise TypeError(f"{create.__name__} has no option `{name}`. {advice}")
-        return create(*values, **given)
-
-    return checked
 
 
 def expect(name: str, value: object, kind: type | UnionType, wanted: str) -> None:

@@ -188,18 +188,12 @@ OLD_API = {"extra_headers": {"anthropic-version": "2023-06-01"}}
         ("groq/openai/gpt-oss-120b", {}, True),
     ],
 )
-def test_a_temperature_is_sent_or_logged_once(model, settings, is_sent, provider, endpoint, monkeypatch, caplog):
+def test_a_temperature_is_sent_where_the_manual_says(model, settings, is_sent, provider, endpoint, monkeypatch):
     prefix = model.partition("/")[0]
     monkeypatch.setenv(KEYS[prefix], "key")
-    provider.will("One.", "Two.")
+    provider.will("One.")
     agent = Agent(model_settings=settings)
     url = endpoint(model=model, agent=agent, get_provider_options=lambda: {prefix: {"temperature": 0.2}})
 
-    assert [text_of(post(url)) for _ in range(2)] == ["One.", "Two."]
-    assert ("temperature" in provider.last, caplog.text.count("temperature")) == (is_sent, 0 if is_sent else 1)
-
-
-def test_a_setting_of_the_agents_that_the_model_ignores_is_logged(provider, endpoint, caplog):
-    reply_with({}, provider, endpoint, agent=Agent(model_settings={"top_k": 5}))
-
-    assert "top_k" in caplog.text
+    assert text_of(post(url)) == "One."
+    assert ("temperature" in provider.last) == is_sent

@@ -8,7 +8,6 @@ from pydantic_ai.profiles.anthropic import resolve_anthropic_thinking_display
 
 from .choice import is_a
 from .gateway import GATEWAY, with_gateway_options
-from .ignored_settings import ignored_settings
 from .ollama import is_ollama
 
 # Such a model refuses a thinking block once anything before it has changed, and page state does move.
@@ -29,8 +28,6 @@ def with_defaults(
     # OpenRouter does not enforce the binding, and the gateway is sent no signed thinking.
     if is_a(model, "AnthropicModel") and (thinking := _anthropic_thinking(chosen, model, warn)):
         added["anthropic_thinking"] = thinking
-    if ignored := ignored_settings(chosen | added, model):
-        warn(f"{model.model_name} ignores {', '.join(ignored)}, as it is set up. Leave that out, or change the model.")
     if is_ollama(model) and "temperature" not in chosen:
         added["temperature"] = _OLLAMA_TEMPERATURE
     return with_gateway_options({**settings, **added}, chosen) if model.system == GATEWAY else {**settings, **added}

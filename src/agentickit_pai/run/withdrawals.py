@@ -1,7 +1,7 @@
 """From 2.84, pydantic-ai tells the model of each tool that it once used and no longer has.
 
-A page's tools come and go with each route. The note would put a page's words in the system's voice, move with each
-request, and break recorded cassettes, so the list of tools is left to say what there is.
+A page's tools come and go with each route. The note would put a page's words in the system's voice and move with
+each request, so the list of tools is left to say what there is.
 """
 
 from collections.abc import Container, Iterator, Sequence
