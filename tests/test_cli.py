@@ -181,6 +181,7 @@ def test_the_manual_and_the_help_cover_every_command_and_option(name):
             assert f"`{option.opts[0]}" in (manual if option.name == "pilot" else section)
 
 
+@pytest.mark.full
 def test_serve_keeps_one_local_users_chats_across_a_kill(provider, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", f"{provider.url}/v1")
     provider.will("Hi.", "Welcome back.")

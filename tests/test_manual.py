@@ -47,6 +47,7 @@ def test_the_readmes_server_serves_a_turn(provider, host, page, monkeypatch):
     assert (chat.calls[0]["output"], chat.text) == ({"ok": True}, "Added.")
 
 
+@pytest.mark.full
 def test_every_python_example_type_checks(tmp_path):
     for page in PAGES:
         folder = tmp_path / page.relative_to(ROOT)
@@ -74,7 +75,8 @@ def test_the_renderer_example_is_the_one_that_runs_in_a_browser():
 
 
 def test_each_option_and_limit_has_its_row():
-    assert table("docs/handler.md", "Options") == set(inspect.signature(create_pilot_handler).parameters)
+    options = {name for name in inspect.signature(create_pilot_handler).parameters if not name.startswith("_")}
+    assert table("docs/handler.md", "Options") == options
     limits = table("docs/handler.md", "Limits") | table("docs/attachments.md", "Limits")
     assert limits == {field.name for field in dataclasses.fields(Limits)}
 

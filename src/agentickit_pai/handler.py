@@ -51,7 +51,7 @@ def create_pilot_handler(
     secret: str | bytes | None = None,
     redis: "str | Redis | None" = None,
     limits: Limits | None = None,
-    timings: Timings | None = None,
+    _timings: Timings | None = None,
 ) -> PilotHandler:
     """The endpoint, as an ASGI app: `app.add_route("/api/pilot", create_pilot_handler(model="…"))`.
 
@@ -76,7 +76,7 @@ def create_pilot_handler(
         secret: Signs approvals, and a turn's trace. By default `AGENTICKIT_SECRET`.
         redis: A URL or client that several workers share: for budgets, live replies and spent approvals.
         limits: How much a page may ask of the endpoint.
-        timings: For this package's own tests. It may change in any release.
+        _timings: For this package's own tests.
     """
     options.expect("agent", agent, Agent, "a pydantic-ai Agent")
     options.expect("system", system, str, "a string")
@@ -95,7 +95,7 @@ def create_pilot_handler(
     if chats is not None and user is None:
         raise TypeError("`chats` needs `user`, so that each chat has an owner. Add user=lambda deps: deps.id.")
     options.expect("secret", secret, str | bytes, "a string")
-    limits, timings = limits or Limits(), timings or Timings()
+    limits, timings = limits or Limits(), _timings or Timings()
     shared = open_redis(redis, timeout=timings.redis_timeout)
     origins = options.origins(allowed_origins)
     if user is None and (limits.tokens_per_day or limits.dollars_per_day or limits.runs_per_user):

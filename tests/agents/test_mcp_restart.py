@@ -34,6 +34,7 @@ def is_gone(pid):
 
 
 @pytest.mark.parametrize("transport", ["stdio", "http", "http with sessions"])
+@pytest.mark.full
 def test_the_next_request_connects_again(transport, provider, endpoint):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

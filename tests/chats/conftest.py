@@ -28,7 +28,7 @@ def connected(url):
         yield connection.exec_driver_sql
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.full)])
 def database(request, tmp_path):
     """The URL of an empty one."""
     if request.param == "sqlite":

@@ -62,7 +62,7 @@ class World:
         # With no lease, a run that this process does not have is dead at once.
         self.timings = Timings(lease=0, store_outage=0, store_poll=0)
         self.app = create_pilot_handler(
-            agent=agent, timings=self.timings, chats=self.store, user=lambda _: "ada", load_pilot_protocol=False
+            agent=agent, _timings=self.timings, chats=self.store, user=lambda _: "ada", load_pilot_protocol=False
         )
 
     async def work(self, ctx: RunContext):

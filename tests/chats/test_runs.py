@@ -352,6 +352,7 @@ def test_an_approval_whose_tool_never_started_can_be_given_again(
     assert (text_of(after_an_outage().post(approved)), shop.started) == ("Done.", ["refund 500"])
 
 
+@pytest.mark.full
 def test_a_run_waits_out_a_restart_of_postgres(provider, keeper, host, postgres, shop, timings):
     timings.store_outage = 60
     provider.will(Call("send_mail"), "Sent it.")
@@ -371,6 +372,7 @@ def test_a_run_waits_out_a_restart_of_postgres(provider, keeper, host, postgres,
     assert (ada.texts[-1], ada.calls[0]["output"], shop.started) == ("Sent it.", "Sent.", ["mail ada"])
 
 
+@pytest.mark.full
 def test_a_real_outage_of_postgres_is_a_503_and_passes(provider, keeper, host, postgres):
     provider.will("Hi.", "Welcome back.")
     ada = Visitor(host(keeper(postgres.url)), name="outage")

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from agentickit_pai.outcomes import Outcome
-from tests.support.client import SDKS
+from tests.support.client import on_each_sdk
 from tests.support.providers import Answer, Call
 from tests.support.wire import ADD_TODO, frames, frames_in, text_of
 
@@ -145,7 +145,7 @@ def test_once_the_sender_has_left_one_follower_gets_the_call(provider, ada):
     assert runnable(frames(ada.post(message))) == []
 
 
-@pytest.mark.parametrize("sdk", SDKS)
+@on_each_sdk
 def test_use_chat_resumes_a_reply_and_runs_its_call(provider, ada, page, sdk):
     provider.will(answer := Answer("On it. ", milk(), stall_at=2), "Added.")
     message = said("Go")

@@ -83,10 +83,11 @@ def test_logfire_sees_the_chat_the_tools_and_the_reply(model, endpoint, ask, loc
     with local_logfire.instrument_openai():
         assert ask(url)
 
-    request, reply = [span["attributes"] for span in exporter.exported_spans_as_dict()]
-    assert "Count sheep" in request["gen_ai.input.messages"]
-    assert "Add a todo." in request["gen_ai.tool.definitions"]
-    assert "".join(TOKENS) in reply["gen_ai.output.messages"]
+    # The attributes' names depend on Logfire's version.
+    request, reply = [str(span["attributes"]) for span in exporter.exported_spans_as_dict()]
+    assert "Count sheep" in request
+    assert "Add a todo." in request
+    assert "".join(TOKENS) in reply
 
 
 @pytest.mark.parametrize("model_class", [OpenAIChatModel, OpenAIResponsesModel])

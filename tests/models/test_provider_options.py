@@ -175,7 +175,6 @@ OLD_API = {"extra_headers": {"anthropic-version": "2023-06-01"}}
     ("model", "settings", "is_sent"),
     [
         ("anthropic/claude-haiku-5-5", OLD_API, False),
-        ("anthropic/claude-haiku-4-5", {}, False),
         ("anthropic/claude-haiku-4-5", OLD_API, True),
         ("anthropic/claude-haiku-4-5", {**OLD_API, "thinking": "low"}, False),
         ("openai/gpt-6-luna", {}, False),

@@ -161,6 +161,7 @@ def test_a_mistake_deep_in_a_schema_is_pointed_at():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems do not enforce the cap on memory.")
+@pytest.mark.full
 def test_expensive_schemas_get_a_verdict_under_a_cap_on_memory():
     done = subprocess.run([sys.executable, "-m", __name__, "10"], capture_output=True, text=True, timeout=300)
 

@@ -93,7 +93,7 @@ def test_at_each_moment_until_the_provider_has_answered(monkeypatch, model, crea
         async with silent_provider(monkeypatch) as provider:
             # The options are asked for just before each run, and after all that is done on threads.
             about_to_run = asyncio.Event()
-            app = create(model=model, timings=ONCE, get_provider_options=about_to_run.set)
+            app = create(model=model, _timings=ONCE, get_provider_options=about_to_run.set)
 
             async def moment():
                 await about_to_run.wait()
@@ -122,7 +122,7 @@ def test_a_stop_ends_a_tool_that_swallows_its_cancellation():
         await asyncio.Event().wait()
 
     async def stop_and_get():
-        app = stored(agent=agent, timings=Timings(cleanup=0.01))
+        app = stored(agent=agent, _timings=Timings(cleanup=0.01))
         async with asyncio.timeout(PATIENCE):
             await press_stop(app, "chat", started.wait)
         return await post(app, {"op": "get", "id": "chat"})

@@ -9,7 +9,7 @@ import pytest
 from agentickit_pai import create_pilot_handler
 from agentickit_pai.timings import Timings
 
-from .client import SDKS, STYLES, Chat, node_process
+from .client import SDKS, STYLES, Chat, node_process, on_sdk
 from .providers import Provider
 from .serving import serve, until
 
@@ -73,7 +73,7 @@ def handler(provider, timings, monkeypatch):
     def handler(**options):
         if "model" not in options:
             monkeypatch.setenv("OPENAI_BASE_URL", f"{provider.url}/v1")
-        return create_pilot_handler(**{"model": "openai/local", "timings": timings, **options})
+        return create_pilot_handler(**{"model": "openai/local", "_timings": timings, **options})
 
     return handler
 
@@ -88,7 +88,7 @@ def page(node):
     return partial(Chat, node)
 
 
-@pytest.fixture(params=[(sdk, style) for sdk in SDKS for style in STYLES], ids="-".join)
+@pytest.fixture(params=[on_sdk(sdk, (sdk, style), id=f"{sdk}-{style}") for sdk in SDKS for style in STYLES])
 def any_page(request, node):
     sdk, style = request.param
     return partial(Chat, node, sdk=sdk, style=style)

@@ -29,7 +29,7 @@ class Postgres:
         # Debian keeps the server's programs off the PATH.
         path = os.pathsep.join([os.environ["PATH"], *map(str, Path("/usr/lib/postgresql").glob("*/bin"))])
         found = shutil.which(program, path=path)
-        assert found, "PostgreSQL is not installed. scripts/test installs it."
+        assert found, "PostgreSQL is not installed. `scripts/test --all` installs it."
         command = [found, *arguments, "-D", f"{self.folder}/data"]
         subprocess.run(command, user=self._user, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
 

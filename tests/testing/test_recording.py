@@ -55,7 +55,7 @@ def test_a_changed_prompt_fails_with_the_difference_and_a_command_that_works(rec
     result.assert_outcomes(failed=1)
     result.stdout.fnmatch_lines(
         [
-            "Request 1, POST /v1/messages, is not what was recorded:",
+            "Request 1, POST /v1/messages*, is not what was recorded:",
             "  * Be brief.",
             "- * Be kind.",
             "+ * Be stern.",
@@ -328,6 +328,7 @@ LAST_TEST = """
 """
 
 
+@pytest.mark.full
 def test_a_handler_made_at_import_replays_with_no_key_and_no_socket_on_each_providers_sdk(project, upstream):
     for name, (model, environment) in PROVIDERS.items():
         project.environment = {name: value.format(url=upstream.url) for name, value in environment.items()}

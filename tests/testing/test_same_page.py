@@ -15,7 +15,7 @@ from pydantic_ai.conversation_store import InMemoryConversationStore
 
 from agentickit_pai import Limits, Progress
 from agentickit_pai.testing import Page, PageError
-from tests.support.client import SDKS, Chat
+from tests.support.client import Chat, on_each_sdk
 from tests.support.providers import Answer, Call
 from tests.support.talk import long
 
@@ -73,7 +73,7 @@ def agent():
     return agent
 
 
-@pytest.mark.parametrize("sdk", SDKS)
+@on_each_sdk
 @pytest.mark.parametrize("model", ["openai/gpt-6-luna", "anthropic/claude-haiku-4-5"])
 def test_it_sends_the_same_requests_as_the_ai_sdks_client(
     handler, host, node, provider, agent, monkeypatch, sdk, model

@@ -31,7 +31,7 @@ class _Registration:
 class _Body:
     messages: Annotated[tuple[Message, ...], FailFast()]
     tools: dict[str, _Registration] | None = None
-    context: Annotated[dict[str, StateEntry], Field(fail_fast=True)] | None = None
+    context: dict[str, StateEntry] | None = None
     instructions: tuple[str, ...] | None = None
     system: Annotated[str, Field(max_length=_SYSTEM_CHARACTERS)] | None = None
     model: str | None = None
