@@ -44,9 +44,7 @@ class Project:
         self.environment = {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": url}
         self.path = pytester.path
         self.cassette = self.path / "tests/cassettes/test_copilot/test_adds.yaml"
-        self.write(
-            "pytest.ini", "[pytest]\npythonpath = .\naddopts = --strict-markers\nfilterwarnings = error"
-        )
+        self.write("pytest.ini", "[pytest]\npythonpath = .\naddopts = --strict-markers\nfilterwarnings = error")
         self.write("app.py", APP)
         self.write("tests/test_copilot.py", TEST)
 
