@@ -56,6 +56,8 @@ test.describe("a reload", () => {
     await chat.openStored();
     await chat.send();
     await expect(chat.log).toContainText(/Sync listWorking.*Add itemQueued.*Refund ticketQueued/);
+    // The card says "Working" while the call is being claimed, before its handler starts.
+    await expect(chat.button("Finish sync")).toBeVisible();
     const kept = chat.response("results");
     await chat.button("Stop").click();
     await kept;
