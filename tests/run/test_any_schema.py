@@ -97,9 +97,13 @@ def test_an_id_does_not_move_a_reference():
     assert verdicts(schema, [["a"]], [[1]]) == [RUNS, '- value.0.0: 1 is not of type "string"']
 
 
-@pytest.mark.parametrize("pattern", [r"^[\w-.]$", r"^[\ud800-\udbff]", "^(?:(?:a{1000}){1000}){1000}$"])
-def test_a_pattern_that_cannot_be_compiled_is_left_to_the_page(pattern):
-    assert verdicts({"type": "string", "pattern": pattern}, "", 1) == [RUNS, '- value: 1 is not of type "string"']
+@pytest.mark.parametrize(
+    ("pattern", "right"),
+    [(r"^[\w-.]$", "-"), (r"^[\ud800-\udbff][\udc00-\udfff]$", "😀"), ("^(?:(?:a{1000}){1000}){1000}$|b", "b")],
+    ids=["range", "surrogates", "huge"],
+)
+def test_a_pattern_that_only_javascript_reads_refuses_no_right_value(pattern, right):
+    assert verdicts({"type": "string", "pattern": pattern}, right, 1) == [RUNS, '- value: 1 is not of type "string"']
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ relative imports.
 """
 
 import json
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -23,6 +24,8 @@ _MOST_MISTAKES = 8
 _LONGEST_MESSAGE = 300
 _CPU_SECONDS = 1
 _UNIONS = ("anyOf", "oneOf")
+# JavaScript matches an emoji as two surrogates, and the library as one character.
+_HALF_A_CHARACTER = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
 _OPTIONS: dict[str, Any] = {
     "offline": True,
     "validate_formats": False,
@@ -102,7 +105,7 @@ def _is_left_to_the_page(pattern: str) -> bool:
         jsonschema_rs.validator_for({"pattern": pattern})
     except ValidationError:
         return True
-    return False
+    return bool(_HALF_A_CHARACTER.search(pattern))
 
 
 def _with_one_base(node: Schema) -> Schema:
