@@ -14,6 +14,15 @@ KEY = "sk-ant-0123456789abcdefghij"
 # The first three are slow to import. The last collects this whole process's garbage after each run.
 SLOW_PLUGINS = ("logfire", "inline_snapshot", "hypothesispytest", "unraisableexception")
 
+SETTINGS = """
+    [pytest]
+    pythonpath = .
+    addopts = --strict-markers
+    filterwarnings =
+        error
+        # The lowest Starlette's test client uses it.
+        ignore:The anyio.abc.BlockingPortal alias
+"""
 APP = """
     from agentickit_pai import create_pilot_handler
 
@@ -44,7 +53,7 @@ class Project:
         self.environment = {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": url}
         self.path = pytester.path
         self.cassette = self.path / "tests/cassettes/test_copilot/test_adds.yaml"
-        self.write("pytest.ini", "[pytest]\npythonpath = .\naddopts = --strict-markers\nfilterwarnings = error")
+        self.write("pytest.ini", SETTINGS)
         self.write("app.py", APP)
         self.write("tests/test_copilot.py", TEST)
 
