@@ -49,7 +49,9 @@ def test_words_arrive_while_the_provider_is_still_writing(provider, endpoint):
     provider.will(Answer("First", " second", " never", stall_at=3))
 
     with httpx2.stream("POST", endpoint(), json={"messages": [user("Hi")]}) as response:
-        assert any("second" in line for line in response.iter_lines())
+        # An iterator that is dropped closes the connection, which would end the provider's stream too.
+        lines = response.iter_lines()
+        assert any("second" in line for line in lines)
         assert provider.open_streams == 1
 
 
