@@ -107,15 +107,18 @@ class Runs:
             await asyncio.sleep(self.timings.store_poll)
             if not is_unchanged(await self._store.record(chat.key), chat.record):
                 return
-            if chat.age > self.timings.lease:
+            if self._has_lapsed(chat):
                 raise ConversationConflict(chat.key.conversation_id)
 
     async def _load(self, key: ChatKey, extent: Extent) -> Chat:
         """A run whose worker has died reads as ended. That is saved with the chat's next change."""
         chat = await self._store.load(key, extent)
-        if chat.is_running and chat.age > self.timings.lease and chat.turns[-1].run_id not in self.live:
+        if chat.is_running and self._has_lapsed(chat) and chat.turns[-1].run_id not in self.live:
             end_abandoned_run(chat, as_stopped=is_asked_to_stop(chat.record, chat.turns[-1].run_id))
         return chat
+
+    def _has_lapsed(self, chat: Chat) -> bool:
+        return chat.age > self.timings.lease
 
     async def _stop(self, key: ChatKey, run_id: str) -> None:
         if live := self.live.get(run_id):
