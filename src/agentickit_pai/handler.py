@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 from pydantic_ai import Agent
 from pydantic_ai.conversation_store import ConversationStore
 from pydantic_ai.models import Model
-from starlette.requests import Request
 
 from . import options
 from .agents import host
 from .approvals import open_approvals
 from .chats import Chats, open_store
 from .http import PageChats, PilotHandler, SignIn, StoredChats
+from .http.sign_in import DepsOption, UserOption
 from .limits import Limits
 from .models import choose_models
 from .redis_client import open_redis
@@ -33,8 +33,8 @@ def create_pilot_handler(
     *,
     model: str | Model | Callable[[], str | Model] | None = None,
     agent: Agent[Any, Any] | None = None,
-    deps: Callable[[Request], Any] | None = None,
-    user: Callable[[Any], str | Awaitable[str | None] | None] | None = None,
+    deps: DepsOption | None = None,
+    user: UserOption | None = None,
     chats: str | ConversationStore | None = None,
     system: str | None = None,
     max_steps: int = 5,
@@ -87,8 +87,7 @@ def create_pilot_handler(
     options.expect("one_trace_per_turn", one_trace_per_turn, bool, "True or False")
     options.expect("limits", limits, Limits, "a Limits value, such as Limits(messages=500)")
     options.expect_count("max_steps", max_steps)
-    options.expect_function("deps", deps, "request")
-    options.expect_function("user", user, "deps")
+    sign_in = SignIn(deps, user)
     options.expect_function("on_log_event", on_log_event, "event")
     options.expect_function("on_usage", on_usage, "usage")
     options.expect_function("get_provider_options", get_provider_options)
@@ -127,4 +126,4 @@ def create_pilot_handler(
         secret=secret,
     )
     accounts = Accounts(Budgets(limits, timings, shared), on_usage, needs_prices=limits.dollars_per_day is not None)
-    return PilotHandler(keeper, SignIn(deps, user), tracing, accounts, origins, limits, timings)
+    return PilotHandler(keeper, sign_in, tracing, accounts, origins, limits, timings)

@@ -3,6 +3,7 @@
 import asyncio
 from datetime import timedelta
 from pathlib import Path
+from uuid import UUID
 
 import pytest
 from fastapi import FastAPI, Request
@@ -41,7 +42,20 @@ def test_a_tab_of_the_last_user_cannot_write_for_the_next(provider, ada):
     assert refused.headers["x-pilot-owner"] != owner
 
 
-@pytest.mark.parametrize(("user", "status", "cause"), [("", 401, "Sign in"), (None, 401, "Sign in"), (7, 500, "str()")])
+@pytest.mark.parametrize("user", [0, 7, UUID(int=7)])
+def test_a_users_id_may_be_an_integer_or_a_uuid(provider, keeper, host, user):
+    provider.will("Hi.")
+    pilot = keeper(store := InMemoryConversationStore(), user=lambda _: user)
+    Visitor(host(pilot)).post("Hello")
+
+    assert Visitor(host(keeper(store, user=lambda _: str(user)))).titles() == ["Hello"]
+    assert asyncio.run(pilot.delete_chats(user)) == 1
+
+
+@pytest.mark.parametrize(
+    ("user", "status", "cause"),
+    [("", 401, "Sign in"), (None, 401, "Sign in"), (False, 500, "not bool"), ({"id": 7}, 500, "not dict")],
+)
 def test_a_request_with_no_user_is_refused(provider, keeper, host, user, status, cause):
     refused = Visitor(host(keeper(InMemoryConversationStore(), user=lambda _: user))).post("Hello")
 

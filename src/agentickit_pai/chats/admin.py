@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import Failure
 from ..limits import Limits
+from ..users import UserId, user_text
 from ..wire.operations import parse_import
 from .chats import Chats
 from .keys import ChatKey, scope_of
@@ -18,7 +19,7 @@ class Admin:
     limits: Limits
 
     async def import_chat(
-        self, user: str, messages: Sequence[Mapping[str, Any]], chat_id: str | None, title: str | None
+        self, user: UserId, messages: Sequence[Mapping[str, Any]], chat_id: str | None, title: str | None
     ) -> str:
         scope = _scope(user)
         try:
@@ -30,7 +31,7 @@ class Admin:
             raise ValueError(f"The chat cannot be imported. {failure.message}") from None
         return saved.id
 
-    async def delete_chats(self, user: str) -> int:
+    async def delete_chats(self, user: UserId) -> int:
         return await self.chats.delete_all(_scope(user))
 
     async def delete_old_chats(self, age: object) -> int:
@@ -40,6 +41,6 @@ class Admin:
 
 
 def _scope(user: object) -> str:
-    if not (user and isinstance(user, str)):
-        raise ValueError(f"`user` must be the id that the handler's `user` function gives, a string, not {user!r}.")
-    return scope_of(user)
+    if not (text := user_text(user)):
+        raise ValueError(f"`user` must be the id that the handler's `user` function gives, not {user!r}.")
+    return scope_of(text)

@@ -17,6 +17,7 @@ from ..routable import Routable
 from ..timings import Timings
 from ..tracing import Tracing
 from ..usage import Accounts
+from ..users import UserId
 from .body import check_headers, read_body
 from .event_stream import EventStream
 from .exchange import Exchange
@@ -94,7 +95,7 @@ class PilotHandler(Routable):
 
     async def import_chat(
         self,
-        user: str,
+        user: UserId,
         messages: Sequence[Mapping[str, Any]],
         *,
         chat_id: str | None = None,
@@ -103,7 +104,7 @@ class PilotHandler(Routable):
         """Store the messages that a page saved as a user's chat. Returns its id, by default the first message's."""
         return await self._admin.import_chat(user, messages, chat_id, title)
 
-    async def delete_chats(self, user: str) -> int:
+    async def delete_chats(self, user: UserId) -> int:
         """Delete all of one user's chats. Returns how many there were."""
         return await self._admin.delete_chats(user)
 

@@ -1,15 +1,20 @@
 """Who a request is from, by the app's own functions."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from .. import options
 from ..errors import Failure
 from ..threads import Threads
+from ..users import UserId, user_text
+
+DepsOption = Callable[[Request], Any]
+UserOption = Callable[[Any], UserId | Awaitable[UserId | None] | None]
 
 NOT_GIVEN: Any = object()
 
@@ -18,8 +23,12 @@ _THREADS = Threads(40)
 
 @dataclass(frozen=True)
 class SignIn:
-    deps: Callable[[Request], Any] | None
-    user: Callable[[Any], Any] | None
+    deps: DepsOption | None
+    user: UserOption | None
+
+    def __post_init__(self) -> None:
+        options.expect_function("deps", self.deps, "request")
+        options.expect_function("user", self.user, "deps")
 
     async def __call__(self, request: Request, deps: Any) -> tuple[Any, str]:
         """The run's `deps`, unless they are given, and the user's id."""
@@ -45,9 +54,10 @@ class SignIn:
             return ""
         user = self.user(deps)
         user = await user if inspect.iscoroutine(user) else user
-        if not isinstance(user, str | None):
-            message = f"The server's `user` function must return a string, not {type(user).__name__}. Wrap it in str()."
-            raise Failure(500, "internal", message)
-        if not user or user.isspace():
+        text = "" if user is None else user_text(user)
+        if text is None:
+            wanted = "The server's `user` function must return a string, an integer or a UUID"
+            raise Failure(500, "internal", f"{wanted}, not {type(user).__name__}.")
+        if not text.strip():
             raise Failure(401, "auth", "Sign in to use the assistant.")
-        return user
+        return text
