@@ -22,6 +22,22 @@ describe("a turn", () => {
     expect(new Set(endpoint.bodies.map(({ id }) => id)).size).toBe(1);
   });
 
+  test.each([
+    [204, 1, "ready"],
+    [200, 0, "error"],
+  ])(
+    "whose claim gets a %i that is labelled as HTML runs its call %i times",
+    async (status, runs, end) => {
+      const claim = [new Response(null, { status, headers: { "content-type": "text/html" } })];
+      serveChats({ turn: [[call("act")]], claim });
+      const handler = vi.fn();
+      const page = open(<Action handler={handler} />, chats);
+      await page.send("A");
+      await page.reach(end as "ready" | "error");
+      expect(handler).toHaveBeenCalledTimes(runs);
+    },
+  );
+
   test("is retried with the same request, and runs no handler again", async () => {
     const broken = [say("Half"), { type: "error", errorText: "It broke." }];
     const endpoint = serveChats({ turn: [[call("act")], 500, broken] });

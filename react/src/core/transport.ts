@@ -51,7 +51,8 @@ export class Transport {
     this.#throwIfClosed();
 
     if (!response.ok) throw await readRequestError(response);
-    if (response.headers.get("content-type")?.includes("text/html")) {
+    // Django and some proxies label an empty response as HTML.
+    if (response.status !== 204 && response.headers.get("content-type")?.includes("text/html")) {
       throw new Error(
         "apiUrl answered with a web page. It may be wrong, or you may be signed out.",
       );
