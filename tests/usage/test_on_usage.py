@@ -111,3 +111,18 @@ def test_a_request_that_calls_no_model_is_not_reported(llm, talk, used):
 def test_an_on_usage_that_raises_is_logged_with_the_figures_and_the_reply_is_whole(llm, talk, caplog):
     assert text_of(talk(on_usage=lambda _: 1 / 0).say("Hi")) == "Fine."
     assert "input_tokens=30" in caplog.text
+
+
+@pytest.mark.parametrize("events", [0, 2])
+@pytest.mark.parametrize(("model", "dollars_per_million"), [("anthropic/claude-haiku-4.5", 1), ("xai/grok-4", 3)])
+def test_stopping_a_reply_before_the_gateway_reports_its_cost_does_not_make_it_free(
+    provider, endpoint, used, monkeypatch, events, model, dollars_per_million
+):
+    monkeypatch.setenv("AI_GATEWAY_API_KEY", "key")
+    provider.will(Answer("Once", "upon", stall_at=events))
+
+    with leaving(endpoint(model=model, on_usage=used.append), messages=[user(long("Tell me.", 500))]):
+        until(lambda: provider.open_streams)
+    until(lambda: used)
+
+    assert (used[0]["cost"], used[0]["estimated"]) == (pytest.approx(500 * dollars_per_million / 1e6, rel=0.1), True)

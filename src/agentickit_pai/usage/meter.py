@@ -3,7 +3,6 @@
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, replace
-from decimal import Decimal
 
 from pydantic_ai import ModelResponse
 from pydantic_ai.exceptions import ModelRequestTimeout, ModelTimeoutError
@@ -11,6 +10,8 @@ from pydantic_ai.models import Model, StreamedResponse
 from pydantic_ai.usage import RequestUsage, RunUsage
 
 from ..models.choice import unwrap
+from ..models.prices import empty_response, price_of
+from ..models.prices import has_price as has_price
 from ..tokens import tokens_in_parts
 
 
@@ -72,10 +73,7 @@ class Meter:
                 if not is_the_agents:
                     self.run_usage.incr(_priced(response, response.usage))
             elif not was_refused:
-                name, provider, url = first.model_name, first.system, first.base_url
-                self._estimate(
-                    ModelResponse([], model_name=name, provider_name=provider, provider_url=url), prompt_tokens
-                )
+                self._estimate(empty_response(first), prompt_tokens)
 
     def _estimate(self, response: ModelResponse, prompt_tokens: Callable[[], int]) -> None:
         reported = response.usage
@@ -93,8 +91,4 @@ class Meter:
 def _priced(response: ModelResponse, usage: RequestUsage) -> RequestUsage:
     if usage.cost is not None:
         return usage
-    try:
-        price: Decimal = replace(response, usage=usage).cost().total_price
-    except (LookupError, ValueError):
-        return usage
-    return usage + RequestUsage(cost=price)
+    return usage + RequestUsage(cost=price_of(replace(response, usage=usage)))
