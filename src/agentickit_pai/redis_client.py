@@ -27,15 +27,15 @@ def open_redis(given: object, *, timeout: float) -> "Redis | None":
         from redis.asyncio import Redis
         from redis.asyncio.retry import Retry
         from redis.backoff import NoBackoff
+
+        from .redis_url import usable_url
     except ImportError as error:
         raise ImportError("`redis` needs Redis's client. Install the extra: agentickit-pai[redis].") from error
     if isinstance(given, Redis):
         return given
-    if not isinstance(given, str) or not given.startswith(("redis://", "rediss://", "unix://")):
-        raise ValueError('`redis` must be a URL such as "redis://localhost:6379/0", or a redis.asyncio.Redis.')
     # One retry replaces a connection that a restart of Redis has closed.
     return Redis.from_url(  # pyright: ignore[reportUnknownMemberType]
-        given,
+        usable_url(given),
         socket_timeout=timeout,
         socket_connect_timeout=timeout,
         retry=Retry(NoBackoff(), 1),
