@@ -28,7 +28,7 @@ def chat_completions(answer, request, *, reasoning_field="reasoning_content"):
     if answer.last_error:
         yield {"error": answer.last_error}
         return
-    usage = {"prompt_tokens": 30, "completion_tokens": 7, "total_tokens": 37}
+    usage = {"prompt_tokens": 30, "completion_tokens": 7, "total_tokens": 37, **answer.usage}
     yield chunk({}, answer.finish or ("tool_calls" if answer.calls else "stop"), usage=usage)
     yield "[DONE]"
 

@@ -51,6 +51,8 @@ class Answer:
         self.goes_on = False
         self.compaction = None
         """The provider's own summary, with which the answer begins."""
+        self.usage = {}
+        """What Chat Completions reports beside its tokens."""
         self.last_error = None
         """An error that Chat Completions sends in place of its last chunk."""
 

@@ -50,6 +50,7 @@ def refusal_of(asked):
     """Why the model's provider would answer 400 to this request's tools or settings, if it would."""
     model = asked.body.get("model", asked.path)
     try:
+        _check_storage(asked)
         if "claude" in model:
             _check_claude(asked)
         if "gemini" in model:
@@ -70,6 +71,7 @@ def tools_in(body):
         tool.get("function", tool)
         for entry in body.get("tools", ())
         for tool in entry.get("functionDeclarations", [entry])
+        if tool.get("type") not in ("code_interpreter", "web_search")
     ]
     names = ("parameters", "input_schema", "parameters_json_schema", "parametersJsonSchema")
     named = {tool["name"]: {**tool, "schema": next(filter(None, map(tool.get, names)), {})} for tool in tools}
@@ -82,6 +84,20 @@ def _objects_in(value):
         yield value
     for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
         yield from _objects_in(item)
+
+
+def _check_storage(asked):
+    body = asked.body
+    if asked.path.endswith("/chat/completions"):
+        assert "store" not in body or asked.host in ("api.openai.com", "ai-gateway.vercel.sh"), "Unknown name: store."
+    if body.get("store") is not False or not asked.path.endswith("/responses"):
+        return
+    assert not any(map(body.get, ("previous_response_id", "conversation", "background"))), "That needs `store`."
+    for item in body["input"]:
+        is_looked_up = item.get("type") in ("reasoning", "item_reference", "image_generation_call")
+        assert not is_looked_up or item.get("encrypted_content"), (
+            f"Item with id '{item.get('id')}' not found. Items are not persisted when `store` is set to false."
+        )
 
 
 def _check_names(body, pattern):

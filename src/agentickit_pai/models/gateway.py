@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urlsplit
 
 from ..json_values import as_object
 
@@ -10,6 +11,11 @@ GATEWAY = "vercel"
 """Its name in pydantic-ai."""
 OPTIONS = "gateway"
 """Its entry in `get_provider_options`, and the setting that carries `providerOptions` until the request is made."""
+
+
+def is_gateway(provider: str | None, url: str | None) -> bool:
+    """By its URL too, since an app may reach it as OpenAI with another base URL."""
+    return provider == GATEWAY or urlsplit(url or "").hostname == "ai-gateway.vercel.sh"
 
 
 def gateway_name(name: str) -> str:

@@ -1,19 +1,18 @@
 """What a model call costs: as its router reports it, or by pydantic-ai's tables."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
+from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic_ai import ModelResponse
-from pydantic_ai.models import Model
+from pydantic_ai.models import Model, StreamedResponse
 
+from ..json_values import as_object
 from .choice import is_a, models_in
-from .gateway import GATEWAY
-
-# Each serves other makers' models as `maker/name`, at the maker's price, and reports each call's cost in US dollars.
-_ROUTERS = {GATEWAY: "ai-gateway.vercel.sh", "openrouter": "openrouter.ai"}
+from .gateway import is_gateway
 
 
 def has_price(model: Model) -> bool:
@@ -23,6 +22,23 @@ def has_price(model: Model) -> bool:
 
 def reports_cost(model: Model) -> bool:
     return is_a(model, "OpenAIChatModel") and _is_router(model.system, model.base_url)
+
+
+def read_cost(stream: StreamedResponse) -> None:
+    """Call it before the stream is read. pydantic-ai reads a router's cost only in its own class for OpenRouter."""
+    # This hook is meant for a subclass, but the model that chooses the class may be the app's.
+    chunks = getattr(stream, "validate_chunks", None)
+    if chunks is None:
+        return
+
+    async def with_cost() -> AsyncIterator[Any]:
+        async for chunk in chunks():
+            yield chunk
+            usage = as_object(getattr(chunk.usage, "model_extra", None))
+            if usage and (cost := _reported_cost(usage)) is not None:
+                stream.usage.cost = cost
+
+    vars(stream).update(validate_chunks=with_cost)
 
 
 def empty_response(model: Model) -> ModelResponse:
@@ -47,5 +63,22 @@ def _listings(response: ModelResponse) -> Iterator[ModelResponse]:
 
 
 def _is_router(provider: str | None, url: str | None) -> bool:
-    """By its URL too, since an app may reach it as OpenAI with another base URL."""
-    return provider in _ROUTERS or urlsplit(url or "").hostname in _ROUTERS.values()
+    """These serve `maker/name` at the maker's price, and report each call's cost in US dollars."""
+    return is_gateway(provider, url) or provider == "openrouter" or urlsplit(url or "").hostname == "openrouter.ai"
+
+
+def _reported_cost(usage: Mapping[str, Any]) -> Decimal | None:
+    cost = _dollars(usage.get("cost"))
+    if not usage.get("is_byok"):
+        return cost
+    # With the app's own key, the maker sends the bill, and `cost` is only the router's fee.
+    upstream = _dollars(as_object(usage.get("cost_details")).get("upstream_inference_cost"))
+    makers = upstream or _dollars(usage.get("market_cost"))
+    return makers + (cost or 0) if makers else None
+
+
+def _dollars(value: object) -> Decimal | None:
+    with suppress(ArithmeticError):
+        if (amount := Decimal(str(value))).is_finite() and amount >= 0:
+            return amount
+    return None

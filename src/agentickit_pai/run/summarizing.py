@@ -12,6 +12,7 @@ from pydantic_ai.models import Model
 
 from ..agents import READ_SKILL
 from ..json_values import whole_characters
+from ..models.adapted import adapted
 from ..models.refusals import is_too_long
 from ..tokens import Part, characters_for, shortened, text_of, tokens_in
 from ..usage import Meter
@@ -82,7 +83,7 @@ class Summarizer:
         request = ModelRequest([UserPromptPart(prompt)], instructions=_INSTRUCTIONS)
         # Nothing will read this prompt from a cache. And only the agent knows whether its content may be traced.
         settings = cast(ModelSettings, {name: value for name, value in self.settings.items() if name != "cache"})
-        opening = model_request_stream(self.model, [request], model_settings=settings, instrument=False)
+        opening = model_request_stream(adapted(self.model), [request], model_settings=settings, instrument=False)
         async with self.meter.stream(opening, self.model, lambda: tokens_in(prompt), is_the_agents=False) as stream:
             async for _ in without_silence(stream, self.silence_seconds):
                 pass

@@ -69,9 +69,12 @@ class Meter:
         finally:
             if stream is not None:
                 response = stream.get()
+                # pydantic-ai prices a response afterwards, but not one through a router that has reported no cost.
+                if response.usage.cost is None and response.usage.input_tokens:
+                    response.usage.cost = price_of(response)
                 self._estimate(response, prompt_tokens)
                 if not is_the_agents:
-                    self.run_usage.incr(_priced(response, response.usage))
+                    self.run_usage.incr(response.usage)
             elif not was_refused:
                 self._estimate(empty_response(first), prompt_tokens)
 
@@ -85,10 +88,5 @@ class Meter:
             input_tokens=0 if reported.input_tokens else prompt_tokens(),
             output_tokens=max(tokens_in_parts(response.parts) - reported.output_tokens, 0),
         )
-        self._estimates.incr(_priced(response, missing))
-
-
-def _priced(response: ModelResponse, usage: RequestUsage) -> RequestUsage:
-    if usage.cost is not None:
-        return usage
-    return usage + RequestUsage(cost=price_of(replace(response, usage=usage)))
+        missing.cost = price_of(replace(response, usage=missing))
+        self._estimates.incr(missing)

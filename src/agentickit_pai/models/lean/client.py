@@ -13,14 +13,14 @@ class LeanClientMixin:
         client = cast(Any, super()).client
         overrides: dict[str, object] = {}
         if completions := getattr(getattr(client, "chat", None), "completions", None):
-            lean_completions = _Proxy(completions, create=partial(_create, completions, delta_of_chunk))
-            overrides["chat"] = _Proxy(client.chat, completions=lean_completions)
+            lean_completions = Proxy(completions, create=partial(_create, completions, delta_of_chunk))
+            overrides["chat"] = Proxy(client.chat, completions=lean_completions)
         if responses := getattr(client, "responses", None):
-            overrides["responses"] = _Proxy(responses, create=partial(_create, responses, delta_of_event))
-        return _Proxy(client, **overrides)
+            overrides["responses"] = Proxy(responses, create=partial(_create, responses, delta_of_event))
+        return Proxy(client, **overrides)
 
 
-class _Proxy:
+class Proxy:
     """An object as it is, except for these attributes."""
 
     def __init__(self, target: object, **overrides: object) -> None:
