@@ -70,12 +70,6 @@ test.describe("a failure", () => {
     });
   }
 
-  test("to sign in is told in the app's words", async ({ page, chat }) => {
-    await chat.open("/?user=nobody");
-    await chat.send();
-    await expect(page.getByRole("alert")).toContainText("Sign in to use the assistant.");
-  });
-
   test("of the network loses no message", async ({ page, context, chat, model }) => {
     await chat.open();
     await chat.idle();

@@ -3,7 +3,7 @@
 A test posts the model's steps to /script, and reads back what the model was shown. It prints its port.
 FOLDER has the page in `page/`, and gets the database of /api/chats, the endpoint that stores chats.
 Both endpoints are also under /window, where the model's window is small, /steps, where a turn gets one model call,
-and /budget, where a user does.
+and /budget, where a user does. Under /guarded, a middleware redirects to a sign-in page once the user has expired.
 """
 
 import asyncio
@@ -25,7 +25,7 @@ from pydantic_ai.models.function import AgentInfo, DeltaThinkingPart, DeltaToolC
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
@@ -123,6 +123,8 @@ def refund_ticket(ticket: int, amount: Annotated[float, Field(gt=0, le=1000)]) -
 
 def signed_in(request: Request) -> str:
     user = request.cookies.get("user") or request.headers.get("authorization", "").removeprefix("Bearer ")
+    if "expired" in request.cookies:
+        raise HTTPException(int(request.cookies["expired"]), "Could not validate credentials")
     if not user.startswith("traveller"):
         raise HTTPException(401, "Sign in to use the assistant.")
     return user
@@ -177,6 +179,8 @@ app = Starlette(
         Mount("/window", routes=endpoints("window", Limits(context_tokens=8_000))),
         Mount("/steps", routes=endpoints("steps", Limits(steps_per_turn=1))),
         Mount("/budget", routes=endpoints("budget", Limits(tokens_per_day=1))),
+        Mount("/guarded", routes=endpoints("guarded", Limits())),
+        Route("/sign-in", lambda _: HTMLResponse("<h1>Sign in</h1>")),
         Route("/summaries", load_summaries, methods=["POST"]),
         Route("/script", load, methods=["POST"]),
         Route("/script", report),
@@ -189,7 +193,9 @@ app.state.script = Script()
 
 async def scripted_app(scope: Scope, receive: Receive, send: Send) -> None:
     request_script.set(app.state.script)
-    await app(scope, receive, send)
+    is_guarded = scope["type"] == "http" and scope["path"].startswith("/guarded")
+    sign_in_page = is_guarded and Request(scope).cookies.get("expired")
+    await (RedirectResponse(sign_in_page, 302) if sign_in_page else app)(scope, receive, send)
 
 
 if __name__ == "__main__":

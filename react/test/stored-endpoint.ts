@@ -13,6 +13,7 @@ type Op =
   | "branch"
   | "rename"
   | "delete"
+  | "rate"
   | "file";
 
 export interface Posted {

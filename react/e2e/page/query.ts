@@ -7,6 +7,9 @@ const limit = query.get("limit");
 /** Who is signed in, and who keeps their chat. */
 export const keeping: PilotProps = {
   headers: async () => ({ authorization: `Bearer ${query.get("user") ?? "traveller"}` }),
+  onError({ code }) {
+    if (code === "auth" && query.has("signsIn")) location.assign("/sign-in");
+  },
   labels: (window as Pick<PilotProps, "labels">).labels,
   ...(query.has("chats")
     ? { apiUrl: limit ? `/${limit}/api/chats` : "/api/chats", chats: true }

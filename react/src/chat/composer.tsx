@@ -59,6 +59,9 @@ export const Composer = memo(function Composer({ status, addFiles }: Props): Rea
     attachments.restore(draft.files);
   });
   useListed(queue.boxes, giveBack);
+  useEffect(() => {
+    queue.typed = text.trim() || files[0] ? { text, files } : undefined;
+  }, [queue, text, files]);
 
   function send(): void {
     if (!drafted) return;

@@ -1,14 +1,21 @@
 import type { ReactNode } from "react";
 import { ownMember } from "../core/json.js";
-import { ConnectionError, type ErrorDetails } from "../core/request-error.js";
+import { ConnectionError, type ErrorDetails, isAuthError, SIGN_IN } from "../core/request-error.js";
 import { fill } from "../provider/fill.js";
 import { type Labels, useLabels } from "./labels.js";
 
+const MAY_NEED_SIGN_IN = "You may need to sign in again.";
+
 export function ErrorNote({ error, onRetry }: { error: Error; onRetry?: () => void }): ReactNode {
   const labels = useLabels();
+  const [words, advice] = linesFor(error, labels);
   return (
     <div className="pilot-error" role="alert">
-      <span dir="auto">{wordsFor(error, labels)}</span>
+      <span dir="auto">
+        {words}
+        {advice && <br />}
+        {advice}
+      </span>
       {onRetry && (
         <button type="button" className="pilot-button" onClick={onRetry}>
           {labels.retryButton}
@@ -16,6 +23,15 @@ export function ErrorNote({ error, onRetry }: { error: Error; onRetry?: () => vo
       )}
     </div>
   );
+}
+
+/** A 403 may be an expired token or a lack of rights, so the app's reason stays above the advice. */
+function linesFor(error: Error, labels: Labels): [string, string?] {
+  const words = wordsFor(error, labels);
+  if (!isAuthError(error)) return [words];
+  const signIn = (english: string) => (labels.errors ? labels.errors.auth : english);
+  if (error.status === 401) return [signIn(SIGN_IN) ?? words];
+  return error.details?.code === "auth" ? [words] : [words, signIn(MAY_NEED_SIGN_IN)];
 }
 
 function wordsFor(error: Error & { details?: ErrorDetails }, labels: Labels): string {

@@ -22,6 +22,7 @@ export class Account {
 
   constructor(
     readonly key: number,
+    readonly user: string | number | null | undefined,
     readonly transport: Transport,
     readonly isStored: boolean,
     readonly onDeleted: (chatId: string) => void,
@@ -36,7 +37,9 @@ export class Account {
 
   /** Any request shows who is signed in, so one is made even if no list is drawn. */
   refresh(): void {
-    (this.list?.refresh() ?? this.store().then((store) => store.list())).catch(() => {});
+    (this.list?.refresh() ?? this.store().then((store) => store.list())).catch(
+      this.transport.report,
+    );
   }
 
   /** A promise only until the code for stored chats has arrived. */

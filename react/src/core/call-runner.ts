@@ -14,6 +14,9 @@ export interface Turn {
   signal: AbortSignal;
   /** The user's last edits to this call, if the endpoint refused them. */
   refused: RefusedEdits | undefined;
+  /** The user's yes from before Retry, when the claim of this call had failed. */
+  approved: KeptApproval | undefined;
+  onApprove(approved: KeptApproval): void;
   /** Resolves once the page shows the effects of everything so far. */
   rendered(): Promise<void>;
   /** In a stored chat, rejects unless this tab may run the handler. Its result ends the claim. */
@@ -38,6 +41,12 @@ interface Proposal {
 interface Approval {
   input: unknown;
   edits?: Edits;
+}
+
+/** It holds only for the tool and the change that the user saw. */
+export interface KeptApproval extends Approval {
+  registration: Registration;
+  preview: string;
 }
 
 /** Takes one waiting call to its answer, asking the user where that is needed. */
@@ -105,8 +114,12 @@ export class CallRunner {
         preview: () => current()?.preview?.(input),
         check: (edited) => parse(tool.parameters, edited),
       };
-      const said = await this.#confirm(call, turn, proposal, registration);
+      const preview = () => JSON.stringify(toJson(proposal.preview?.()));
+      const { approved } = turn;
+      const stands = approved?.registration === registration && approved.preview === preview();
+      const said = stands ? approved : await this.#confirm(call, turn, proposal, registration);
       if ("state" in said) return said;
+      turn.onApprove({ ...said, registration, preview: preview() });
       approval = said;
       input = said.input;
       await turn.rendered();

@@ -13,7 +13,7 @@ export interface ListSnapshot {
 
 /** An app that draws no list does not bundle it. */
 export function listOf(account: Account): ChatList {
-  account.list ??= new ChatList(() => account.store(), account.onDeleted);
+  account.list ??= new ChatList(() => account.store(), account.onDeleted, account.transport.report);
   return account.list;
 }
 
@@ -23,12 +23,17 @@ export class ChatList {
 
   readonly #store: () => Promise<ChatStore>;
   readonly #onDeleted: (id: string) => void;
+  readonly #report: (error: unknown) => void;
   #queue: Promise<unknown> = Promise.resolve();
   #refresh: Promise<unknown> | undefined;
 
   #watchers = 0;
 
-  constructor(store: () => Promise<ChatStore>, onDeleted: (id: string) => void) {
+  constructor(
+    store: () => Promise<ChatStore>,
+    onDeleted: (id: string) => void,
+    report: (error: unknown) => void,
+  ) {
     this.snapshot = new Cell<ListSnapshot>({
       chats: [],
       next: undefined,
@@ -37,6 +42,7 @@ export class ChatList {
     });
     this.#store = store;
     this.#onDeleted = onDeleted;
+    this.#report = report;
   }
 
   /** Loads the list, and again after each message, until the returned function is called. */
@@ -101,6 +107,7 @@ export class ChatList {
         return true;
       } catch (error) {
         this.#set({ isLoading: false, error: toError(error) });
+        this.#report(error);
         return false;
       }
     });

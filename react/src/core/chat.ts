@@ -45,6 +45,8 @@ export class Chat {
   readonly opened = new Cell(0);
   /** Resolves once the page shows the effects of everything so far, and its forms have their tools. */
   readonly rendered: () => Promise<void>;
+  /** Called while the last user's chat is still here, just before it is dropped. */
+  onUserLeaving: (() => void) | undefined;
 
   readonly #host: Host;
   #options: ChatOptions;
@@ -163,6 +165,8 @@ export class Chat {
   }
 
   unmount(): void {
+    // A message may still be on its way, but there is no app left to tell.
+    this.#options = { ...this.#options, onError: undefined };
     if (this.#isStored) {
       this.#leave();
       this.#toOpen = { id: this.snapshot.get().chatId };
@@ -175,6 +179,10 @@ export class Chat {
   with<T>(act: (conversation: Conversation) => T): T | undefined | Promise<T | undefined> {
     if (this.#conversation) return act(this.#conversation);
     return this.#coming?.then((conversation) => conversation && act(conversation));
+  }
+
+  get options(): ChatOptions {
+    return this.#options;
   }
 
   get #stored(): StoredConversation | undefined {
@@ -233,8 +241,9 @@ export class Chat {
         return conversation;
       },
       (error: Error) => {
-        if (this.#coming === coming)
-          this.snapshot.set({ ...EMPTY, chatId, status: "error", error });
+        if (this.#coming !== coming) return undefined;
+        this.snapshot.set({ ...EMPTY, chatId, status: "error", error });
+        this.account.get().transport.report(error);
         return undefined;
       },
     );
@@ -269,6 +278,7 @@ export class Chat {
   /** Nothing more is saved or sent for the last user, since it would pass for the next one's. */
   #changeAccount(noticedAt?: number): void {
     const { key, transport } = this.account.get();
+    this.onUserLeaving?.();
     transport.close();
     void this.with((conversation) => conversation.leave());
     this.account.set(this.#newAccount(key + 1, noticedAt));
@@ -283,6 +293,7 @@ export class Chat {
       },
     );
     const onDeleted = (id: string) => id === this.snapshot.get().chatId && this.newChat();
-    return new Account(key, transport, Boolean(this.#options.chats), onDeleted, noticedAt);
+    const { user, chats } = this.#options;
+    return new Account(key, user, transport, Boolean(chats), onDeleted, noticedAt);
   }
 }

@@ -1,6 +1,6 @@
 import { type FileUIPart, generateId, type UIMessage, type UIMessageChunk } from "ai";
 import { turnDown } from "./answers.js";
-import type { CallRunner, Turn } from "./call-runner.js";
+import type { CallRunner, KeptApproval, Turn } from "./call-runner.js";
 import { Cell } from "./cell.js";
 import {
   approvedCalls,
@@ -15,10 +15,10 @@ import {
   withCall,
 } from "./history.js";
 import { toError } from "./json.js";
+import { loadTurnCode } from "./load.js";
 import { editsOf, markAsked, unmarkAsked } from "./marks.js";
 import { type Note, noteFrom } from "./notes.js";
 import type { Prompt } from "./prompt.js";
-import { readReply } from "./reply.js";
 import { isOverALimit, isTooLarge, RequestError } from "./request-error.js";
 import { type ChatSnapshot, EMPTY } from "./snapshot.js";
 import { TurnEvents, type TurnListeners } from "./turn-events.js";
@@ -62,6 +62,7 @@ export abstract class Conversation {
   /** A message that the user typed in place of an answer, until the endpoint has it. */
   protected typedReason: string | undefined;
 
+  readonly #approved = new Map<string, KeptApproval>();
   #turn: AbortController | undefined;
   /** Whether the calls that still wait are cancelled without a question. */
   #isSkipping = false;
@@ -82,6 +83,8 @@ export abstract class Conversation {
   /** Puts the results so far where a reload cannot lose them. */
   protected keepResults?(signal: AbortSignal): Promise<void>;
   abstract retry(): Promise<void>;
+  /** The newest messages, as far back as they hold something that the endpoint may lack. */
+  abstract unsent(): UIMessage[];
 
   async sendMessage(text: string, files: FileUIPart[] = []): Promise<void> {
     const parts = partsOf(text, files);
@@ -132,6 +135,15 @@ export abstract class Conversation {
     const named = chatId === last.id ? null : chatId;
     this.update({ messages: messages.slice(0, -1), status: "ready", chatId: named });
     return true;
+  }
+
+  /** Shows a turn that was refused before the user left to sign in. It waits for Retry. */
+  putBack(messages: UIMessage[], error: Error, _toPost: UIMessage[]): void {
+    this.endTurn();
+    this.id = this.now.chatId ?? (messages[0] as UIMessage).id;
+    // A Retry may have been on its way when the user left.
+    for (const { toolCallId } of approvedCalls(messages)) this.started.add(toolCallId);
+    this.update({ messages, status: "error", error, chatId: this.id });
   }
 
   async undo(callId: string): Promise<void> {
@@ -271,12 +283,16 @@ export abstract class Conversation {
   #settle(runner: CallRunner, call: Call, signal: AbortSignal): Promise<void> {
     const id = call.toolCallId;
     const messageId = this.now.messages.at(-1)?.id;
+    // A reply that is regenerated may use a call's id again.
+    const key = `${messageId} ${id}`;
     const mark = (change: (call: Call) => Call): void =>
       this.update({ messages: withCall(this.now.messages, id, change) });
     let handler: Promise<void> | undefined;
     const turn: Turn = {
       signal,
       refused: this.now.notes.get(id)?.refused,
+      approved: this.#approved.get(key),
+      onApprove: (approved) => this.#approved.set(key, approved),
       rendered: this.host.rendered,
       claim: () => this.claim?.(call, signal),
       onAsk: () => {
@@ -346,7 +362,8 @@ export abstract class Conversation {
     return this.host.fields();
   }
 
-  protected read(response: Response, signal: AbortSignal): Promise<void> {
+  protected async read(response: Response, signal: AbortSignal): Promise<void> {
+    const { readReply } = await loadTurnCode();
     return readReply(response, {
       messages: this.now.messages,
       signal,

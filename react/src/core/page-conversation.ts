@@ -41,6 +41,18 @@ export class PageConversation extends Conversation {
     if (this.now.status === "error") await this.runTurn(resumePoint(this.now.messages));
   }
 
+  unsent(): UIMessage[] {
+    const { messages, status } = this.now;
+    if (status !== "error" && status !== "submitted") return [];
+    const asked = messages.slice(messages.findLastIndex(({ role }) => role !== "user") + 1);
+    return asked[0] ? asked : messages.slice(-1);
+  }
+
+  protected override turnEnded(error: Error | undefined): void {
+    super.turnEnded(error);
+    if (error) this.#transport.report(error);
+  }
+
   protected async exchange(signal: AbortSignal): Promise<void> {
     const fields = await this.fields();
     const messages = sinceSummary(this.now.messages);

@@ -16,6 +16,8 @@ export class Queue {
   readonly waiting = new Cell<Draft[]>([]);
   /** The message boxes that are mounted. The newest gets back what cannot be sent. */
   readonly boxes = new Cell<((draft: Draft) => void)[]>([]);
+  /** What a box holds. It outlasts the box, which unmounts before `<Pilot>` can keep it. */
+  typed: Draft | undefined;
 
   readonly #chat: Chat;
   /** The one whose turn is under way, or is about to be. */
@@ -32,6 +34,7 @@ export class Queue {
     chat.snapshot.subscribe(() => queueMicrotask(() => this.#goOn()));
     chat.account.subscribe(() => {
       this.#returning = [];
+      this.typed = undefined;
       this.waiting.set([]);
     });
     chat.opened.subscribe(() => {
@@ -49,6 +52,11 @@ export class Queue {
   holds(text: string): boolean {
     const recent = Date.now() - (this.#lastSent?.at ?? 0) < DOUBLE_CLICK_MS && this.#lastSent;
     return [recent, this.#sending, ...this.waiting.get()].some((it) => it && it.text === text);
+  }
+
+  /** All that the user has written and that is not in the chat yet, oldest first. */
+  get drafts(): Draft[] {
+    return [...this.#returning, ...this.waiting.get(), this.typed ?? []].flat();
   }
 
   add(draft: Draft): void {
@@ -102,7 +110,10 @@ export class Queue {
     this.waiting.set(this.waiting.get().filter((draft) => !drafts.includes(draft)));
   }
 
-  readonly #askBeforeUnload = (event: Event): void => event.preventDefault();
+  readonly #askBeforeUnload = (event: Event): void => {
+    // They are kept through a sign-in, and a question would stand in the way of the app's redirect.
+    if (!this.#chat.account.get().transport.needsSignIn) event.preventDefault();
+  };
 }
 
 const queues = new WeakMap<Chat, Queue>();

@@ -29,7 +29,10 @@ export async function rate(
     .then(() => transport.post(body))
     .then(
       () => true,
-      () => false,
+      (error) => {
+        transport.report(error);
+        return false;
+      },
     );
   newest.set(chat, posted);
   const isTaken = await chat.with(async (conversation) => {

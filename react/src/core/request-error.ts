@@ -16,8 +16,12 @@ export type ErrorCode =
   | "invalid_edit"
   | "unavailable"
   | "interrupted"
+  | "unsent"
+  | "no_price"
   | "validation"
   | "internal";
+
+export const SIGN_IN = "You are signed out. Sign in again to continue.";
 
 /** An error's `details`, with which it can be said in other words. */
 export interface ErrorDetails {
@@ -25,6 +29,14 @@ export interface ErrorDetails {
   requestId?: string;
   /** When a spent budget resets, in ISO 8601. */
   resetsAt?: string;
+}
+
+/** A failure, as `onError` gets it. Its message is fit to show. */
+export interface PilotError extends Error {
+  /** The HTTP status. A lost connection has none, nor has a failure in mid-reply. */
+  status: number | undefined;
+  /** It is `auth` for each 401 and 403, whoever sent it. */
+  code: Exclude<ErrorCode, "unsent"> | "budget_spent";
 }
 
 /** A request or its response did not get through. */
@@ -53,6 +65,11 @@ export function isChatError(error: unknown, status: 404 | 409 | 429): boolean {
   return error instanceof RequestError && error.isFromEndpoint && error.status === status;
 }
 
+/** Whether signing in may help. Some apps answer an expired token with a 403. */
+export function isAuthError(error: unknown): error is RequestError {
+  return error instanceof RequestError && (error.status === 401 || error.status === 403);
+}
+
 export function isTooLarge(error: unknown): boolean {
   return error instanceof RequestError && error.status === 413;
 }
@@ -66,40 +83,14 @@ export function isBadRequest(error: unknown): boolean {
   return error instanceof RequestError && [400, 404, 413].includes(error.status);
 }
 
-interface Envelope {
-  error?: { message?: unknown; toolCallId?: string } & ErrorDetails;
-  request_id?: unknown;
-  /** What FastAPI sends when a route's own dependency refuses. */
-  detail?: unknown;
+/** For a sign-in that is asked for with no status that the page can see. */
+export function signedOut(message = SIGN_IN): RequestError {
+  return new RequestError(message, 401, false, undefined, { code: "auth" });
 }
 
-/** A failed response as a sentence: never its JSON, nor a proxy's HTML. */
-export async function readRequestError(response: Response): Promise<RequestError> {
-  const { status } = response;
-  const body: Envelope | null = await response.json().catch(() => null);
-  const said = body?.error?.message ?? body?.detail;
-  const [code, sentence] =
-    typeof said === "string" && said !== "" ? ["refused" as const, said] : describeStatus(status);
-  const id = body?.request_id;
-  const callId = body?.error?.toolCallId;
-  // A limit or a mistyped value is no fault that anyone must look up.
-  const requestId = typeof id === "string" && status !== 429 && !callId ? id : undefined;
-  const message = requestId ? `${sentence} (request ${requestId})` : sentence;
-  const isFromEndpoint = typeof body?.error?.message === "string";
-  return new RequestError(message, status, isFromEndpoint, callId, {
-    code,
-    requestId,
-    ...body?.error,
-  });
-}
-
-function describeStatus(status: number): [ErrorCode, string] {
-  if (status === 401 || status === 403)
-    return ["auth", "You are not signed in, or may not use this chat."];
-  if (status === 404 || status === 405)
-    return ["unavailable", `No assistant answers at apiUrl (HTTP ${status}).`];
-  if (status === 413)
-    return ["too_large", "This is too large to send. Attach less, or start a new chat."];
-  if (status === 429) return ["limit", "Too many requests. Wait a moment and retry."];
-  return ["unavailable", `The assistant is not available (HTTP ${status}).`];
+export function toPilotError(cause: Error & { details?: ErrorDetails }): PilotError {
+  const status = cause instanceof RequestError ? cause.status : undefined;
+  const otherwise = cause instanceof ConnectionError ? "connection" : "internal";
+  const code = isAuthError(cause) ? "auth" : (cause.details?.code ?? otherwise);
+  return Object.assign(new Error(cause.message, { cause }), { status, code }) as PilotError;
 }

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "re
 import type { PilotLabels } from "../chat/labels.js";
 import { Cell } from "../core/cell.js";
 import { Chat, type ChatOptions } from "../core/chat.js";
+import { loadTurnCode } from "../core/load.js";
 import type { Renderer } from "../hooks/use-pilot-renderer.js";
 import { PilotContext, type PilotScope, type Surface } from "./context.js";
 import { Labels } from "./labels.js";
@@ -47,6 +48,16 @@ export function Pilot(props: PilotProps): ReactNode {
       // StrictMode mounts again at once, and a message sent on mount has to survive that.
       queueMicrotask(() => mounted.current || scope.chat.unmount());
     };
+  }, [scope]);
+
+  useEffect(() => {
+    const unmounted = new AbortController();
+    loadTurnCode().then(
+      ({ UnsentKeeper }) => new UnsentKeeper(scope.chat).watch(unmounted.signal),
+      // The first message reports it.
+      () => {},
+    );
+    return () => unmounted.abort();
   }, [scope]);
 
   return (

@@ -44,11 +44,13 @@ export class ChatStore {
   /** The newest turn of each chat whose response has not begun. */
   readonly #unanswered = new Map<string, Promise<unknown>>();
 
-  /** `onTurn` is called when a turn's request is answered, since that may have changed the list. */
+  /** `onTurn` is called when a turn's request is accepted, since that may have changed the list. */
   constructor(transport: Transport, onTurn: () => void) {
     this.#onTurn = onTurn;
     this.#transport = transport;
   }
+
+  report = (error: unknown): void => this.#transport.report(error);
 
   /** `signal` ends the response, but not the request: a message that was sent must arrive. */
   post(id: string, body: Promise<object>, signal: AbortSignal): Promise<Response> {
@@ -67,9 +69,9 @@ export class ChatStore {
     });
     const onAnswer = (): void => {
       if (this.#unanswered.get(id) === answered) this.#unanswered.delete(id);
-      this.#onTurn();
     };
     const answered = posted.then(onAnswer, onAnswer);
+    posted.then(this.#onTurn, () => {});
     this.#unanswered.set(id, answered);
     return posted;
   }

@@ -5,6 +5,7 @@ import { toError } from "../json.js";
 import { outcomeOf } from "../outcomes.js";
 import { readReply } from "../reply.js";
 import {
+  isAuthError,
   isBadRequest,
   isChatError,
   isOverALimit,
@@ -21,11 +22,16 @@ import { Watcher } from "./watcher.js";
 
 // The endpoint takes a handler for interrupted once its claim is 15 seconds old.
 const RENEW_MS = 5000;
+const MOST_REFUSED_RENEWALS = 3;
 const NEVER = new AbortController().signal;
 
 /** A chat that the endpoint keeps. The page posts what is new, and shows a copy. */
 export class StoredConversation extends Conversation {
-  readonly files = new StoredFiles((url) => this.#store.file(this.id, url));
+  readonly files = new StoredFiles((url) => {
+    const file = this.#store.file(this.id, url);
+    file.catch(this.#report);
+    return file;
+  });
 
   readonly #store: ChatStore;
   readonly #outbox = new Outbox(this.files);
@@ -79,11 +85,22 @@ export class StoredConversation extends Conversation {
     if (this.now.status === "error") await this.#again?.();
   }
 
+  unsent(): UIMessage[] {
+    return this.#outbox.among(this.now.messages);
+  }
+
+  override putBack(messages: UIMessage[], error: Error, toPost: UIMessage[]): void {
+    this.#version++;
+    this.#outbox.putBack(toPost);
+    this.#again = () => this.#resumeFrom(messages.at(-1) as UIMessage);
+    super.putBack(messages, error, toPost);
+  }
+
   override async takeBack(): Promise<boolean> {
     const last = this.now.messages.at(-1) as UIMessage;
     // A message is still on its way once the user has left, and nothing here would show its refusal.
     const error = this.hasLeft ? await this.#refusal : this.now.error;
-    const isRefused = this.hasLeft ? isOverALimit(error) : super.takeBack();
+    const isRefused = this.hasLeft ? isOverALimit(error) || isAuthError(error) : super.takeBack();
     // One that was too large has been dropped already.
     return isRefused && (this.#outbox.drop(last) || isTooLarge(error));
   }
@@ -111,7 +128,7 @@ export class StoredConversation extends Conversation {
           ? this.keepResults(signal)
           : this.#deliver(signal));
       })
-      .catch(() => {});
+      .catch(this.#report);
   }
 
   async switchBranch(messageId: string, index: number): Promise<void> {
@@ -139,6 +156,7 @@ export class StoredConversation extends Conversation {
       if (page && this.now.earlier === cursor)
         this.update({ ...withEarlier(this.now, page), earlier: page.next });
     } catch (error) {
+      this.#report(error);
       // A turn and its Retry matter more, and the user can ask for these again.
       if (this.now.status === "ready") this.#fail(error, () => this.loadEarlier());
     }
@@ -159,7 +177,8 @@ export class StoredConversation extends Conversation {
         }
         if (status !== "error" || this.#isOverError(chat)) this.#show(chat);
       },
-      () => {},
+      // The app has been told of the error that is showing.
+      (error) => status === "error" || this.#report(error),
     );
   }
 
@@ -184,7 +203,14 @@ export class StoredConversation extends Conversation {
     const claim = () => this.#store.claim(this.id, fields);
     await this.#retrying(claim, signal);
     this.#tabs.tell();
-    const renewal = setInterval(() => claim().catch(() => {}), RENEW_MS);
+    // The app may refresh its token in time to save the claim.
+    let refusals = 0;
+    const onFailure = (error: unknown): void => {
+      if (!isAuthError(error)) return;
+      if (++refusals === 1) this.#report(error);
+      if (refusals === MOST_REFUSED_RENEWALS) clearInterval(renewal);
+    };
+    const renewal = setInterval(() => claim().then(() => (refusals = 0), onFailure), RENEW_MS);
     return () => clearInterval(renewal);
   }
 
@@ -227,6 +253,7 @@ export class StoredConversation extends Conversation {
     const wasAnsweredElsewhere =
       isChatError(error, 409) && this.now.messages.at(-1)?.role === "assistant";
     super.turnEnded(wasAnsweredElsewhere ? undefined : error);
+    if (error && !wasAnsweredElsewhere) this.#store.report(error);
     if (wasAnsweredElsewhere) {
       void this.#reload();
       // The question that it answered is gone, so it becomes a message.
@@ -242,6 +269,7 @@ export class StoredConversation extends Conversation {
     turn.addEventListener("abort", () => this.hasLeft || stopped.abort());
     const delivery = this.#retrying(() => this.#post(turn), stopped.signal);
     this.#refusal = delivery.then(() => undefined, toError);
+    delivery.catch((error) => this.hasLeft && !stopped.signal.aborted && this.#report(error));
     return delivery;
   }
 
@@ -324,6 +352,7 @@ export class StoredConversation extends Conversation {
       if (this.#outbox.answered === messageId) this.#outbox.answered = undefined;
     } catch (error) {
       const again = () => this.#stopRun();
+      this.#report(error);
       if (version === this.#version && !isChatError(error, 409)) this.#fail(error, again);
     }
     if (this.#stopping === stopping) this.#stopping = undefined;
@@ -362,7 +391,13 @@ export class StoredConversation extends Conversation {
       return again();
     };
     this.update({ status: "error", error: toError(error), isOpening: false });
+    if (!this.hasLeft) this.#store.report(error);
   }
+
+  /** For a request whose failure may not show. A 409 only says that another tab came first. */
+  readonly #report = (error: unknown): void => {
+    if (!isChatError(error, 409)) this.#store.report(error);
+  };
 
   #take(chat: StoredChat | undefined): void {
     this.#isStale = false;

@@ -53,6 +53,20 @@ export class Outbox {
     return [...this.#undelivered];
   }
 
+  /** Those of these messages that it would post. */
+  among(messages: UIMessage[]): UIMessage[] {
+    return messages.filter((it) => it.id === this.answered || this.#undelivered.has(it));
+  }
+
+  /** Takes up what an earlier page had left to post. */
+  putBack(unsent: UIMessage[]): void {
+    this.cause = { kind: "send" };
+    for (const message of unsent) {
+      if (message.role === "user") this.#undelivered.add(message);
+      else this.answered = message.id;
+    }
+  }
+
   /** Tells whether it was still to be delivered. */
   drop(message: UIMessage): boolean {
     return this.#undelivered.delete(message);
