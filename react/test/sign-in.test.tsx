@@ -35,7 +35,8 @@ describe.each([false, true])("with chats=%s, a refused message", (chats) => {
     expect(endpoint.requests).toHaveLength(1);
     await user.dblClick(screen.getByRole("button", { name: "Retry" }));
     await shows(page, "One", "Done.");
-    expect(endpoint.requests.slice(1)).toMatchObject([{ headers: { authorization: "new" } }]);
+    const turns = endpoint.requests.filter((_, at) => endpoint.bodies[at]?.trigger);
+    expect(turns.slice(1)).toMatchObject([{ headers: { authorization: "new" } }]);
   });
 
   test("is back after a sign-in, with what was typed since, and goes once on Retry", async () => {
