@@ -26,6 +26,7 @@ Code = (
         "too_many_chats",
         "budget_spent",
         "too_many_runs",
+        "no_price",
         "provider_busy",
         "too_long",
         "content_filter",

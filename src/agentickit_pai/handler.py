@@ -1,6 +1,7 @@
 """`create_pilot_handler`: the options, checked and put together."""
 
 import os
+import traceback
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -11,17 +12,19 @@ from pydantic_ai.models import Model
 from . import options
 from .agents import host
 from .approvals import open_approvals
-from .chats import Chats, open_store
+from .chats import Chats, ChatStore, StoreCounters, open_store
 from .http import PageChats, PilotHandler, SignIn, StoredChats
 from .http.sign_in import DepsOption, UserOption
 from .limits import Limits
 from .models import choose_models
-from .redis_client import open_redis
+from .namespaces import checked_namespace
+from .redis_client import address_of, open_redis
 from .run import Copilot
+from .sharing import StoreUse, check_sharing
 from .skills import open_skills
 from .timings import Timings
 from .tracing import Tracing
-from .usage import Accounts, Budgets
+from .usage import Accounts, Budgets, RedisCounters
 
 if TYPE_CHECKING:
     from redis.asyncio import Redis
@@ -36,6 +39,7 @@ def create_pilot_handler(
     deps: DepsOption | None = None,
     user: UserOption | None = None,
     chats: str | ConversationStore | None = None,
+    namespace: str | None = None,
     system: str | None = None,
     max_steps: int = 5,
     pilot: str | os.PathLike[str] | None = None,
@@ -61,6 +65,7 @@ def create_pilot_handler(
         deps: Turns a request into the run's `deps`. An `HTTPException` from it refuses the request.
         user: Turns the run's `deps` into the user's id. An empty id refuses the request.
         chats: Where the server keeps each user's chats: a `sqlite:///` or `postgresql://` URL, or a store.
+        namespace: Keeps this handler's users apart from another's in the same database or Redis.
         system: The server's own prompt.
         max_steps: Model calls in one request.
         pilot: The skills folder. By default `./.pilot`, if there is one.
@@ -74,7 +79,7 @@ def create_pilot_handler(
         allowed_models: Other models that a page may ask for.
         allowed_origins: Origins that get CORS headers.
         secret: Signs approvals, and a turn's trace. By default `AGENTICKIT_SECRET`.
-        redis: A URL or client that several workers share: for budgets, live replies and spent approvals.
+        redis: A URL or client that several workers share: for live replies, or for budgets and approvals.
         limits: How much a page may ask of the endpoint.
         _timings: For this package's own tests.
     """
@@ -94,6 +99,7 @@ def create_pilot_handler(
     if chats is not None and user is None:
         raise TypeError("`chats` needs `user`, so that each chat has an owner. Add user=lambda deps: deps.id.")
     options.expect("secret", secret, str | bytes, "a string")
+    name = checked_namespace(namespace)
     limits, timings = limits or Limits(), _timings or Timings()
     shared = open_redis(redis, timeout=timings.redis_timeout)
     origins = options.origins(allowed_origins)
@@ -112,10 +118,14 @@ def create_pilot_handler(
         timings=timings,
     )
     if chats is None:
-        approvals = open_approvals(secret, shared, seconds=limits.approval_seconds)
-        keeper = PageChats(copilot, approvals, shared)
+        approvals = open_approvals(secret, shared, name, seconds=limits.approval_seconds)
+        keeper = PageChats(copilot, approvals, shared, name)
+        counters, address = (None, None) if shared is None else (RedisCounters(shared, timings), address_of(shared))
     else:
-        keeper = StoredChats(Chats(copilot, open_store(chats), shared), limits)
+        conversations, address = open_store(chats)
+        store = ChatStore(conversations)
+        keeper = StoredChats(Chats(copilot, store, shared, name), limits)
+        counters = StoreCounters(store, timings)
     tracing = Tracing(
         copilot.hosted.agent,
         copilot.models.own.model,
@@ -125,5 +135,11 @@ def create_pilot_handler(
         one_trace_per_turn=one_trace_per_turn,
         secret=secret,
     )
-    accounts = Accounts(Budgets(limits, timings, shared), on_usage, needs_prices=limits.dollars_per_day is not None)
-    return PilotHandler(keeper, sign_in, tracing, accounts, origins, limits, timings)
+    accounts = Accounts(limits, Budgets(counters, timings), name, on_usage)
+    handler = PilotHandler(keeper, sign_in, tracing, accounts, origins, limits, timings)
+    if address is not None:
+        # With no `deps`, users sign in at a route that we cannot see, so the line that makes the handler stands for it.
+        caller = traceback.extract_stack(limit=2)[0]
+        way_in = deps or (user and (caller.filename, caller.lineno))
+        check_sharing(handler, StoreUse(address, (way_in, user)), namespace)
+    return handler

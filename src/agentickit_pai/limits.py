@@ -1,11 +1,18 @@
 """How much a page may ask of the endpoint."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, fields
-from typing import get_args
+from decimal import Decimal
+from typing import Any, get_args
+
+from . import options
 
 # A page sends the same tools with every request. Together, these two bound the memory that remembering them takes.
 REMEMBERED_TOOLS = 1_024
 REMEMBERED_TOOL_BYTES = 8_192
+
+_Amount = float | Decimal | None
+_ForEachUser = Callable[[Any], _Amount | Awaitable[_Amount]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,16 +51,18 @@ class Limits:
     """For converting the files of one request."""
     context_tokens: int | None = None
     """The model's window, where pydantic-ai knows none or a larger one."""
-    tokens_per_day: int | None = None
-    """For each user, as are the next two."""
-    dollars_per_day: float | None = None
+    tokens_per_day: int | _ForEachUser | None = None
+    """It is for each user, as are the next two. A function gets the run's `deps`, and returns None for no budget."""
+    dollars_per_day: float | _ForEachUser | None = None
     runs_per_user: int | None = None
-    """At one time."""
+    """It counts those in progress at one time. A budget implies three."""
 
     def __post_init__(self) -> None:
         for field in fields(self):
             value = getattr(self, field.name)
             kinds = {int, *(get_args(field.type) or [field.type])}
-            if type(value) not in kinds or not (value is None or 0 < value < float("inf")):
+            if _ForEachUser in kinds and callable(value):
+                options.expect_function(field.name, value, "deps")
+            elif type(value) not in kinds or not (value is None or 0 < value < float("inf")):
                 kind = "number" if float in kinds else "whole number"
                 raise ValueError(f"Limits({field.name}={value!r}) must be a {kind} above zero.")

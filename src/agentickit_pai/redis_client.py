@@ -4,8 +4,8 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import Awaitable
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Awaitable, Hashable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from redis.asyncio import Redis
@@ -41,6 +41,12 @@ def open_redis(given: object, *, timeout: float) -> "Redis | None":
         retry=Retry(NoBackoff(), 1),
         max_connections=_MOST_CONNECTIONS,
     )
+
+
+def address_of(client: "Redis") -> Hashable:
+    """It is equal for two clients of one database."""
+    given: dict[str, Any] = client.connection_pool.connection_kwargs  # pyright: ignore[reportUnknownMemberType]
+    return given.get("path") or (given.get("host"), given.get("port", 6379)), given.get("db", 0)
 
 
 def as_text(reply: bytes | str) -> str:

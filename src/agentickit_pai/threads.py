@@ -1,6 +1,7 @@
 """Threads for plain functions. Each kind has its own, so that slow ones hold up neither another kind nor the app."""
 
 import asyncio
+import inspect
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextvars import ContextVar
@@ -32,6 +33,12 @@ class Threads(Executor):
         limiter = self._limiter.get(None) or anyio.CapacityLimiter(self._count)
         self._limiter.set(limiter)
         return await anyio.to_thread.run_sync(call, limiter=limiter)
+
+    async def call(self, function: Callable[..., Any], *arguments: object) -> Any:
+        """Calls an app's function, which may be async. A plain one may block, on a database for one."""
+        is_async = inspect.iscoroutinefunction(function)
+        result = function(*arguments) if is_async else await self.run(function, *arguments)
+        return await result if inspect.isawaitable(result) else result
 
     def submit(self, function: Callable[..., _Result], /, *arguments: Any, **keywords: Any) -> Future[_Result]:
         """Call it on the event loop."""

@@ -28,7 +28,7 @@ class Timings:
     lease_renewal: float = 4
     """A run renews its lease this often."""
     lease_check: float = 1
-    """A run looks this often for a Stop or a delete from another worker."""
+    """A run saves its text this often, and looks for a Stop or a delete from another worker."""
     head_start: float = 3
     """The tab that had the turn last gets this long to claim its next call."""
 

@@ -4,6 +4,8 @@ from itertools import count
 
 import pytest
 import sqlalchemy
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
 from pydantic_ai import Agent
 from pydantic_ai.conversation_store import InMemoryConversationStore
 
@@ -11,7 +13,7 @@ from tests.support.postgres import running_postgres
 
 from .visitor import Visitor
 
-_schemas = count()
+_databases = count()
 
 
 @pytest.fixture(scope="session")
@@ -20,11 +22,17 @@ def postgres():
         yield server
 
 
+def engine_of(url, **options):
+    url = url.replace("postgresql:", "postgresql+psycopg:")
+    return sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool, **options)
+
+
 @contextmanager
-def connected(url):
+def connected(url, **options):
     """To the database itself, as its operator."""
-    engine = sqlalchemy.create_engine(url.replace("postgresql:", "postgresql+psycopg:"), poolclass=sqlalchemy.NullPool)
-    with engine.begin() as connection:
+    with engine_of(url, **options).begin() as connection:
+        if url.startswith("postgresql"):
+            connection.exec_driver_sql("SET search_path = agentickit_pai, public")
         yield connection.exec_driver_sql
 
 
@@ -33,10 +41,20 @@ def database(request, tmp_path):
     """The URL of an empty one."""
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path}/chats.db"
-    url, schema = request.getfixturevalue("postgres").url, f"test_{next(_schemas)}"
-    with connected(url) as execute:
-        execute(f"CREATE SCHEMA {schema}")
-    return f"{url}&options=-csearch_path%3D{schema}"
+    url, name = request.getfixturevalue("postgres").url, f"test_{next(_databases)}"
+    with connected(url, isolation_level="AUTOCOMMIT") as execute:
+        execute(f"CREATE DATABASE {name}")
+    return url.replace("/postgres?", f"/{name}?")
+
+
+def changes_for_alembic(url):
+    """Lists what `alembic revision --autogenerate` would do, in an app with no tables."""
+    with engine_of(url).connect() as connection:
+        return [change[0] for change in compare_metadata(MigrationContext.configure(connection), sqlalchemy.MetaData())]
+
+
+only_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+only_postgres = pytest.mark.parametrize("database", [pytest.param("postgres", marks=pytest.mark.full)], indirect=True)
 
 
 class Shop:

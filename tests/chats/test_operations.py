@@ -48,7 +48,7 @@ def test_a_users_id_may_be_an_integer_or_a_uuid(provider, keeper, host, user):
     pilot = keeper(store := InMemoryConversationStore(), user=lambda _: user)
     Visitor(host(pilot)).post("Hello")
 
-    assert Visitor(host(keeper(store, user=lambda _: str(user)))).titles() == ["Hello"]
+    assert Visitor(host(keeper(store, user=lambda _: str(user), namespace="default"))).titles() == ["Hello"]
     assert asyncio.run(pilot.delete_chats(user)) == 1
 
 

@@ -330,7 +330,7 @@ def test_a_stop_that_finds_its_worker_dead_leaves_nothing_to_retry(provider, kee
 
     with ThreadPoolExecutor() as pool:
         pool.submit(ada.op, "stop")
-        until(lambda: any(record.metadata for record in asyncio.run(failing_store.read_records())))
+        until(lambda: any("stop" in record.metadata for record in asyncio.run(failing_store.read_records())))
         timings.lease = 0
 
     chat = ada.get()

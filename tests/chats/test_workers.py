@@ -1,5 +1,7 @@
 """Two workers that share the store and a real Redis."""
 
+import asyncio
+
 import pytest
 from pydantic_ai.conversation_store import InMemoryConversationStore
 from redis.asyncio import Redis
@@ -9,7 +11,7 @@ from tests.support.providers import Answer, Call
 from tests.support.serving import until
 from tests.support.wire import text_of
 
-from .visitor import Visitor
+from .visitor import Visitor, text_in
 
 
 @pytest.fixture
@@ -75,6 +77,27 @@ def test_a_follower_gets_each_word_once_though_redis(pair, redis_server, tale, f
         tale.goes_on = True
 
         assert message_of(rest()) == there.get()["messages"][-1]
+
+
+def test_a_follower_that_is_ahead_of_a_dead_workers_draft_gets_no_word_twice(
+    provider, keeper, host, failing_store, redis_server, timings
+):
+    async def refuse(*_, **__):
+        raise ConnectionError
+
+    provider.will(tale := Answer("Once ", "upon ", "a time", stall_at=3))
+    here, there = (Visitor(host(keeper(failing_store, redis=redis_server.url))) for _ in range(2))
+    here.leave("Tell me", after="upon")
+    until(lambda: "upon" in str(asyncio.run(failing_store.read_records())))
+    failing_store.write_details = failing_store.write_record = refuse
+    (record,) = failing_store._records.values()
+    record.metadata["draft"]["parts"][-1]["text"] = "Once "
+
+    with there.following("upon") as rest:
+        timings.lease = 0
+        assert text_in(message_of(rest())) == "Once upon "
+
+    tale.goes_on = True
 
 
 def test_while_redis_stalls_chats_are_answered_and_stopped(pair, redis_server, provider, tale):

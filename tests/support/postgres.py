@@ -1,4 +1,4 @@
-"""A real PostgreSQL of the tests' own, on a Unix socket."""
+"""A real PostgreSQL of the tests' own, and a real PgBouncer before it, on Unix sockets."""
 
 import os
 import shutil
@@ -6,6 +6,23 @@ import subprocess
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+
+from .serving import until
+
+# Taking the server's connections in turn gives each transaction another one.
+_PGBOUNCER = """
+[databases]
+* = host={folder}
+[pgbouncer]
+unix_socket_dir = {folder}
+listen_port = 6432
+auth_type = trust
+auth_file = {folder}/users
+logfile = {folder}/pgbouncer.log
+pool_mode = transaction
+default_pool_size = 3
+server_round_robin = 1
+"""
 
 
 class Postgres:
@@ -25,13 +42,31 @@ class Postgres:
     def stop(self):
         self._run("pg_ctl", "stop", "--mode=fast")
 
+    @contextmanager
+    def pgbouncer(self):
+        """It pools by transaction, on port 6432 beside the server's own socket."""
+        folder = Path(self.folder)
+        (folder / "users").write_text('"postgres" ""')
+        (folder / "pgbouncer.ini").write_text(_PGBOUNCER.format(folder=folder))
+        with subprocess.Popen([_find("pgbouncer"), "--quiet", "pgbouncer.ini"], user=self._user, cwd=folder) as pooler:
+            try:
+                until((folder / ".s.PGSQL.6432").exists)
+                yield
+            finally:
+                pooler.kill()
+                (folder / ".s.PGSQL.6432").unlink(missing_ok=True)
+
     def _run(self, program: str, *arguments: str):
-        # Debian keeps the server's programs off the PATH.
-        path = os.pathsep.join([os.environ["PATH"], *map(str, Path("/usr/lib/postgresql").glob("*/bin"))])
-        found = shutil.which(program, path=path)
-        assert found, "PostgreSQL is not installed. `scripts/test --all` installs it."
-        command = [found, *arguments, "-D", f"{self.folder}/data"]
+        command = [_find(program), *arguments, "-D", f"{self.folder}/data"]
         subprocess.run(command, user=self._user, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
+
+
+def _find(program):
+    # Debian keeps servers off the PATH.
+    path = os.pathsep.join([os.environ["PATH"], "/usr/sbin", *map(str, Path("/usr/lib/postgresql").glob("*/bin"))])
+    found = shutil.which(program, path=path)
+    assert found, f"{program} is not installed. `scripts/test --all` installs it."
+    return found
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """Each user's budget. A model call takes 37 tokens."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from decimal import Decimal
 from types import SimpleNamespace
 
 import httpx2
@@ -12,6 +14,7 @@ from pydantic_ai.exceptions import UsageLimitExceeded
 from agentickit_pai import Limits
 from agentickit_pai.usage import budgets
 from tests.support.providers import Answer, Call
+from tests.support.serving import until
 from tests.support.talk import Talk
 from tests.support.wire import ADD_TODO, frames, user
 
@@ -104,10 +107,63 @@ def test_dollars_are_counted_at_the_models_price(llm, talk, monkeypatch):
     assert statuses(ada, ada, ada) == [200, 200, 429]
 
 
-def test_a_model_without_a_price_is_warned_of_once(llm, talk, caplog):
-    ada = talk(limits=Limits(dollars_per_day=1e-9))
+def test_a_dollar_budget_refuses_a_model_that_it_cannot_price_unless_tokens_are_counted(provider, llm, talk):
+    refused = talk(limits=Limits(dollars_per_day=1)).say("Hi")
 
-    assert (statuses(ada, ada), caplog.text.count("No price is known")) == ([200, 200], 1)
+    assert (refused.status_code, refused.json()["error"]["code"], provider.received) == (500, "no_price", [])
+    assert "tokens_per_day" in refused.text
+    ada = talk(limits=Limits(dollars_per_day=1e-9, tokens_per_day=70))
+    assert statuses(ada, ada, ada) == [200, 200, 429]
+
+
+def test_a_call_whose_cost_a_router_never_reported_is_not_free(llm, talk, monkeypatch):
+    monkeypatch.setenv("OPENROUTER_API_KEY", "key")
+    ada = talk(model="openrouter/nobody/unlisted", limits=Limits(dollars_per_day=0.001))
+
+    assert statuses(ada, ada, ada) == [200, 200, 429]
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+def test_a_budget_may_depend_on_the_users_plan_as_it_is_now(llm, talk, is_async):
+    plans = {"ada": 30, "bob": None, "cy": Decimal(0)}
+
+    async def look_up(name):
+        return plans[name]
+
+    ada = talk(limits=Limits(tokens_per_day=look_up if is_async else lambda name: plans[name]))
+    bob, cy = (Talk(ada.url, is_stored=ada.is_stored, name=name) for name in ("bob", "cy"))
+
+    assert statuses(ada, ada, bob, bob, cy) == [200, 429, 200, 200, 429]
+    plans |= {"ada": 1_000, "bob": 70}
+    assert statuses(ada, bob) == [200, 429]
+
+
+@pytest.mark.parametrize("amount", ["100", True, float("nan")])
+def test_a_budget_function_that_returns_no_number_refuses(provider, talk, amount):
+    refused = talk(limits=Limits(tokens_per_day=lambda _: amount)).say("Hi")
+
+    assert (refused.status_code, "`tokens_per_day` function" in refused.text, provider.received) == (500, True, [])
+
+
+def test_a_budget_function_must_take_the_deps():
+    with pytest.raises(TypeError, match="lambda deps"):
+        Limits(dollars_per_day=lambda: 1)
+
+
+@pytest.mark.parametrize(("runs", "calls"), [(None, 3), (5, 5)])
+def test_twenty_requests_at_once_on_two_workers_overshoot_by_a_few_calls(provider, talk, shared, runs, calls):
+    answers = [Answer("Once ", "upon", stall_at=2) for _ in range(20)]
+    provider.will(*answers)
+    workers = [talk(limits=Limits(tokens_per_day=10, runs_per_user=runs), **shared) for _ in range(2)]
+    chats = [Talk(worker.url, is_stored=worker.is_stored) for worker in workers * 10]
+
+    with ThreadPoolExecutor(20) as pool:
+        replies = [pool.submit(chat.say, "Hi") for chat in chats]
+        until(lambda: sum(reply.done() for reply in replies) + len(provider.received) == 20)
+        for answer in answers:
+            answer.goes_on = True
+
+    assert (len(provider.received), statuses(*workers)) == (calls, [429, 429])
 
 
 def test_an_agents_own_limit_is_a_429(llm, talk):
@@ -133,6 +189,7 @@ def test_a_user_has_only_so_many_runs_at_once(provider, llm, talk):
     assert statuses(ada, ada) == [502, 200]
 
 
+@pytest.mark.parametrize("keeping", ["page"], indirect=True)
 def test_workers_share_budgets_through_redis(provider, llm, talk, shared, redis_server):
     here, there = (talk(limits=Limits(tokens_per_day=70, runs_per_user=1), **shared) for _ in range(2))
 

@@ -1,5 +1,6 @@
 """Issuing approvals, and deciding what each one that comes back is worth."""
 
+import hmac
 import os
 import secrets
 import time
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic_ai import ToolFailed
 
 from ..errors import Failure
+from ..namespaces import DEFAULT_NAMESPACE
 from ..outcomes import Outcome
 from .ledger import Ledger, MemoryLedger, RedisLedger
 from .signing import ApprovalSigner, VerifiedApproval
@@ -45,7 +47,7 @@ class Approvals:
             raise Failure(500, "internal", _LEDGER_IS_DOWN) from error
 
 
-def open_approvals(secret: str | bytes | None, redis: "Redis | None", *, seconds: float) -> Approvals:
+def open_approvals(secret: str | bytes | None, redis: "Redis | None", namespace: str, *, seconds: float) -> Approvals:
     secret = secret or os.environ.get("AGENTICKIT_SECRET", "")
     key = secret.encode() if isinstance(secret, str) else secret
     if redis is None:
@@ -57,4 +59,6 @@ def open_approvals(secret: str | bytes | None, redis: "Redis | None", *, seconds
             "`redis` needs a secret that all workers share. Pass secret=..., or set AGENTICKIT_SECRET. "
             "`openssl rand -hex 32` makes one."
         )
+    if namespace != DEFAULT_NAMESPACE:
+        key = hmac.digest(key, namespace.encode(), "sha256")
     return Approvals(ApprovalSigner(lambda: key), RedisLedger(redis), seconds)

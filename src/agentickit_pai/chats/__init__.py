@@ -1,9 +1,11 @@
 """Chats that the server keeps, over a pydantic-ai `ConversationStore`."""
 
 from .chats import Chats
+from .counters import StoreCounters
 from .entries import Claim
 from .following import Follower
-from .keys import ChatKey, scope_of
+from .keys import ChatKey
 from .opening import open_store
+from .store import ChatStore
 
-__all__ = ["ChatKey", "Chats", "Claim", "Follower", "open_store", "scope_of"]
+__all__ = ["ChatKey", "ChatStore", "Chats", "Claim", "Follower", "StoreCounters", "open_store"]

@@ -10,7 +10,6 @@ from ..limits import Limits
 from ..users import UserId, user_text
 from ..wire.operations import parse_import
 from .chats import Chats
-from .keys import ChatKey, scope_of
 
 
 @dataclass(frozen=True)
@@ -21,10 +20,10 @@ class Admin:
     async def import_chat(
         self, user: UserId, messages: Sequence[Mapping[str, Any]], chat_id: str | None, title: str | None
     ) -> str:
-        scope = _scope(user)
+        user = _id_of(user)
         try:
             saved = parse_import({"id": chat_id, "title": title, "messages": messages}, self.limits)
-            await self.chats.import_chat(ChatKey(scope, saved.id), saved.messages, saved.title)
+            await self.chats.import_chat(self.chats.key_of(user, saved.id), saved.messages, saved.title)
         except Failure as failure:
             if failure.kind != "validation":
                 raise
@@ -32,7 +31,7 @@ class Admin:
         return saved.id
 
     async def delete_chats(self, user: UserId) -> int:
-        return await self.chats.delete_all(_scope(user))
+        return await self.chats.delete_all(self.chats.scope_of(_id_of(user)))
 
     async def delete_old_chats(self, age: object) -> int:
         if not isinstance(age, timedelta) or age < timedelta():
@@ -40,7 +39,7 @@ class Admin:
         return await self.chats.delete_older_than(age)
 
 
-def _scope(user: object) -> str:
+def _id_of(user: object) -> str:
     if not (text := user_text(user)):
         raise ValueError(f"`user` must be the id that the handler's `user` function gives, not {user!r}.")
-    return scope_of(text)
+    return text

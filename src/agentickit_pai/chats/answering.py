@@ -63,7 +63,7 @@ class Turns:
         async def accept(chat: Chat) -> _Start | Turn:
             taken = await compute(lambda: self._take(chat, posted, model))
             if isinstance(taken, _Start):
-                await _admit(account, posted)
+                await _admit(account, posted, model)
                 await self.check_edits(chat, taken.answered, model, deps)
                 await self._save_start(chat)
             elif chat.has_changed:
@@ -166,9 +166,9 @@ class Turns:
             raise
 
 
-async def _admit(account: Account, posted: PostedTurn) -> None:
+async def _admit(account: Account, posted: PostedTurn, model: NamedModel) -> None:
     """A message that is refused is not stored. Answers are, since their tools have run, and the run then stops."""
-    await account.start_run(posted.id)
+    await account.start_run(posted.id, model.model)
     if posted.user_message:
         await account.check()
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 
-from pydantic_ai import ModelRequest, ToolCallPart, ToolReturnPart
+from pydantic_ai import ModelRequest, ModelResponse, ToolCallPart, ToolReturnPart
 
 from ..errors import Failure
 from ..json_values import Json, changes, is_same
@@ -15,6 +15,7 @@ from ..wire.marks import result_marks, with_marks
 from ..wire.messages import Call, read_call
 from ..wire.results import arguments_of, result_of
 from .chat import Chat
+from .drafts import restore_draft
 from .entries import Claim, Output, RunEnd
 from .turn import Turn
 
@@ -144,16 +145,18 @@ def end_abandoned_run(chat: Chat, *, as_stopped: bool) -> None:
             unseen = {"type": f"tool-{call.tool_name}", "toolCallId": call.tool_call_id, "providerExecuted": True}
             turn.reply["parts"].append(unseen)
         _fail(chat, call, outcome, input=call.args_as_dict())
+    restore_draft(chat)
     if as_stopped:
-        _end_turn(chat, as_stopped=True)
+        _end_turn(chat, turn.unfinished_step, as_stopped=True)
     else:
-        chat.add(RunEnd(time.time(), error=_WORKER_DIED.message, error_details=_WORKER_DIED.details()))
+        end = RunEnd(time.time(), error=_WORKER_DIED.message, error_details=_WORKER_DIED.details())
+        chat.add(end, turn.unfinished_step)
 
 
-def _end_turn(chat: Chat, *, as_stopped: bool) -> None:
+def _end_turn(chat: Chat, unfinished_step: ModelResponse | None = None, *, as_stopped: bool) -> None:
     if as_stopped:
         chat.turns[-1].reply["parts"] += [{"type": "step-start"}, {"type": STOPPED_PART, "data": {}}]
-    chat.add(RunEnd(time.time(), finish_reason="stop"))
+    chat.add(RunEnd(time.time(), finish_reason="stop"), unfinished_step)
 
 
 def _is_decision(call: Call) -> bool:

@@ -27,7 +27,7 @@ class Chat:
         self.record = record
         """As it was last read or written. None for a chat that is not stored yet."""
         self.title = record.title if record else None
-        self.metadata = record.metadata if record else None
+        self.metadata = record.metadata if record else {"user": key.user}
         self.entries = dict(entries)
         self.tips = list(record.branches) if record else []
         """The last entry of each other branch, the one that was left last at the end."""

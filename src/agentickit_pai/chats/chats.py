@@ -7,10 +7,11 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from pydantic_ai.conversation_store import ConversationConflict, ConversationRecord, ConversationStore
+from pydantic_ai.conversation_store import ConversationConflict, ConversationRecord
 
 from ..errors import Failure, Issue
 from ..json_values import Json
+from ..namespaces import scope_of
 from ..ratings import Rating
 from ..run import Copilot
 from ..tracing import RequestTrace
@@ -36,11 +37,18 @@ if TYPE_CHECKING:
 
 
 class Chats:
-    def __init__(self, copilot: Copilot, store: ConversationStore, redis: "Redis | None") -> None:
+    def __init__(self, copilot: Copilot, store: ChatStore, redis: "Redis | None", namespace: str) -> None:
         self._copilot = copilot
-        self._store = ChatStore(store)
+        self._store = store
+        self._namespace = namespace
         self.runs = Runs(self._store, redis, copilot.timings)
         self.turns = Turns(copilot, self._store, self.runs)
+
+    def scope_of(self, user: str) -> str:
+        return scope_of(self._namespace, user)
+
+    def key_of(self, user: str, chat_id: str) -> ChatKey:
+        return ChatKey(self.scope_of(user), chat_id, user)
 
     async def list(self, scope: str, *, limit: int, cursor: str | None) -> Json:
         """The cursor is a place in time, so a chat that is used or deleted meanwhile shifts no other."""
@@ -129,7 +137,7 @@ class Chats:
         return len(records)
 
     async def delete_older_than(self, age: timedelta) -> int:
-        return await self._store.delete_unused_since(datetime.now(UTC) - age)
+        return await self._store.delete_unused_since(datetime.now(UTC) - age, self._namespace)
 
     async def import_chat(self, key: ChatKey, messages: Sequence[Json], title: str | None) -> None:
         """A chat that has this id already is left as it is, so importing twice is harmless."""

@@ -18,7 +18,7 @@ from ..errors import Failure
 from ..json_values import Json, as_object, whole_characters
 from ..run import Summary
 
-FORMAT = 1
+FORMAT = 2
 _NOTE_KEY = "pilot"
 
 

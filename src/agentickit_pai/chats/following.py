@@ -5,7 +5,6 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
 
-from .. import shutdown
 from ..errors import Failure
 from ..json_values import Json
 from ..live import Relay
@@ -75,7 +74,7 @@ class Follower:
         copy = turn.at_start_of_run().reply
         writer = MessageWriter(copy)
         while turn.ending is None:
-            while not shutdown.has_begun() and (frames := await relay.read(turn.run_id, count)):
+            while frames := await relay.read(turn.run_id, count):
                 count += len(frames)
                 writer.add_all(frames)
                 yield frames
@@ -86,9 +85,6 @@ class Follower:
         yield [*closing, *catch_up(copy["parts"], turn.reply["parts"]), *_ending_frames(turn)]
 
     async def _reloaded(self) -> Turn:
-        if shutdown.has_begun() and self.turn.run_id not in self.runs.live:
-            # The page can follow from a worker that stays.
-            raise shutdown.ShuttingDown
         return await self.runs.read(self.key, self._turn_in)
 
     def _turn_in(self, chat: Chat) -> Turn:

@@ -1,15 +1,7 @@
 """A store knows a chat by one id, so ours joins the user's and the page's."""
 
 from dataclasses import dataclass
-from hashlib import sha256
 from urllib.parse import quote, unquote
-
-PREFIX = "pilot:"
-
-
-def scope_of(user: str) -> str:
-    """A digest has one length and no separator in it, whatever the app's ids are like."""
-    return PREFIX + sha256(user.encode(errors="surrogatepass")).hexdigest()
 
 
 def chat_id_of(conversation_id: str) -> str:
@@ -20,6 +12,8 @@ def chat_id_of(conversation_id: str) -> str:
 class ChatKey:
     scope: str
     chat_id: str
+    user: str = ""
+    """The user's id. A new chat keeps it, since the scope holds only a digest."""
 
     @property
     def conversation_id(self) -> str:

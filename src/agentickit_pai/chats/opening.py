@@ -1,5 +1,6 @@
 """From the `chats` option to a store."""
 
+from collections.abc import Hashable
 from importlib.util import find_spec
 
 from pydantic_ai.conversation_store import ConversationStore
@@ -8,15 +9,17 @@ _EXTRAS = {"sqlite": "sqlite", "postgresql": "postgres", "postgres": "postgres"}
 _PACKAGES = {"sqlite": ("sqlalchemy",), "postgres": ("sqlalchemy", "psycopg")}
 
 
-def open_store(chats: object) -> ConversationStore:
+def open_store(chats: object) -> tuple[ConversationStore, Hashable]:
+    """Returns the store, and an address that is equal for all handlers on it."""
     if isinstance(chats, ConversationStore):
-        return chats
+        return chats, id(chats)
     wanted = (
         '`chats` must be a URL such as "sqlite:///chats.db" or "postgresql://host/database", or a ConversationStore'
     )
     if not isinstance(chats, str):
         raise TypeError(f"{wanted}, not {type(chats).__name__}.")
-    scheme, separator, _ = chats.partition("://")
+    url = chats.strip()
+    scheme, separator, _ = url.partition("://")
     # The app's own URL may name its driver, as in `postgresql+asyncpg`.
     extra = _EXTRAS.get(scheme.partition("+")[0])
     if not (separator and extra):
@@ -24,7 +27,14 @@ def open_store(chats: object) -> ConversationStore:
     if not all(map(find_spec, _PACKAGES[extra])):
         raise ImportError(f'`chats` needs the {extra} extra. Run: pip install "agentickit-pai[{extra}]"')
 
-    from .databases import open_postgres, open_sqlite
-    from .sql import SqlStore
+    from .sql.store import SqlStore
 
-    return SqlStore(open_sqlite(chats) if extra == "sqlite" else open_postgres(chats))
+    if extra == "sqlite":
+        from .sql.sqlite import Sqlite
+
+        database = Sqlite(url)
+    else:
+        from .sql.postgres import Postgres
+
+        database = Postgres(url)
+    return SqlStore(database), database.address

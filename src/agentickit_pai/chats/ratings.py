@@ -25,7 +25,7 @@ def rated_metadata(chat: Chat, message_id: str) -> object:
 
 def details_with(rating: Rating, record: ConversationRecord) -> ConversationDetails:
     """Empty if the record has this rating already."""
-    ratings = _ratings_on(record)
+    ratings = _ratings_in(record.metadata)
     if ratings.get(rating.message_id) == rating.shown:
         return {}
     ratings = {key: each for key, each in {**ratings, rating.message_id: rating.shown}.items() if each}
@@ -35,9 +35,14 @@ def details_with(rating: Rating, record: ConversationRecord) -> ConversationDeta
 
 
 def with_rating(reply: Json, record: ConversationRecord | None) -> Json:
-    rating = record and _ratings_on(record).get(reply["id"])
+    rating = record and _ratings_in(record.metadata).get(reply["id"])
     return {**reply, "metadata": {**as_object(reply.get("metadata")), "pilotRating": rating}} if rating else reply
 
 
-def _ratings_on(record: ConversationRecord) -> Mapping[str, Any]:
-    return as_object(as_object(record.metadata).get("ratings"))
+def values_in(metadata: object) -> list[object]:
+    """Returns "up" or "down" for each rating that stands in a record's metadata."""
+    return [as_object(rating).get("value") for rating in _ratings_in(metadata).values()]
+
+
+def _ratings_in(metadata: object) -> Mapping[str, Any]:
+    return as_object(as_object(metadata).get("ratings"))

@@ -17,10 +17,11 @@ from pydantic_ai.conversation_store import (
 )
 
 from ..errors import Failure
+from ..namespaces import namespace_of
 from .chat import Chat
 from .entries import Entry, UserMessage
 from .extent import Extent
-from .keys import PREFIX, ChatKey
+from .keys import ChatKey
 
 _TIMEOUT_SECONDS = 10
 _CACHE_BYTES = 64 * 1024 * 1024
@@ -98,32 +99,12 @@ class ChatStore:
         while record := await self.record(key):
             with suppress(ConversationConflict):
                 if details := change(record):
-                    await self._write_details(record, details)
+                    await self.write_details(record, details)
                 return details
         return None
 
-    async def newest(self, scope: str, limit: int | None) -> Sequence[ConversationRecord]:
-        async with _reaching_the_store():
-            return await self._store.read_records(scope=scope, limit=limit)
-
-    async def delete(self, conversation_id: str) -> None:
-        async with _reaching_the_store():
-            await self._store.delete(conversation_id)
-
-    async def delete_unused_since(self, moment: datetime) -> int:
-        async with _reaching_the_store(timeout=None):
-            records = await self._store.read_records()
-        deleted = 0
-        for record in records:
-            # The store may hold the app's other conversations too.
-            if record.conversation_id.startswith(PREFIX) and record.updated_at < moment:
-                with suppress(ConversationConflict):  # Its user has just come back to it.
-                    async with _reaching_the_store():
-                        await self._store.delete_record(record.conversation_id, expected_revision=record.revision)
-                    deleted += 1
-        return deleted
-
-    async def _write_details(self, record: ConversationRecord, details: ConversationDetails) -> None:
+    async def write_details(self, record: ConversationRecord, details: ConversationDetails) -> None:
+        """Raises `ConversationConflict` if the record has changed since it was read."""
         async with _reaching_the_store():
             if type(self._store).write_details is ConversationStore.write_details:
                 await self._store.write_record(replace(record, **details), expected_revision=record.revision)
@@ -133,6 +114,34 @@ class ChatStore:
                 await self._store.write_details(
                     record.conversation_id, details, expected_revision=record.revision, expected=expected
                 )
+
+    async def create_empty(self, key: ChatKey) -> None:
+        """Makes a record with no entries, unless there is one."""
+        record = ConversationRecord(conversation_id=key.conversation_id, scope=key.scope, head_id=None)
+        with suppress(ConversationConflict):
+            async with _reaching_the_store():
+                await self._store.write_record(record, expected_revision=None)
+
+    async def newest(self, scope: str, limit: int | None) -> Sequence[ConversationRecord]:
+        async with _reaching_the_store():
+            return await self._store.read_records(scope=scope, limit=limit)
+
+    async def delete(self, conversation_id: str) -> None:
+        async with _reaching_the_store():
+            await self._store.delete(conversation_id)
+
+    async def delete_unused_since(self, moment: datetime, namespace: str) -> int:
+        async with _reaching_the_store(timeout=None):
+            records = await self._store.read_records()
+        deleted = 0
+        for record in records:
+            # The store may hold other handlers' chats too, and the app's own conversations.
+            if namespace_of(record.scope or "") == namespace and record.updated_at < moment:
+                with suppress(ConversationConflict):  # Its user has just come back to it.
+                    async with _reaching_the_store():
+                        await self._store.delete_record(record.conversation_id, expected_revision=record.revision)
+                    deleted += 1
+        return deleted
 
     async def _read_entries(self, record: ConversationRecord, extent: Extent) -> tuple[dict[str, Entry], str | None]:
         """And the id of the one at which reading stopped, if it did."""

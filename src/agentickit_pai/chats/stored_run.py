@@ -12,8 +12,6 @@ from pydantic_ai import (
     FunctionToolResultEvent,
     ModelMessage,
     ModelRequest,
-    ModelResponse,
-    TextPart,
     ToolCallPart,
     ToolReturnPart,
     UserPromptPart,
@@ -25,7 +23,6 @@ from pydantic_ai.messages import (
     ToolAvailabilityDeltaEvent,
 )
 
-from .. import shutdown
 from ..errors import explain
 from ..json_values import Json
 from ..live import LiveRun
@@ -75,13 +72,12 @@ class StoredRun:
 
     async def run(self) -> None:
         watchers = [asyncio.create_task(self._hold_lease()), asyncio.create_task(self._stop_when_asked())]
-        stop_at_once = partial(self._run.stop, at_once=True)
-        time_limit = asyncio.get_running_loop().call_later(self._seconds, stop_at_once, CutShort(Notice.OUT_OF_TIME))
+        run_out_of_time = partial(self._run.stop, CutShort(Notice.OUT_OF_TIME), at_once=True)
+        time_limit = asyncio.get_running_loop().call_later(self._seconds, run_out_of_time)
         try:
-            with shutdown.at_deadline(stop_at_once):
-                async with aclosing(self._run.events()) as events:
-                    async for event in events:
-                        await (self._end(event) if isinstance(event, Ending) else self._go_on(event))
+            async with aclosing(self._run.events()) as events:
+                async for event in events:
+                    await (self._end(event) if isinstance(event, Ending) else self._go_on(event))
         except Exception as error:
             self._trace.failed(error)
             self._live.failure = explain(error)
@@ -93,7 +89,7 @@ class StoredRun:
 
     async def _hold_lease(self) -> None:
         while True:
-            await self._lease.hold()
+            await self._lease.hold(self._write_reply)
             # An approved tool still finishes, and needs the lease until it has.
             self._live.stop_asked.set()
 
@@ -132,12 +128,14 @@ class StoredRun:
         details = ending.failure.details(self._trace.request_id) if isinstance(ending, Failed) else {}
         free = self._free_calls(ending)
         end = RunEnd(time.time(), last.get("finishReason"), last.get("errorText"), self._tab, free, details)
-        self._add(end, self._unfinished_step())
+        self._write_reply()
+        self._add(end, self._turn.unfinished_step)
         await self._account.close()
         await self._lease.save()
         await self._account.report()
         self._live.failure = ending.failure if isinstance(ending, Failed) else None
         self._publish()
+        await self._lease.remove_draft()
 
     def _free_calls(self, ending: Ending) -> dict[str, Claim | None]:
         """A sender that names no tab runs its browser calls as they arrive, if it is there to get them."""
@@ -167,12 +165,6 @@ class StoredRun:
     def _add(self, event: Event, message: ModelMessage | None = None) -> None:
         self._write_reply()
         self._chat.add(event, message)
-
-    def _unfinished_step(self) -> ModelResponse | None:
-        self._write_reply()
-        parts = self._turn.reply["parts"][self._turn.completed_part_count :]
-        said = [TextPart(part["text"]) for part in parts if part["type"] == "text"]
-        return ModelResponse(said) if said else None
 
     def _write_reply(self) -> None:
         self._writer.add_all(self._unwritten)

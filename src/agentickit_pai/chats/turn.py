@@ -3,7 +3,7 @@
 from functools import cached_property
 from itertools import dropwhile
 
-from pydantic_ai import ModelResponse, ToolCallPart, ToolReturnPart
+from pydantic_ai import ModelResponse, TextPart, ToolCallPart, ToolReturnPart
 
 from ..json_values import Json
 from ..run.history import with_arguments
@@ -70,6 +70,13 @@ class Turn:
     def completed_part_count(self) -> int:
         """The reply's parts, without those of a step that its last run did not complete."""
         return next(entry for entry in self.entries[::-1] if not isinstance(entry.event, RunEnd)).note.reply.part_count
+
+    @property
+    def unfinished_step(self) -> ModelResponse | None:
+        """The text that the reply has after its last complete step."""
+        parts = self.reply["parts"][self.completed_part_count :]
+        texts = [TextPart(part["text"]) for part in parts if part["type"] == "text"]
+        return ModelResponse(texts) if texts else None
 
     @property
     def open_calls(self) -> dict[str, ToolCallPart]:

@@ -143,7 +143,7 @@ class PilotHandler(Routable):
                 if implied is None:
                     check_headers(request, self._limits)
                 deps, user = await self._sign_in(hosts_request, deps)
-                async with self._accounts.open(user, trace.request_id) as account:
+                async with self._accounts.open(user, deps, trace.request_id) as account:
                     trace.signed_in(user, account.meter)
                     body = implied or await read_body(request, self._limits)
                     await self._chats.answer(Exchange(body, deps, user, trace, stream, account))

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from pydantic_ai import FunctionToolResultEvent, ToolReturnPart
 from starlette.requests import Request
 
-from .. import shutdown
 from ..approvals import Approvals
 from ..errors import Failure, Issue
 from ..json_values import as_object
@@ -34,11 +33,11 @@ _HOUR = 3_600
 class PageChats:
     methods = ("POST",)
 
-    def __init__(self, copilot: Copilot, approvals: Approvals, redis: "Redis | None") -> None:
+    def __init__(self, copilot: Copilot, approvals: Approvals, redis: "Redis | None", namespace: str) -> None:
         self._copilot = copilot
         self._approvals = approvals
-        self._results = open_results(redis, seconds=_HOUR)
-        self._approved_results = open_results(redis, seconds=24 * _HOUR)
+        self._results = open_results(redis, namespace, seconds=_HOUR)
+        self._approved_results = open_results(redis, namespace, seconds=24 * _HOUR)
 
     def implied_body(self, request: Request) -> None:
         return None
@@ -65,7 +64,7 @@ class PageChats:
         review, given = await compute(lambda: self._prepare(page, summary, crowded=crowded))
         trace.received(page, given.skills.names if given.skills else ())
         given = replace(given, provider_options=await self._copilot.provider_options(given.model))
-        await account.start_run(page.chat_id)
+        await account.start_run(page.chat_id, given.model.model)
         changes, deps = changes_in(review.to_run), exchange.deps
         await check_edits(self._copilot, changes, given.messages, model=given.model, deps=deps, chat_id=page.chat_id)
 
@@ -102,8 +101,7 @@ class PageChats:
                     else:
                         await stream.send(await frames_of(event), last=isinstance(event, Ending))
 
-        with shutdown.at_deadline(lambda: run.stop(Failed(failure := shutdown.ShuttingDown(), failure))):
-            await stream.serve(asyncio.create_task(write_reply()), on_leave=run.stop)
+        await stream.serve(asyncio.create_task(write_reply()), on_leave=run.stop)
         if stream.page_left:
             trace.stopped()
 

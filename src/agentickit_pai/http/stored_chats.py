@@ -8,11 +8,10 @@ from functools import partial
 
 from starlette.requests import Request
 
-from ..chats import ChatKey, Chats, Claim, Follower, scope_of
+from ..chats import ChatKey, Chats, Claim, Follower
 from ..errors import Failure, Issue
 from ..json_values import Json, as_object
 from ..limits import Limits
-from ..shutdown import ShuttingDown
 from ..wire import load_json
 from ..wire import operations as asked
 from ..wire.frames import is_last
@@ -35,7 +34,7 @@ class StoredChats:
         return None if chat_id is None else json.dumps({"op": "follow", "id": chat_id}).encode()
 
     async def answer(self, exchange: Exchange) -> None:
-        scope, stream = scope_of(exchange.user), exchange.stream
+        scope, stream = self.chats.scope_of(exchange.user), exchange.stream
         stream.headers[OWNER_HEADER] = owner = scope[-16:]
         compute = partial(off_loop_if_large, exchange.body)
         value = await compute(lambda: load_json(exchange.body, self._limits))
@@ -46,7 +45,7 @@ class StoredChats:
 
         if body.get("op") is None:
             posted = await compute(lambda: asked.parse_turn(value, self._limits))
-            key = ChatKey(scope, posted.id)
+            key = self.chats.key_of(exchange.user, posted.id)
             answering = self.chats.turns.answering(
                 key, posted, deps=exchange.deps, trace=exchange.trace, account=exchange.account, compute=compute
             )
@@ -63,7 +62,7 @@ class StoredChats:
             await stream.respond(await self.chats.list(scope, limit=operation.limit, cursor=operation.cursor))
             return
         exchange.trace.operation(body["op"], operation.id)
-        await self.chats.runs.wait_for_arriving_turn(key := ChatKey(scope, operation.id))
+        await self.chats.runs.wait_for_arriving_turn(key := self.chats.key_of(exchange.user, operation.id))
         if isinstance(operation, asked.FollowRun):
             await self._follow(key, operation.tab, exchange)
         else:
@@ -113,8 +112,6 @@ async def _send_reply(follower: Follower, exchange: Exchange) -> None:
                         await stream.refuse(frames)
                     else:
                         await stream.send(frames, last=is_last(frames[-1]))
-        except ShuttingDown as failure:
-            await stream.refuse(failure)
         except Failure as failure:
             exchange.trace.failed(failure)
             await stream.refuse(failure)

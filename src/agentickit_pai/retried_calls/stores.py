@@ -47,8 +47,9 @@ class MemoryResults:
 
 
 class RedisResults:
-    def __init__(self, client: "Redis", seconds: int) -> None:
+    def __init__(self, client: "Redis", namespace: str, seconds: int) -> None:
         self._client = client
+        self._namespace = namespace
         self._seconds = seconds
         self._redis = OptionalRedis("a page's retry may run a server tool again")
 
@@ -65,8 +66,8 @@ class RedisResults:
         await self._redis.attempt(self._client.delete(self._key(turn)))
 
     def _key(self, turn: str) -> str:
-        return f"agentickit:results:{turn}"
+        return f"agentickit:results:{self._namespace}:{turn}"
 
 
-def open_results(redis: "Redis | None", *, seconds: int) -> ResultStore:
-    return MemoryResults(seconds) if redis is None else RedisResults(redis, seconds)
+def open_results(redis: "Redis | None", namespace: str, *, seconds: int) -> ResultStore:
+    return MemoryResults(seconds) if redis is None else RedisResults(redis, namespace, seconds)

@@ -2,6 +2,7 @@
 
 from .accounts import Account, Accounts
 from .budgets import Budgets
+from .counters import RedisCounters, Spent
 from .meter import Meter, Usage
 
-__all__ = ["Account", "Accounts", "Budgets", "Meter", "Usage"]
+__all__ = ["Account", "Accounts", "Budgets", "Meter", "RedisCounters", "Spent", "Usage"]

@@ -1,14 +1,12 @@
-"""Each user's spending for the day and runs in progress: in this process, and in Redis for all workers."""
+"""Each user's spending for the day and runs in progress: in this process, and where all workers share them."""
 
-import asyncio
 import math
 import threading
 import time
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
-from hashlib import sha256
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from ..redis_client import OptionalRedis
 from ..timings import Timings
@@ -24,6 +22,9 @@ class Spent:
     tokens: int = 0
     dollars: float = 0
 
+    def __add__(self, more: "Spent") -> "Spent":
+        return Spent(self.tokens + more.tokens, self.dollars + more.dollars)
+
 
 class MemoryCounters:
     def __init__(self) -> None:
@@ -32,24 +33,37 @@ class MemoryCounters:
         self._runs = Counter[str]()
         self._lock = threading.Lock()
 
-    def add(self, user: str, day: date, more: Spent) -> Spent:
+    def add(self, scope: str, day: date, more: Spent) -> Spent:
         with self._lock:
             if day > self._day:
                 self._day, self._spent = day, {}
-            before = self._spent.get(user, Spent())
-            self._spent[user] = total = Spent(before.tokens + more.tokens, before.dollars + more.dollars)
+            self._spent[scope] = total = self._spent.get(scope, Spent()) + more
         return total
 
-    def start_run(self, user: str, most: int) -> bool:
+    def start_run(self, scope: str, most: int) -> bool:
         with self._lock:
-            if self._runs[user] >= most:
+            if self._runs[scope] >= most:
                 return False
-            self._runs[user] += 1
+            self._runs[scope] += 1
         return True
 
-    def end_run(self, user: str) -> None:
+    def end_run(self, scope: str) -> None:
         with self._lock:
-            self._runs -= Counter([user])
+            self._runs -= Counter([scope])
+
+
+class SharedCounters(Protocol):
+    """While their server is down they count nothing, and raise nothing."""
+
+    async def add(self, scope: str, day: date, more: Spent) -> Spent:
+        """Returns the day's total."""
+        ...
+
+    async def hold_run(self, scope: str, run_id: str) -> int:
+        """Starts or renews a run, which lapses after one lease. Returns how many the user has."""
+        ...
+
+    async def end_run(self, scope: str, run_id: str) -> None: ...
 
 
 class RedisCounters:
@@ -58,18 +72,17 @@ class RedisCounters:
         self._timings = timings
         self._redis = OptionalRedis("each worker counts budgets by itself")
 
-    async def add(self, user: str, day: date, more: Spent) -> Spent | None:
-        key = _key(f"spent:{day}", user)
+    async def add(self, scope: str, day: date, more: Spent) -> Spent:
+        key = f"agentickit:spent:{day}:{scope}"
         pipeline = self._client.pipeline()
         pipeline.hincrby(key, "tokens", more.tokens)
         pipeline.hincrbyfloat(key, "dollars", more.dollars)
         pipeline.expire(key, _TWO_DAYS)
         replies = await self._redis.attempt(pipeline.execute())
-        return Spent(int(replies[0]), float(replies[1])) if replies else None
+        return Spent(int(replies[0]), float(replies[1])) if replies else Spent()
 
-    async def hold_run(self, user: str, run_id: str) -> int:
-        """Starts or renews it. Returns how many runs the user has, or 0 if Redis is down."""
-        key, now = _key("runs", user), time.time()
+    async def hold_run(self, scope: str, run_id: str) -> int:
+        key, now = _runs_key(scope), time.time()
         pipeline = self._client.pipeline()
         pipeline.zremrangebyscore(key, 0, now - self._timings.lease)
         pipeline.zadd(key, {run_id: now})
@@ -78,15 +91,9 @@ class RedisCounters:
         replies = await self._redis.attempt(pipeline.execute())
         return int(replies[-1]) if replies else 0
 
-    async def keep_run(self, user: str, run_id: str) -> None:
-        """Renews it until this is cancelled. The run of a worker that was killed lapses, and no longer counts."""
-        while True:
-            await asyncio.sleep(self._timings.lease_renewal)
-            await self.hold_run(user, run_id)
-
-    async def end_run(self, user: str, run_id: str) -> None:
-        await self._redis.attempt(self._client.zrem(_key("runs", user), run_id))
+    async def end_run(self, scope: str, run_id: str) -> None:
+        await self._redis.attempt(self._client.zrem(_runs_key(scope), run_id))
 
 
-def _key(kind: str, user: str) -> str:
-    return f"agentickit:{kind}:{sha256(user.encode(errors='surrogatepass')).hexdigest()}"
+def _runs_key(scope: str) -> str:
+    return f"agentickit:runs:{scope}"

@@ -55,7 +55,8 @@ def _first_missing(shown: Sequence[Json], parts: Sequence[Json]) -> tuple[int, i
     for had, part in zip(shown[rest:], parts[index:], strict=False):
         if had["type"] != part["type"]:
             break
-        if had["type"] == "text" and had["text"] != part["text"]:
+        # The page is ahead of the store where a worker died in mid-text.
+        if had["type"] == "text" and not had["text"].startswith(part["text"]):
             return index, len(had["text"]) if part["text"].startswith(had["text"]) else 0
         index += 1
     return index, 0
