@@ -64,7 +64,8 @@ def test_its_own_options_and_the_makers_go_in_provider_options(model, entry, sen
 def test_an_option_that_only_the_responses_api_has_is_passed_on(sent):
     body = sent("openai/gpt-6-luna", {"openai": {"reasoningEffort": "low", "reasoningSummary": "auto"}})
 
-    assert (body["reasoning_effort"], body["providerOptions"]["openai"]) == ("low", {"reasoningSummary": "auto"})
+    assert body["reasoning_effort"] == "low"
+    assert body["providerOptions"]["openai"] == {"reasoningSummary": "auto", "store": False}
 
 
 def test_it_is_asked_to_cache_beside_the_agents_own_extra_body(sent):

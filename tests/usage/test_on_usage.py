@@ -4,7 +4,10 @@ import asyncio
 
 import pytest
 from pydantic_ai import Agent, ModelResponse, RunContext, TextPart
+from pydantic_ai.models.fallback import FallbackModel
 from pydantic_ai.models.function import FunctionModel
+from pydantic_ai.models.openai import OpenAIChatModel
+from pydantic_ai.providers.openai import OpenAIProvider
 from pydantic_ai.usage import RequestUsage
 
 from agentickit_pai import Limits
@@ -126,3 +129,71 @@ def test_stopping_a_reply_before_the_gateway_reports_its_cost_does_not_make_it_f
     until(lambda: used)
 
     assert (used[0]["cost"], used[0]["estimated"]) == (pytest.approx(500 * dollars_per_million / 1e6, rel=0.1), True)
+
+
+@pytest.fixture
+def routers(provider, monkeypatch):
+    for variable in ("AI_GATEWAY_API_KEY", "VERCEL_AI_GATEWAY_API_KEY", "OPENROUTER_API_KEY"):
+        monkeypatch.setenv(variable, "key")
+
+
+def costing(*parts, **usage):
+    answer = Answer(*parts)
+    answer.usage = usage
+    return answer
+
+
+ROUTED = {
+    "gateway": lambda: "acme/new-model",
+    "gateway, ordinary": lambda: "vercel:acme/new-model",
+    "gateway, in a fallback": lambda: FallbackModel("vercel:acme/new-model", "test"),
+    "openrouter": lambda: "openrouter/acme/new-model",
+    "openrouter, as openai": lambda: OpenAIChatModel(
+        "acme/new-model", provider=OpenAIProvider(base_url="https://openrouter.ai/api/v1", api_key="key")
+    ),
+}
+
+
+@pytest.mark.parametrize("way", ROUTED)
+def test_the_cost_that_a_router_reports_counts(provider, endpoint, used, routers, way):
+    with_own_key = {"is_byok": True, "cost": 0.01, "cost_details": {"upstream_inference_cost": 0.2}}
+    provider.will(costing(Call("look"), cost=0.5, cost_details={"upstream_inference_cost": 0.5}))
+    provider.answers.append(costing("Fine.", **with_own_key))
+    agent = Agent()
+    agent.tool_plain(lambda: "Seen.", name="look")
+
+    assert text_of(post(endpoint(model=ROUTED[way](), agent=agent, on_usage=used.append))) == "Fine."
+    assert (used[0]["cost"], used[0]["estimated"]) == (pytest.approx(0.71), False)
+
+
+LISTED = (30 * 1 + 7 * 5) / 1e6
+
+
+@pytest.mark.parametrize(
+    ("model", "usage", "cost"),
+    [
+        ("anthropic/claude-haiku-4.5", {"cost": 0.5}, 0.5),
+        ("anthropic/claude-haiku-4.5", {"cost": 0}, 0),
+        ("anthropic/claude-haiku-4.5", {"cost": 0, "is_byok": True, "market_cost": 0.3}, 0.3),
+        ("anthropic/claude-haiku-4.5", {"cost": 0, "is_byok": True}, LISTED),
+        ("anthropic/claude-haiku-4.5", {"cost": -1}, LISTED),
+        ("anthropic/claude-haiku-4.5", {"cost": {"total": 1}}, LISTED),
+        ("anthropic/claude-haiku-4.5", {}, LISTED),
+        ("acme/new-model", {}, None),
+    ],
+)
+def test_the_makers_price_counts_only_if_the_gateway_gives_no_usable_cost(
+    provider, endpoint, used, routers, model, usage, cost
+):
+    provider.will(costing("Fine.", **usage))
+
+    assert text_of(post(endpoint(model=model, on_usage=used.append))) == "Fine."
+    assert used[0]["cost"] == pytest.approx(cost)
+
+
+def test_the_cost_that_the_gateway_reports_for_a_summary_counts(llm, talk, used, routers):
+    llm.summaries = [costing("Notes.", cost=0.5)]
+
+    talk(model="acme/new-model", limits=Limits(context_tokens=1_500), on_usage=used.append).until_summarized()
+
+    assert used[-1]["cost"] == 0.5

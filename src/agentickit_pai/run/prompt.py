@@ -10,6 +10,7 @@ from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering
 from pydantic_ai.models import Model, ModelRequestContext, ModelRequestParameters, StreamedResponse
 from pydantic_ai.models.wrapper import WrapperModel
 
+from ..models.adapted import adapted
 from ..models.choice import unwrap
 from ..models.defaults import with_defaults
 from ..models.ollama import is_ollama
@@ -97,7 +98,7 @@ class _PromptedModel(WrapperModel):
         run_context: RunContext[Any] | None = None,
     ) -> AsyncGenerator[StreamedResponse]:
         prompt = self._prompt
-        opening = self.wrapped.request_stream(messages, model_settings, model_request_parameters, run_context)
+        opening = adapted(self.wrapped).request_stream(messages, model_settings, model_request_parameters, run_context)
         async with prompt.meter.stream(opening, self, prompt.window.count_sent) as stream:
             yield stream
         prompt.copilot.cut_prompts.check(unwrap(self), stream.usage.input_tokens, prompt.window.count_sent)
