@@ -45,8 +45,8 @@ def create_app(model: str | Model | None = None, file: Path = DATABASE) -> FastA
         database.share(ctx.deps, Member(email=email, can_edit=can_edit))
         return f"The list is shared with {email}, who can {'edit' if can_edit else 'only view'} it."
 
-    # A tail shows its readers all that it is given, so each visitor has their own.
-    tails: defaultdict[str, LiveTail] = defaultdict(LiveTail)
+    # A tail shows its readers all that it is given, so each visitor has their own. `read_log` picks it by their cookie.
+    tails: defaultdict[str, LiveTail] = defaultdict(lambda: LiveTail(allow=lambda _: True))
 
     async def read_log(scope: Scope, receive: Receive, send: Send) -> None:
         await tails[visitor(Request(scope))](scope, receive, send)

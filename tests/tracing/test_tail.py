@@ -19,7 +19,7 @@ from starlette.applications import Starlette
 from agentickit_pai import LiveTail
 from tests.tracing.chat import handler_for
 
-tail = LiveTail()
+tail = LiveTail(allow=lambda request: True)
 app = Starlette()
 app.add_route("/pilot", handler_for("Hello.", on_log_event=tail.publish))
 app.add_route("/log", tail)
@@ -81,7 +81,7 @@ def test_a_reader_follows_a_request_live_and_does_not_stop_ctrl_c():
 
 
 def test_a_new_reader_gets_the_last_500_events_and_one_that_returns_gets_what_it_missed():
-    tail = LiveTail()
+    tail = LiveTail(allow=lambda request: True)
     for n in range(510):
         tail.publish({"n": n})
     _, first = read(tail, 3)
@@ -90,22 +90,12 @@ def test_a_new_reader_gets_the_last_500_events_and_one_that_returns_gets_what_it
     assert read(tail, 3, last_event_id="from before a restart")[1] == first
 
 
-@pytest.mark.parametrize(
-    ("reader", "status"),
-    [
-        ({}, 200),
-        ({"client": "::1", "host": "[::1]:8000"}, 200),
-        ({"client": "::ffff:127.0.0.1", "host": "127.0.0.1"}, 200),
-        ({"client": "192.0.2.7"}, 403),
-        ({"client": None}, 403),
-        ({"host": "rebound.example"}, 403),
-        ({"host": "[oops"}, 403),
-        ({"x_forwarded_for": "192.0.2.7"}, 403),
-        ({"method": "POST"}, 405),
-    ],
-)
-def test_by_default_only_this_machine_may_read(reader, status):
-    assert read(LiveTail(), **reader)[0] == status
+def test_by_default_nobody_may_read_since_a_proxy_makes_everyone_look_local():
+    assert read(LiveTail(), client="127.0.0.1", host="127.0.0.1:8000")[0] == 403
+
+
+def test_the_tail_is_only_read():
+    assert read(LiveTail(allow=lambda request: True), method="POST")[0] == 405
 
 
 def is_staff(request):
@@ -117,7 +107,7 @@ async def is_staff_async(request):
 
 
 @pytest.mark.parametrize("allow", [is_staff, is_staff_async])
-def test_allow_takes_the_place_of_the_default(allow):
+def test_allow_says_who_may_read(allow):
     assert read(LiveTail(allow=allow), client="192.0.2.7", cookie="role=staff")[0] == 200
     assert read(LiveTail(allow=allow))[0] == 403
 

@@ -8,7 +8,6 @@ import threading
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import suppress
-from ipaddress import ip_address
 from typing import Any
 
 import anyio
@@ -22,16 +21,14 @@ from .. import options
 from ..routable import Routable
 
 _KEPT_EVENTS = 500
-_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-real-ip")
-_LOCAL_ONLY = "The live tail is open only to the server's own machine. To let others read it, pass LiveTail(allow=...)."
+_CLOSED = "Nobody may read the live tail until the app says who. Pass LiveTail(allow=...), a function of the request."
 
 
 class LiveTail(Routable):
     """An ASGI app that streams the log: pass its `publish` as `on_log_event`, and mount it.
 
     Args:
-        allow: Says whether a request may read every user's chats. It may be async. By default, only one that comes
-            straight from this machine may.
+        allow: Says whether a request may read every user's chats. It may be async. Without it, none may.
     """
 
     def __init__(self, *, allow: Callable[[Request], bool | Awaitable[bool]] | None = None) -> None:
@@ -64,7 +61,7 @@ class LiveTail(Routable):
         if request.method != "GET":
             return PlainTextResponse("Read the live tail with GET.", 405, {"allow": "GET"})
         if not await self._admits(request):
-            return PlainTextResponse("You may not read the live tail." if self._allow else _LOCAL_ONLY, 403)
+            return PlainTextResponse("You may not read the live tail." if self._allow else _CLOSED, 403)
         # This response ends by itself when uvicorn is told to exit, which would otherwise wait for it for ever.
         stopping = anyio.Event()
         events = self._follow(request.headers.get("last-event-id"), stopping)
@@ -72,7 +69,8 @@ class LiveTail(Routable):
 
     async def _admits(self, request: Request) -> bool:
         if self._allow is None:
-            return _is_local(request)
+            # Behind a proxy, anyone's request can look like one from this machine.
+            return False
         verdict = await run_in_threadpool(self._allow, request)
         return bool(await verdict if inspect.isawaitable(verdict) else verdict)
 
@@ -99,21 +97,3 @@ class LiveTail(Routable):
             ending.cancel()
             with self._lock:
                 del self._readers[news]
-
-
-def _is_local(request: Request) -> bool:
-    # The host's name counts too, since any site can point a name of its own at 127.0.0.1.
-    return (
-        request.client is not None
-        and _is_loopback(request.client.host)
-        and _is_loopback(request.url.hostname or "")
-        and not any(header in request.headers for header in _PROXY_HEADERS)
-    )
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        address = ip_address(host)
-    except ValueError:
-        return host == "localhost"
-    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
