@@ -2,6 +2,7 @@
 
 requests, span_recorder, answers ─► spans ─► the app's tracer
                                       └────► events ─► queues ─► console, file, on_log_event
+pydantic-ai's spans ─► redacting ─► the app's tracer
 """
 
 from .requests import RequestTrace

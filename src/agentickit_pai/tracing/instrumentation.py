@@ -98,7 +98,7 @@ class _Standby(Instrumentation):
         return CapabilityOrdering(position="outermost", wraps=[Instrumentation, WrapperCapability])
 
     async def wrap_run(self, ctx: RunContext[Any], *, handler: WrapRunHandler) -> AgentRunResult[Any]:
-        if ctx.tracer is self.settings.tracer:
+        if ctx.tracer == self.settings.tracer:
             return await super().wrap_run(ctx, handler=handler)
         self.settings = InstrumentationSettings(
             tracer_provider=trace.NoOpTracerProvider(),

@@ -13,6 +13,7 @@ from pydantic_ai.capabilities import AbstractCapability
 
 from ..errors import explain, root_cause
 from ..ratings import Rating
+from ..redaction import Redactor
 from ..run.events import (
     CutShort,
     Failed,
@@ -27,10 +28,10 @@ from ..run.events import (
 from ..usage import Meter
 from ..wire import PageRequest
 from ..wire.messages import File
+from . import excerpts
 from .answers import record_answers
 from .instrumentation import Choice
 from .ratings import record_rating
-from .redaction import Redactor
 from .span_recorder import SpanRecorder
 from .spans import Span, SpanWriter, Watcher
 from .transcript import indented
@@ -87,7 +88,7 @@ class RequestTrace:
 
     def _keep_stack(self, error: BaseException, what: str) -> None:
         # Not as `exc_info`, since a provider's error may quote its key.
-        logger.error("%s %s.\n%s", what, self.request_id, indented(self._redactor.stack(error), "  "))
+        logger.error("%s %s.\n%s", what, self.request_id, indented(excerpts.stack(self._redactor, error), "  "))
 
 
 class RecordedRequest(RequestTrace):
@@ -129,7 +130,7 @@ class RecordedRequest(RequestTrace):
     def signed_in(self, user: str, meter: Meter) -> None:
         self._meter = meter
         if user:
-            self._identify(user=self._redactor.text(user, _LONGEST_ID))
+            self._identify(user=excerpts.text(self._redactor, user, _LONGEST_ID))
 
     def received(self, page: PageRequest, skills: Sequence[str]) -> None:
         # The span starts only now, back-dated, because its parent and its links are in the body.
@@ -140,6 +141,8 @@ class RecordedRequest(RequestTrace):
         parent = signer and signer.verify(earlier.signed_first)
         # Moved into the turn's trace, the span would otherwise lose the HTTP request that it belongs to.
         links = [earlier.previous, trace.get_current_span().get_span_context() if parent else None]
+        # The model may repeat a secret that it reads in page state, without its name.
+        excerpts.value(self._redactor, {name: entry.value for name, entry in page.state.items()})
         in_play = {"tools": list(page.tools), "skills": list(skills), "state": list(page.state)}
         self._span = span = self._writer.start(
             _NAME,
@@ -205,7 +208,7 @@ class RecordedRequest(RequestTrace):
             self._record_error(error, failure.message if failure.kind == "provider" else "The request failed.")
         else:
             self._outcome = "refused"
-            stack = self._redactor.stack(error, with_messages=self._writer.has_content)
+            stack = excerpts.stack(self._redactor, error, with_messages=self._writer.has_content)
             self._opened().add_event("refused", {"status": failure.status, "reason": failure.message, "stack": stack})
         super().failed(error)
 
@@ -223,7 +226,7 @@ class RecordedRequest(RequestTrace):
         self._writer.identity = {**self._writer.identity, **fields}
 
     def _chat_field(self, chat_id: str | None) -> dict[str, str]:
-        return {"chat_id": self._redactor.text(chat_id, _LONGEST_ID)} if chat_id else {}
+        return {"chat_id": excerpts.text(self._redactor, chat_id, _LONGEST_ID)} if chat_id else {}
 
     def _flush(self) -> None:
         """What the request brought waits until it is known whether its content may be recorded."""
@@ -237,7 +240,7 @@ class RecordedRequest(RequestTrace):
 
     def _record_error(self, error: BaseException, reason: str) -> None:
         cause = root_cause(error)
-        stack = self._redactor.stack(error, with_messages=self._writer.has_content)
+        stack = excerpts.stack(self._redactor, error, with_messages=self._writer.has_content)
         fields = {"reason": reason, "error_type": type(cause).__name__, "error_message": str(cause), "stack": stack}
         self._opened().add_event("exception", fields)
 

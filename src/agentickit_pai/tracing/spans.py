@@ -9,7 +9,9 @@ from typing import Any, Literal
 from opentelemetry import trace
 from opentelemetry.util.types import AttributeValue
 
-from .redaction import Redactor
+from ..redaction import Redactor
+from . import excerpts
+from .scrubbing import OwnAttribute
 
 Fields = Mapping[str, Any]
 Moment = Literal[
@@ -85,7 +87,7 @@ class SpanWriter:
 
     def admit(self, fields: Fields) -> dict[str, Any]:
         return {
-            name: value if name == "stack" else self.redactor.value(value)
+            name: value if name == "stack" else excerpts.value(self.redactor, value)
             for name, value in fields.items()
             if value is not None and (self.has_content or name not in _CONTENT)
         }
@@ -129,7 +131,7 @@ def _attributes(fields: Fields) -> dict[str, AttributeValue]:
 
 
 def _name(field: str) -> str:
-    return _CONVENTIONAL.get(field) or f"pilot.{field}"
+    return OwnAttribute(_CONVENTIONAL.get(field) or f"pilot.{field}")
 
 
 def _is_nested(value: object) -> bool:

@@ -12,12 +12,13 @@ from pydantic_ai import Agent
 from pydantic_ai.models import Model
 
 from .. import shutdown
-from . import sinks
+from ..redaction import Redactor, keys_in_environment
+from . import redacting, sinks
 from .events import Event, event_of
 from .instrumentation import AppTracing, layers
 from .queues import SinkQueue, are_empty, drain
-from .redaction import Redactor
 from .requests import RecordedRequest, RequestTrace
+from .scrubbing import spare_own_attributes
 from .spans import Fields, Moment
 from .turns import TraceSigner
 
@@ -39,7 +40,8 @@ class Tracing:
         self._app = AppTracing(agent, model)
         self._debug = debug
         keys = [getattr(getattr(layer, "client", None), "api_key", None) for layer in layers(model)]
-        self._redactor = Redactor([secret, *keys])
+        self._keys = [secret, *keys, *keys_in_environment()]
+        redacting.install()
         key = secret or os.environ.get("AGENTICKIT_SECRET") or secrets.token_bytes(32)
         self._signer = TraceSigner(key)
         self._one_trace_per_turn = one_trace_per_turn
@@ -54,11 +56,13 @@ class Tracing:
 
     @contextmanager
     def request(self) -> Generator[RequestTrace]:
-        choice = self._app.choice()
+        choice, redactor = self._app.choice(), Redactor(self._keys)
+        if choice.tracer:
+            spare_own_attributes()
         if choice.tracer or self._queues:
             watcher = self._log if self._queues else None
             trace = RecordedRequest(
-                self._redactor,
+                redactor,
                 choice,
                 watcher,
                 self._signer,
@@ -66,9 +70,10 @@ class Tracing:
                 prints_stacks=self._debug,
             )
         else:
-            trace = RequestTrace(self._redactor)
+            trace = RequestTrace(redactor)
         try:
-            yield trace
+            with redacting.using(redactor):
+                yield trace
         except asyncio.CancelledError:
             trace.stopped()
             raise

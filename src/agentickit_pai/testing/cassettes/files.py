@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from . import FORMAT_KEY
 from .exchanges import Cassette, Exchange
-from .summary import summarise
+from .streams import summarise
 
 _VERSION = 1
 _CASSETTE = TypeAdapter(Cassette)

@@ -9,6 +9,7 @@ from typing import Any, cast
 from .conversations import Conversation, lines_in
 from .differences import difference
 from .exchanges import Exchange, Request
+from .stand_ins import SECRET
 
 # pydantic-ai makes one up for each call that the provider gave no id.
 _MADE_UP_ID = re.compile(r"pyd_ai_[0-9a-f]{32}")
@@ -110,8 +111,27 @@ def _target(request: Request) -> tuple[str, str]:
 
 
 def _is_same(one: object, other: object) -> bool:
-    """To Python, `True` equals `1`."""
-    return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
+    match one, other:
+        case dict(), dict():
+            these, those = cast(dict[str, object], one), cast(dict[str, object], other)
+            return these.keys() == those.keys() and all(_is_same(these[key], those[key]) for key in these)
+        case list(), list():
+            these, those = cast(list[object], one), cast(list[object], other)
+            return len(these) == len(those) and all(map(_is_same, these, those))
+        case str(), str():
+            return one == other or _stands_for(one, other) or _stands_for(other, one)
+        case _:
+            # To Python, `True` equals `1`.
+            return json.dumps(one) == json.dumps(other)
+
+
+def _stands_for(hidden: str, text: str) -> bool:
+    """A recording hides a secret in every request, but a replay knows it only once a request has named it."""
+    if SECRET not in hidden:
+        return False
+    first, *middle, last = map(re.escape, hidden.split(SECRET))
+    secret = f"(?:{SECRET}|(?:(?!{SECRET}).)+?)"
+    return bool(re.fullmatch(first + "".join(f"(?>{secret}{part})" for part in middle) + secret + last, text))
 
 
 def _canonical(value: Any, mask: Callable[[str], str]) -> Any:

@@ -13,7 +13,16 @@ from . import files
 from .differences import difference
 from .exchanges import Cassette, Request, Response
 from .matching import Comparison, Matcher
-from .privacy import Received, Sent, Traffic, clean_cassette, clean_request, stand_ins_for
+from .privacy import (
+    Received,
+    Sent,
+    Traffic,
+    clean_cassette,
+    clean_request,
+    is_to_a_model,
+    stand_ins_for,
+    with_clean_requests,
+)
 from .stand_ins import HOST, SECRET
 from .versions import changes_since, versions_behind
 
@@ -36,7 +45,7 @@ class OpenCassette:
     ) -> None:
         self._path = path
         self._is_loaded = mode not in ("all", "rewrite") and path.exists()
-        self.recorded = files.read(path) if self._is_loaded else Cassette({}, [])
+        self.recorded = with_clean_requests(files.read(path)) if self._is_loaded else Cassette({}, [])
         self.may_record = mode != "none" and not (mode == "once" and self._is_loaded)
         self.in_teardown = False
         self.problem: str | None = None
@@ -139,7 +148,10 @@ class OpenCassette:
 
 
 def _uses_a_stand_in(sent: Sent) -> bool:
-    return urlsplit(sent.url).hostname == HOST or any(SECRET in text for text in (sent.url, *sent.headers.values()))
+    if urlsplit(sent.url).hostname == HOST or any(SECRET in text for text in (sent.url, *sent.headers.values())):
+        return True
+    # A prompt may quote a replayed result, which signs in nowhere.
+    return SECRET.encode() in sent.body and not is_to_a_model(sent)
 
 
 def _title(request: Request) -> str:
