@@ -13,6 +13,7 @@ from pydantic_ai import Agent, InstrumentationSettings, ModelHTTPError, ModelRes
 from pydantic_ai.models.function import FunctionModel
 
 from agentickit_pai import create_pilot_handler
+from agentickit_pai.testing import Page
 
 from .chat import Chat, call, handler_for, scripted
 from .test_spans import a_capability, a_capability_function, every_agent, everything_in, finished, one_agent
@@ -68,6 +69,14 @@ def test_the_model_and_the_tools_get_what_the_spans_do_not(exporter):
     assert all(text in seen[1] for text in ('"password":"HUNTER"', "HUNTER-renewed", "x-api-key: HUNTER1"))
     (tool,) = finished(exporter, "execute_tool")
     assert json.loads(tool.attributes["gen_ai.tool.call.result"]) == {"user": "ann", "botToken": "[redacted]"}
+    assert "HUNTER" not in everything_in(exporter)
+
+
+def test_a_stored_chats_run_is_redacted(exporter, tmp_path):
+    page = Page(handler_for("Hi.", chats=f"sqlite:///{tmp_path}/chats.db", user=lambda _: "ann"), chats=True)
+    page.state("profile", STATE["profile"]["value"], description="The user")
+    page.send("Hello")
+    assert "Ann" in finished(exporter, "chat")[0].to_json()
     assert "HUNTER" not in everything_in(exporter)
 
 

@@ -17,7 +17,7 @@ from .stand_ins import HOST, SECRET
 from .streams import hide_in_stream
 
 # No header is kept, so this only says whose values to look for elsewhere. It takes in account ids too.
-_PRIVATE_HEADER = re.compile(r"^(?!.*rate-?limit).*(auth|key|organization|project|account)")
+_PRIVATE_HEADER = re.compile(r"^(?!.*rate-?limit).*(auth|key|secret|token-|organization|project|account)")
 # Vertex AI, Cloudflare and some gateways put the account in the path.
 _ACCOUNT_IN_PATH = re.compile(r"(?<=/projects/)[^/]+|(?<=/accounts/)[^/]+|(?<=/)[0-9a-f]{32}(?=/)")
 # Providers' errors quote the account.
