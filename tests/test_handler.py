@@ -131,6 +131,20 @@ def test_a_crash_in_deps_leaks_nothing(endpoint):
     assert "db-password" not in response.text
 
 
+def test_a_deps_function_that_reads_the_body_is_held_to_its_limit(provider, endpoint):
+    sizes = []
+
+    async def deps(request):
+        sizes.append(len(await request.body()))
+
+    provider.will("Hello.")
+    url = endpoint(deps=deps, limits=Limits(body_bytes=1_000))
+
+    assert text_of(post(url)) == "Hello."
+    assert send(url, iter([b" " * 2_000])).status_code == 413
+    assert len(sizes) == 1
+
+
 def test_only_an_allowed_origin_gets_cors_headers(provider, endpoint):
     provider.will("Hello.")
     url, ours = endpoint(allowed_origins=["https://app.example"]), {"origin": "https://app.example"}

@@ -1,16 +1,17 @@
-"""The code in docs/hosts.md, where each block begins with the name of its file."""
+"""The code in docs/hosts.md and docs/handler.md, where a block begins with the name of its file."""
 
 import re
 import sys
 from pathlib import Path
 from types import ModuleType
 
-_MANUAL = Path(__file__).parents[2] / "docs/hosts.md"
+_PAGES = [Path(__file__).parents[2] / "docs" / name for name in ("hosts.md", "handler.md")]
 
 
 def load(file, monkeypatch):
     """Imports a block, for the length of a test."""
-    [code] = re.findall(rf"^```python\n(# {re.escape(file)}\n.*?)^```", _MANUAL.read_text("utf-8"), re.S | re.M)
+    manual = "".join(page.read_text("utf-8") for page in _PAGES)
+    [code] = re.findall(rf"^```python\n(# {re.escape(file)}\n.*?)^```", manual, re.S | re.M)
     module = ModuleType(file.removesuffix(".py").replace("/", "."))
     monkeypatch.setenv("ANTHROPIC_API_KEY", "synthetic")
     monkeypatch.setitem(sys.modules, module.__name__, module)

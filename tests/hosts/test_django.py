@@ -1,5 +1,6 @@
 """The manual's Django view, under uvicorn and behind Django's usual middleware."""
 
+import asyncio
 import json
 import subprocess
 import sys
@@ -9,15 +10,17 @@ from http.client import HTTPConnection
 
 import httpx2
 import pytest
+from asgiref.sync import sync_to_async
 from django.contrib.auth import get_user_model
 from django.core.asgi import get_asgi_application
 from django.core.management import call_command
-from django.db import connections
+from django.db import connections, transaction
 from django.db.backends.signals import connection_created
 from django.http import HttpResponse
 from django.test import Client, override_settings
 from django.urls import clear_url_caches
 from django.utils import translation
+from fastapi import Depends, Response
 from pydantic_ai import RunContext
 from pydantic_ai.conversation_store import InMemoryConversationStore
 
@@ -81,6 +84,23 @@ def configure(urls, handler):
         urls.pilot = handler(agent=urls.agent, user=urls.user_id, **options)
 
     return configure
+
+
+@pytest.fixture
+def opened(ada):
+    """Every database connection that is opened from now on, by any thread."""
+    opened = []
+
+    def note(connection, **_):
+        opened.append(connection)
+
+    connection_created.connect(note)
+    yield opened
+    connection_created.disconnect(note)
+
+
+def still_open(opened):
+    return sum(each.connection is not None for each in set(opened))
 
 
 @contextmanager
@@ -170,12 +190,7 @@ def test_a_stored_run_is_followed_by_get_and_stopped(provider, ada):
     until(lambda: provider.open_streams == 0)
 
 
-def test_no_connection_is_left_open_and_an_async_tool_has_the_requests_language(provider, urls, ada, users):
-    opened = []
-
-    def note(connection, **_):
-        opened.append(connection)
-
+def test_no_connection_is_left_open_and_an_async_tool_has_the_requests_language(provider, urls, ada, users, opened):
     @urls.agent.instructions
     def instructions():
         return f"There are {users.count()} users."
@@ -194,13 +209,105 @@ def test_no_connection_is_left_open_and_an_async_tool_has_the_requests_language(
 
     urls.urlpatterns[0].callback = in_french
     provider.will(Answer(Call("plain"), Call("awaited")), "Done.")
-    connection_created.connect(note)
 
     outputs = [frame["output"] for frame in frames(ada.post("Who am I?")) if "output" in frame]
 
     assert sorted(outputs) == ["ada", "ada fr"]
     assert len(opened) >= 4, "The request, the instructions, and each tool."
-    until(lambda: all(each.connection is None for each in opened))
+    until(lambda: not still_open(opened))
+
+
+@pytest.mark.parametrize("stall_at", [0, 2], ids=["before-the-first-word", "midway"])
+@pytest.mark.parametrize("chats", [None, InMemoryConversationStore], ids=["page", "server"])
+def test_a_slow_reply_holds_no_connection(chats, stall_at, provider, urls, ada, users, configure, opened):
+    @urls.agent.instructions
+    async def instructions():
+        return f"There are {await users.acount()} users."
+
+    @urls.agent.tool_plain
+    def plain():
+        return users.count()
+
+    configure(chats=chats and chats())
+    steps = [Answer(Call("plain"), Call("change_name", {"first_name": "A"}))] if stall_at else []
+    provider.will(*steps, slow := Answer("Slowly", " done.", stall_at=stall_at))
+
+    # Saving the session opens the request's connection again, after the view has returned.
+    with (
+        override_settings(SESSION_SAVE_EVERY_REQUEST=True),
+        ada.reading(ada.body("Hi"), "Slowly") if stall_at else leaving(ada),
+    ):
+        until(lambda: len(provider.received) > len(steps) and provider.open_streams == 1)
+        until(lambda: not still_open(opened), seconds=5)
+        assert (len(opened) >= 2, provider.open_streams) == (True, 1)
+    if chats:
+        slow.goes_on = True
+        ada.at_rest()
+
+
+def test_an_async_tool_keeps_its_connection_only_while_it_is_using_it(provider, urls, ada, users, opened):
+    users.get_or_create(username="bob")
+    connections.close_all()
+
+    @urls.agent.tool_plain
+    async def in_a_row():
+        await users.acount()
+        before = len(opened)
+        for _ in range(20):
+            await users.acount()
+        return len(opened) - before
+
+    @urls.agent.tool_plain
+    async def waiting():
+        await users.acount()
+        await asyncio.to_thread(until, lambda: not still_open(opened), 5)
+        return "released"
+
+    @urls.agent.tool_plain
+    async def iterating():
+        return [await asyncio.sleep(0.02, each.username) async for each in users.order_by("username").aiterator(1)]
+
+    @urls.agent.tool_plain
+    async def in_a_transaction():
+        atomic = transaction.atomic()
+        await sync_to_async(atomic.__enter__)()
+        await users.filter(username="ada").aupdate(first_name="Kept")
+        await asyncio.sleep(0.02)
+        await sync_to_async(atomic.__exit__)(None, None, None)
+        return "committed"
+
+    provider.will(Call("in_a_row"), Call("waiting"), Call("iterating"), Call("in_a_transaction"), "Done.")
+
+    outputs = [frame["output"] for frame in frames(ada.post("Go")) if "output" in frame]
+
+    assert outputs == [0, "released", ["ada", "bob"], "committed"]
+    assert users.get(username="ada").first_name == "Kept"
+
+
+def test_a_response_has_the_headers_that_it_has_without_django(provider, urls, ada, host, configure):
+    def with_cookies(response: Response):
+        response.set_cookie("first", "1")
+        response.set_cookie("second", "2")
+        response.headers.append("link", "</a>")
+        response.headers.append("link", "</b>")
+        return get_user_model()(pk=1)
+
+    def headers(visitor):
+        provider.will("Hello.")
+        visitor.headers["origin"] = "https://app.example"
+        responses = [visitor.post("Hi"), *map(visitor.op, ("follow", "list", "delete", "get"))]
+        # The stream's encoding is for GZipMiddleware, and the others differ from one request to the next.
+        skipped = ("content-encoding", "date", "x-request-id", "set-cookie")
+        kept = [{name: value for name, value in each.headers.items() if name not in skipped} for each in responses]
+        return [(each.status_code, dict(each.cookies)) for each in responses], kept
+
+    configure(deps=Depends(with_cookies), chats=InMemoryConversationStore(), allowed_origins=["https://app.example"])
+    urls.urlpatterns[0].callback = urls.pilot.respond
+    with override_settings(MIDDLEWARE=[]):
+        through_django = headers(Visitor(host(get_asgi_application())))
+
+    assert through_django == headers(Visitor(host(urls.pilot)))
+    assert through_django[0] == [(status, {"first": "1", "second": "2"}) for status in (200, 204, 200, 204, 404)]
 
 
 def test_a_deps_function_gets_djangos_request(provider, urls, ada, configure):

@@ -1,33 +1,56 @@
-"""The manual's tools that write through an `AsyncSession`."""
+"""The manual's apps that sign in and write through SQLAlchemy."""
 
 import asyncio
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
+from typing import Annotated
 
 import pytest
 import sqlalchemy
-from pydantic_ai import Agent, FunctionToolset
+from fastapi import APIRouter, Depends, FastAPI, Request
+from pydantic_ai import Agent, FunctionToolset, RunContext
+from pydantic_ai.conversation_store import InMemoryConversationStore
+from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import Session
 
+from tests.chats.visitor import Visitor
 from tests.support.providers import Answer, Call
-from tests.support.wire import frames, frames_in, post, user
+from tests.support.wire import frames, frames_in, post, text_of, user
 
 from . import recipes
 
+ADA = {"authorization": "Bearer ada"}
+
 
 @pytest.fixture
-def todos(provider, monkeypatch, tmp_path):
+def models(provider, monkeypatch, tmp_path):
+    models = recipes.load("models.py", monkeypatch)
+    engine = sqlalchemy.create_engine(f"sqlite:///{tmp_path}/todos.db", poolclass=sqlalchemy.NullPool)
+    models.Base.metadata.create_all(engine)
+    with Session(engine) as session, session.begin():
+        session.add(models.User(id=7, token="ada"))
+    return models
+
+
+@pytest.fixture
+def sync_app(models, monkeypatch, tmp_path):
+    monkeypatch.setenv("DATABASE_URL", f"sqlite:///{tmp_path}/todos.db")
+    project = recipes.load("sync_app.py", monkeypatch)
+    yield project
+    project.engine.dispose()
+
+
+@pytest.fixture
+def async_app(models, monkeypatch, tmp_path):
     monkeypatch.setenv("DATABASE_URL", f"sqlite+aiosqlite:///{tmp_path}/todos.db")
-    todos = recipes.load("todos.py", monkeypatch)
-    todos.Base.metadata.create_all(
-        sqlalchemy.create_engine(f"sqlite:///{tmp_path}/todos.db", poolclass=sqlalchemy.NullPool)
-    )
-    yield todos
-    asyncio.run(todos.engine.dispose())
+    project = recipes.load("async_app.py", monkeypatch)
+    yield project
+    asyncio.run(project.engine.dispose())
 
 
-@pytest.fixture(params=["own session", "request's session"])
-def app(request, todos, monkeypatch):
-    return todos.pilot if request.param == "own session" else recipes.load("main.py", monkeypatch).app
+@pytest.fixture(params=["sync_app", "async_app"])
+def project(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture
@@ -36,7 +59,7 @@ def committed(tmp_path):
 
     def committed():
         with closing(sqlite3.connect(tmp_path / "todos.db")) as connection:
-            return {text for (text,) in connection.execute("SELECT text FROM todos")}
+            return {text for (text,) in connection.execute("SELECT text FROM todos WHERE owner_id = 7")}
 
     return committed
 
@@ -45,7 +68,77 @@ def adding(*texts):
     return Answer(*(Call("add_todo", {"text": text}, id=f"{text}{index}") for index, text in enumerate(texts)))
 
 
-def test_each_parallel_write_is_committed_when_its_result_is_sent(provider, app, host, committed):
+def connections_during_slow_replies(count, url, engine, provider):
+    """Each reply has signed in and run a tool, and now waits for the model."""
+    answers, checked_out = [], []
+    with ExitStack() as replies:
+        for number in range(count):
+            answers.append(Answer("Slowly", " done.", stall_at=3))
+            provider.will(adding(f"todo{number}"), answers[-1])
+            ada = Visitor(url, chat=f"chat{number}")
+            ada.headers |= ADA
+            lines = replies.enter_context(ada.reading(ada.body("Add it", tools={}), "Slowly"))
+            replies.callback(list, lines)
+            replies.callback(setattr, answers[-1], "goes_on", True)
+            checked_out.append(engine.pool.checkedout())
+        assert provider.open_streams == count
+    return max(checked_out)
+
+
+def test_more_slow_replies_than_the_pool_has_connections_hold_none(provider, project, host, committed):
+    assert connections_during_slow_replies(16, host(project.app), project.engine, provider) == 0
+    assert len(committed()) == 16
+
+
+@pytest.mark.parametrize("chats", [None, InMemoryConversationStore], ids=["page", "server"])
+def test_a_reply_from_a_route_holds_no_connection(chats, provider, sync_app, handler, host, committed):
+    def audit(session: Annotated[Session, Depends(sync_app.get_session, scope="function")]):
+        session.execute(sqlalchemy.text("SELECT 1"))
+
+    deps, app = Depends(sync_app.current_user), FastAPI()
+    pilot = handler(agent=sync_app.agent, deps=deps, user=lambda user: user.id, chats=chats and chats())
+    router = APIRouter(prefix="/api", dependencies=[Depends(audit)])
+
+    @router.post("/pilot")
+    async def chat(request: Request):
+        return await pilot.respond(request)
+
+    app.include_router(router)
+
+    assert connections_during_slow_replies(2, host(app), sync_app.engine, provider) == 0
+    assert len(committed()) == 2
+
+
+@pytest.mark.parametrize("commits_early", [False, True])
+def test_a_user_whom_a_commit_expires_has_an_id(commits_early, provider, sync_app, models, endpoint):
+    def committing():
+        with Session(sync_app.engine) as session:
+            ada = session.get(models.User, 7)
+            if commits_early:
+                session.commit()
+            yield ada
+            session.commit()
+
+    provider.will("Hello.")
+    usage = []
+
+    url = endpoint(deps=Depends(committing), user=lambda user: user.id, on_usage=usage.append)
+
+    assert text_of(post(url)) == "Hello."
+    assert [each["user"] for each in usage] == ["7"]
+
+
+def test_a_token_that_is_missing_or_unknown_is_refused(provider, project, host):
+    url = host(project.app)
+
+    missing, unknown = post(url), post(url, headers={"authorization": "Bearer eve"})
+
+    assert (missing.status_code, missing.headers["www-authenticate"]) == (401, "Bearer")
+    assert (unknown.status_code, unknown.json()["error"]["message"]) == (401, "Sign in first.")
+    assert (provider.received, project.engine.pool.checkedout()) == ([], 0)
+
+
+def test_each_parallel_write_is_committed_when_its_result_is_sent(provider, project, host, committed):
     provider.will(adding("milk", "eggs", "tea", "rice"), "Done.")
     visible = {}
 
@@ -59,20 +152,41 @@ def test_each_parallel_write_is_committed_when_its_result_is_sent(provider, app,
                     visible[text] = text in await asyncio.to_thread(committed)
             await send(message)
 
-        await app(scope, receive, read_and_send)
+        await project.app(scope, receive, read_and_send)
 
-    post(host(reading_at_each_result), user("Add them"))
+    post(host(reading_at_each_result), user("Add them"), headers=ADA)
 
     assert visible == {"milk": True, "eggs": True, "tea": True, "rice": True}
 
 
-def test_a_write_that_fails_fails_alone(provider, app, host, committed):
+def test_a_write_that_fails_fails_alone(provider, project, host, committed):
     provider.will(adding("milk"), adding("milk", "eggs"), "Done.")
 
-    results = [frame["type"] for frame in frames(post(host(app))) if frame["type"].startswith("tool-output")]
+    reply = frames(post(host(project.app), headers=ADA))
 
+    results = [frame["type"] for frame in reply if frame["type"].startswith("tool-output")]
     assert sorted(results) == ["tool-output-available", "tool-output-available", "tool-output-error"]
     assert committed() == {"milk", "eggs"}
+
+
+def test_a_routes_own_session_stays_open_for_its_tools(provider, async_app, models, handler, host, committed):
+    agent, app = Agent(deps_type=AsyncSession), FastAPI()
+
+    @agent.tool(sequential=True)
+    async def add_todo(ctx: RunContext[AsyncSession], text: str):
+        async with ctx.deps as session:
+            session.add(models.Todo(owner_id=7, text=text))
+            await session.commit()
+
+    pilot = handler(agent=agent)
+
+    @app.post("/api/pilot")
+    async def chat(request: Request, session: Annotated[AsyncSession, Depends(async_app.get_session)]):
+        return await pilot.respond(request, deps=session)
+
+    provider.will(adding("milk", "eggs"), "Done.")
+
+    assert (text_of(post(host(app))), committed()) == ("Done.", {"milk", "eggs"})
 
 
 @pytest.mark.parametrize("requires_approval", [False, True], ids=["at-once", "approved"])

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from anyio.lowlevel import checkpoint_if_cancelled
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
+from starlette.types import Message
 
 from ..errors import Failure, Issue
 from ..limits import Limits
@@ -25,15 +27,28 @@ def check_headers(request: Request, limits: Limits) -> None:
         raise _too_large(limits)
 
 
-async def read_body(request: Request, limits: Limits) -> bytes:
-    chunks: list[bytes] = []
-    size = 0
-    async for chunk in request.stream():
-        size += len(chunk)
+def with_body_limit(request: Request, limits: Limits) -> Request:
+    """The same request, but whoever reads its body first, the app's sign-in included, is held to the limit."""
+    chunks, size, is_read = request.stream(), 0, False
+
+    async def receive() -> Message:
+        nonlocal size, is_read
+        # `is_disconnected` calls this already cancelled, and a read that is cut short would lose the body.
+        await checkpoint_if_cancelled()
+        if is_read:
+            return await request.receive()
+        chunk = await anext(chunks, None)
+        size, is_read = size + len(chunk or b""), chunk is None
         if size > limits.body_bytes:
             raise _too_large(limits)
-        chunks.append(chunk)
-    return b"".join(chunks)
+        return {"type": "http.request", "body": chunk or b"", "more_body": not is_read}
+
+    return Request(request.scope, receive)
+
+
+async def read_body(request: Request) -> bytes:
+    """A cassette learns what the user sent by wrapping this function."""
+    return await request.body()
 
 
 async def off_loop_if_large(body: bytes, work: Callable[[], _Result]) -> _Result:

@@ -4,26 +4,20 @@
 # pyright: reportMissingTypeStubs=false, reportUnknownMemberType=false
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Any
 
 import anyio
-from asgiref.sync import ThreadSensitiveContext, sync_to_async
-from django.db import connections
+from asgiref.sync import sync_to_async
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
-from pydantic_ai import Agent
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Scope
 
 from .. import shutdown
 from ..limits import Limits
-from ..threads import Threads, after_each_call
 from ..timings import Timings
-
-# For an agent's plain functions that are not tools, such as its instructions.
-_THREADS = Threads(40)
+from .django_connections import own_connections, release_connections
 
 # The event loop holds a task only weakly.
 _tasks: set[asyncio.Task[None]] = set()
@@ -33,19 +27,33 @@ async def respond(app: ASGIApp, request: Any, limits: Limits, timings: Timings) 
     call = _Call(app, request.scope, await sync_to_async(_load)(request, limits), timings)
     try:
         start = await call.next_message()
-        status, headers = start["status"], dict(Headers(raw=start["headers"]))
+        status, headers = start["status"], Headers(raw=start["headers"])
         if not headers.get("content-type", "").startswith("text/event-stream"):
-            return HttpResponse(b"".join([chunk async for chunk in call]), status=status, headers=headers)
+            return _with_only(headers, HttpResponse(b"".join([chunk async for chunk in call.chunks()]), status=status))
     except BaseException:
         call.close()
         raise
+    response = _with_only(headers, StreamingHttpResponse(call, status=status))
     # GZipMiddleware ignores no-transform, and passes over only a response that names its encoding.
-    return StreamingHttpResponse(call, status=status, headers={**headers, "content-encoding": "identity"})
+    response["content-encoding"] = "identity"
+    return response
+
+
+def _with_only(headers: Headers, response: HttpResponseBase) -> HttpResponseBase:
+    """Django labels every response as HTML, even an empty one, and keeps one value for each header."""
+    del response["content-type"]
+    for name, value in headers.items():
+        if name == "set-cookie":
+            response.cookies.load(value)
+        else:
+            response[name] = ", ".join(headers.getlist(name))
+    return response
 
 
 def _load(request: Any, limits: Limits) -> bytes:
     # `request.user` queries the database when it is first used, which Django forbids on the event loop.
     bool(getattr(request, "user", None))
+    release_connections()
     # `request.body` would apply Django's limit for forms, which one photo exceeds.
     return request.read(limits.body_bytes + 1)
 
@@ -77,6 +85,12 @@ class _Call:
             raise
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
+        # A middleware may have used the database since the view returned, to save the session for one.
+        await sync_to_async(release_connections)()
+        async for chunk in self.chunks():
+            yield chunk
+
+    async def chunks(self) -> AsyncIterator[bytes]:
         self._is_being_read = True
         while True:
             message = await self.next_message()
@@ -94,7 +108,7 @@ class _Call:
 
     async def _run(self, app: ASGIApp, scope: Scope) -> None:
         with self._outbox, self._inbox:
-            async with _own_connections():
+            async with own_connections():
                 await app(scope, self._receive, self._send)
 
     async def _wait(self) -> None:
@@ -113,17 +127,3 @@ class _Call:
                     await self._outbox.send(message)
         except TimeoutError:
             self._disconnect()
-
-
-@asynccontextmanager
-async def _own_connections() -> AsyncGenerator[None]:
-    """Django keeps a database connection for each thread, and takes the view's thread away before a run ends."""
-    after_each_call.set(connections.close_all)
-    orm_thread = ThreadPoolExecutor(1)
-    try:
-        async with ThreadSensitiveContext(executor=orm_thread):
-            with Agent.using_thread_executor(_THREADS):
-                yield
-    finally:
-        orm_thread.submit(connections.close_all)
-        orm_thread.shutdown(wait=False)

@@ -8,7 +8,7 @@ from typing import Any, Protocol, overload, runtime_checkable
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..chats.admin import Admin
 from ..errors import explain
@@ -18,9 +18,10 @@ from ..timings import Timings
 from ..tracing import Tracing
 from ..usage import Accounts
 from ..users import UserId
-from .body import check_headers, read_body
+from .body import check_headers, read_body, with_body_limit
 from .event_stream import EventStream
 from .exchange import Exchange
+from .host_response import Additions, HostRefusal, LateResponse
 from .page_chats import PageChats
 from .sign_in import NOT_GIVEN, SignIn
 from .stored_chats import OWNER_HEADER, StoredChats
@@ -77,7 +78,7 @@ class PilotHandler(Routable):
         """
         app = self._app_for(request, deps)
         if isinstance(request, Request):
-            return _Answer(app)
+            return LateResponse(app)
         if not isinstance(request, _DjangoRequest):
             kind = request.__class__
             raise TypeError(
@@ -122,7 +123,8 @@ class PilotHandler(Routable):
         return await self.respond(request)
 
     def _app_for(self, hosts_request: Any, deps: Any) -> ASGIApp:
-        app = partial(self._answer, hosts_request, deps)
+        additions = Additions()
+        app = partial(additions.around, partial(self._answer, hosts_request, deps, additions))
         if not self._origins:
             return app
         return CORSMiddleware(
@@ -134,22 +136,29 @@ class PilotHandler(Routable):
             expose_headers=["x-request-id", "retry-after", OWNER_HEADER],
         )
 
-    async def _answer(self, hosts_request: Any, deps: Any, scope: Scope, receive: Receive, send: Send) -> None:
-        request = _as_starlettes(hosts_request, scope, receive)
+    async def _answer(
+        self, hosts_request: Any, deps: Any, additions: Additions, scope: Scope, receive: Receive, send: Send
+    ) -> None:
+        request = with_body_limit(_as_starlettes(hosts_request, scope, receive), self._limits)
+        if isinstance(hosts_request, Request):
+            hosts_request = request
         with self._tracing.request() as trace:
             stream = EventStream(receive, send, self._timings, request_id=trace.request_id)
             try:
                 implied = self._chats.implied_body(request)
                 if implied is None:
                     check_headers(request, self._limits)
-                deps, user = await self._sign_in(hosts_request, deps)
+                deps, user = await self._sign_in(request, hosts_request, deps, additions)
                 async with self._accounts.open(user, deps, trace.request_id) as account:
                     trace.signed_in(user, account.meter)
-                    body = implied or await read_body(request, self._limits)
+                    body = implied or await read_body(request)
                     await self._chats.answer(Exchange(body, deps, user, trace, stream, account))
             except ClientDisconnect:
                 stream.page_left = True
                 trace.stopped()
+            except HostRefusal as refusal:
+                trace.failed(refusal)
+                await refusal.send(send, trace.request_id)
             except Exception as error:
                 if stream.has_started:
                     raise
@@ -161,23 +170,4 @@ class PilotHandler(Routable):
 
 def _as_starlettes(request: Request | _DjangoRequest, scope: Scope, receive: Receive) -> Request:
     """Starlette's own is kept, since it holds the body if its route has read it."""
-    return Request(scope, receive) if isinstance(request, _DjangoRequest) else request
-
-
-class _Answer(Response):
-    """A response whose status is not known until it is sent. Headers and cookies that a route sets on it are kept."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        super().__init__()
-        self.raw_headers: list[tuple[bytes, bytes]] = []
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *self.raw_headers]
-            await send(message)
-
-        await self._app(scope, receive, send_with_headers)
-        if self.background:
-            await self.background()
+    return request if isinstance(request, Request) else Request(scope, receive)

@@ -1,9 +1,12 @@
 """Who a request is from, by the app's own functions."""
 
 import inspect
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from typing import Any
+import sys
+from collections.abc import Awaitable, Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -12,8 +15,13 @@ from .. import options
 from ..errors import Failure
 from ..threads import Threads
 from ..users import UserId, user_text
+from .host_response import Additions
 
-DepsOption = Callable[[Request], Any]
+if TYPE_CHECKING:
+    from .fastapi_dependency import Dependency
+
+DepsOption = Callable[[Request], Any] | Hashable
+"""`Hashable` lets in an `Annotated` alias of a FastAPI dependency, and still leaves a lambda's request typed."""
 UserOption = Callable[[Any], UserId | Awaitable[UserId | None] | None]
 
 NOT_GIVEN: Any = object()
@@ -21,39 +29,40 @@ NOT_GIVEN: Any = object()
 _THREADS = Threads(40)
 
 
-@dataclass(frozen=True)
+@dataclass
 class SignIn:
     deps: DepsOption | None
     user: UserOption | None
+    _dependency: "Dependency | None" = field(default=None, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        options.expect_function("deps", self.deps, "request")
+        if (annotation := _as_annotation(self.deps)) is not None:
+            from .fastapi_dependency import Dependency
+
+            self._dependency = Dependency(annotation)
+        else:
+            _refuse_bare_dependency(self.deps)
+            options.expect_function("deps", self.deps, "request")
         options.expect_function("user", self.user, "deps")
 
-    async def __call__(self, request: Request, deps: Any) -> tuple[Any, str]:
+    async def __call__(self, request: Request, hosts_request: Any, deps: Any, additions: Additions) -> tuple[Any, str]:
         """The run's `deps`, unless they are given, and the user's id."""
         try:
-            deps = await self._deps_of(request) if deps is NOT_GIVEN else deps
-            return deps, await self._user_of(deps)
+            if deps is NOT_GIVEN and self._dependency:
+                # Reading an ORM object's id may query the database, and wait for a connection.
+                return await self._dependency.resolve(request, partial(self._user_of, may_block=True), additions)
+            if deps is NOT_GIVEN:
+                deps = None if self.deps is None else await _call(self.deps, hosts_request, may_block=True)
+            return deps, await self._user_of(deps, may_block=False)
         except HTTPException as error:
             # The app wrote this detail for its user. FastAPI allows any JSON there, but a banner needs text.
             message = error.detail if type(error.detail) is str else "The request was refused."
             raise Failure(error.status_code, "auth", message, code="refused", headers=error.headers) from error
 
-    async def _deps_of(self, request: Request) -> Any:
-        if self.deps is None:
-            return None
-        if inspect.iscoroutinefunction(self.deps):
-            return await self.deps(request)
-        # A plain function may block, on a database for one.
-        deps = await _THREADS.run(self.deps, request)
-        return await deps if inspect.iscoroutine(deps) else deps
-
-    async def _user_of(self, deps: Any) -> str:
+    async def _user_of(self, deps: Any, *, may_block: bool) -> str:
         if self.user is None:
             return ""
-        user = self.user(deps)
-        user = await user if inspect.iscoroutine(user) else user
+        user = await _call(self.user, deps, may_block=may_block)
         text = "" if user is None else user_text(user)
         if text is None:
             wanted = "The server's `user` function must return a string, an integer or a UUID"
@@ -61,3 +70,44 @@ class SignIn:
         if not text.strip():
             raise Failure(401, "auth", "Sign in to use the assistant.")
         return text
+
+
+async def _call(function: Any, argument: Any, *, may_block: bool) -> Any:
+    needs_thread = may_block and not inspect.iscoroutinefunction(function)
+    value = await _THREADS.run(function, argument) if needs_thread else function(argument)
+    return await value if inspect.iscoroutine(value) else value
+
+
+def _is_fastapis(value: object, *kinds: str) -> bool:
+    """FastAPI is optional. An app that has one of its values has imported it."""
+    params = sys.modules.get("fastapi.params")
+    return params is not None and isinstance(value, tuple(getattr(params, kind) for kind in kinds))
+
+
+def _metadata(annotation: object) -> tuple[Any, ...]:
+    # An alias that a `type` statement made has the annotation as its value.
+    annotation = getattr(annotation, "__value__", annotation)
+    return get_args(annotation)[1:] if get_origin(annotation) is Annotated else ()
+
+
+def _as_annotation(deps: Any) -> Any:
+    """How a route's parameter would ask for `deps`. Returns None if it is no FastAPI dependency."""
+    if _is_fastapis(deps, "Depends"):
+        if not callable(deps.dependency):
+            raise TypeError("`deps` has a `Depends` with no function in it. Write deps=Depends(current_user).")
+        return Annotated[Any, deps]
+    return deps if any(_is_fastapis(each, "Depends") for each in _metadata(deps)) else None
+
+
+def _refuse_bare_dependency(deps: Any) -> None:
+    """Called with a request, such a function would take it for its session, or run with no header."""
+    parameters: list[inspect.Parameter] = []
+    # There may be no signature, or an annotation in a string that names what only a type checker imports.
+    with suppress(Exception):
+        parameters = [*inspect.signature(deps).parameters.values()]
+        parameters = [*inspect.signature(deps, eval_str=True).parameters.values()]
+    markers = [marker for each in parameters for marker in (each.default, *_metadata(each.annotation))]
+    has_yield = inspect.isgeneratorfunction(deps) or inspect.isasyncgenfunction(deps)
+    if has_yield or any(_is_fastapis(marker, "Depends", "Param", "Body") for marker in markers):
+        name = getattr(deps, "__name__", "...")
+        raise TypeError(f"`deps` is written as a FastAPI dependency, so pass it as one: deps=Depends({name}).")

@@ -1,0 +1,95 @@
+"""Django keeps a database connection for each thread until its request ends. A reply is too slow to hold one."""
+
+# Django ships no type annotations.
+# pyright: reportMissingTypeStubs=false, reportUnknownMemberType=false, reportUnknownVariableType=false
+# pyright: reportUnknownArgumentType=false
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, asynccontextmanager
+from functools import partial
+from typing import Any, TypeVar
+from weakref import WeakSet
+
+from asgiref.sync import ThreadSensitiveContext
+from django.db import connections
+from pydantic_ai import Agent
+
+from ..threads import Threads, after_each_call
+
+_Result = TypeVar("_Result")
+
+# For an agent's plain functions that are not tools, such as its instructions.
+_THREADS = Threads(40)
+
+# A query's result takes three turns of the event loop to reach the code that awaits it.
+_TURNS_TO_NEXT_QUERY = 8
+
+
+def release_connections() -> None:
+    """Closes this thread's connections, or returns them to their pool. The next query opens one again."""
+    for connection in connections.all(initialized_only=True):
+        # Closing would roll back a transaction, such as a middleware's or a `TestCase`'s.
+        if connection.connection is not None and connection.get_autocommit():
+            connection.close()
+
+
+@asynccontextmanager
+async def own_connections() -> AsyncGenerator[None]:
+    """A run needs threads of its own, since Django takes the view's thread away when the page leaves."""
+    after_each_call.set(connections.close_all)
+    orm_thread = _OrmThread()
+    try:
+        async with ThreadSensitiveContext(executor=orm_thread):
+            with Agent.using_thread_executor(_THREADS):
+                yield
+    finally:
+        orm_thread.close()
+
+
+class _OrmThread(ThreadPoolExecutor):
+    """Runs async code's queries. They share a connection until that code waits for something else."""
+
+    def __init__(self) -> None:
+        super().__init__(1)
+        self._cursors = WeakSet[Any]()
+        self._releasing: asyncio.Task[None] | None = None
+
+    def submit(self, function: Callable[..., _Result], /, *arguments: Any, **keywords: Any) -> Future[_Result]:
+        future = super().submit(self._call, partial(function, *arguments, **keywords))
+        self._keep_connection()
+        self._releasing = asyncio.create_task(self._release_after(future))
+        return future
+
+    def close(self) -> None:
+        self._keep_connection()
+        super().submit(connections.close_all)
+        self.shutdown(wait=False)
+
+    def _keep_connection(self) -> None:
+        if self._releasing:
+            self._releasing.cancel()
+
+    async def _release_after(self, future: Future[Any]) -> None:
+        loop, is_done = asyncio.get_running_loop(), asyncio.Event()
+        future.add_done_callback(lambda _: loop.call_soon_threadsafe(is_done.set))
+        await is_done.wait()
+        for _ in range(_TURNS_TO_NEXT_QUERY):
+            await asyncio.sleep(0)
+        super().submit(self._release)
+
+    def _release(self) -> None:
+        # `aiterator` goes on reading from its cursor in later calls.
+        if not self._cursors:
+            release_connections()
+
+    def _call(self, function: Callable[[], _Result]) -> _Result:
+        with ExitStack() as stack:
+            for alias in connections:
+                stack.enter_context(connections[alias].execute_wrapper(self._note_cursor))
+            return function()
+
+    def _note_cursor(self, execute: Callable[..., Any], sql: str, params: Any, many: bool, context: Any) -> Any:
+        self._cursors.add(context["cursor"])
+        return execute(sql, params, many, context)
