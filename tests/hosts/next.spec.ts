@@ -4,6 +4,7 @@ import { violations } from "../../react/e2e/axe.js";
 import { test as base, type Chat, call, WAIT } from "../../react/e2e/fixtures.js";
 import { type Site, serveSite } from "../../react/e2e/site.js";
 import { serveNext } from "./next-site.js";
+import { useStoredChats } from "./stored-chats.js";
 
 const hydrated = (page: Page) => page.locator("body[data-hydrated]");
 
@@ -82,20 +83,14 @@ test("a server component shows a tool's work before the reply ends", async ({
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Refunds: 1");
 });
 
-test("a server component renders the chat, whose stored run outlasts a reload", async ({
+test("a server component renders the chat, and stored chats work through the rewrite", async ({
   page,
   chat,
   model,
 }) => {
   expect(await (await page.request.get(STORED)).text()).toMatch(/<textarea[^>]+Message/);
-  await model.will(["Half a", WAIT, " reply. All done."]);
   await chat.open(STORED);
-  await chat.send();
-  await expect(chat.log).toContainText("Half a");
-  await page.reload();
-  await expect(chat.log).toContainText("Half a");
-  await model.release();
-  await chat.done();
+  await useStoredChats(page, { chat, model });
 });
 
 test("what the user types before the page is hydrated can be sent", async ({ page, chat }) => {

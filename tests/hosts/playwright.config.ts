@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 import { findChromium } from "../../react/e2e/chromium.mjs";
 
 export default defineConfig({
-  outputDir: "../../test-results/next",
+  outputDir: "../../test-results/hosts",
   forbidOnly: true,
   reporter: "list",
   timeout: 90_000,
