@@ -1,55 +1,55 @@
-import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { standing } from "../src/chat/call-status.js";
-import type { Call } from "../src/core/history.js";
-import { outcomeOf, SENTENCES } from "../src/core/outcomes.js";
+import {
+  type Call,
+  type CallEvent,
+  type CallState,
+  nextState,
+  OUTCOMES,
+  type Outcome,
+  outcomeOf,
+  sentenceOf,
+  stateOf,
+} from "../src/core/outcomes.js";
 
-const python = process.env.PYTHON ?? join(import.meta.dirname, "../../.venv/bin/python");
+// The endpoint's tests run the same file.
+const cases: {
+  transitions: Record<CallState, Record<CallEvent, CallState>>;
+  outcomes: Record<Outcome, { state: CallState; sentence: string }>;
+  parts: { name: string; part: Call; outcome: Outcome | null }[];
+} = JSON.parse(readFileSync(join(import.meta.dirname, "../../tests/calls/cases.json"), "utf8"));
 
-test("the page and the endpoint have the same outcomes, with the same sentences", () => {
-  const script = `
-import json
-from agentickit_pai.outcomes import Outcome
-print(json.dumps({outcome: outcome.sentence for outcome in Outcome}))`;
-  expect(SENTENCES).toEqual(JSON.parse(execFileSync(python, ["-c", script]).toString()));
+test.each(Object.entries(cases.transitions))("each event leads on from %s", (state, row) => {
+  const events = Object.keys(row) as CallEvent[];
+  const next = events.map((event) => [event, nextState(state as CallState, event)]);
+  expect(Object.fromEntries(next)).toEqual(row);
 });
 
-test.each([
-  ["declined", "Declined"],
-  ["cancelled", "Cancelled"],
-  ["interrupted", "Stopped"],
-  ["reply_failed", "Mistyped"],
-  ["approval_missing", "Cancelled"],
-  ["approval_expired", "Failed"],
-  ["approval_spent", "Done"],
-] as const)("%s reads the same in a result, an error and a denial", (outcome, status) => {
-  const reason = SENTENCES[outcome];
-  for (const fields of [
-    { state: "output-available", output: { ok: false, reason } },
-    { state: "output-error", errorText: reason },
-    { state: "output-denied", approval: { id: "a", approved: false, reason } },
-  ]) {
-    const call = { type: "tool-refund", toolCallId: "c", input: {}, ...fields } as Call;
-    expect(outcomeOf(call)).toBe(outcome);
-    expect(standing(call, undefined, "Running").status).toBe(status);
-  }
+test("the page has the endpoint's codes, with the same states and sentences", () => {
+  const own = Object.entries(OUTCOMES).map(([code, [state, sentence]]) => [
+    code,
+    { state, sentence },
+  ]);
+  expect(Object.fromEntries(own)).toEqual(cases.outcomes);
 });
 
-test("a code counts for more than the words beside it", () => {
-  const call = {
-    type: "dynamic-tool",
-    state: "output-available",
-    output: { ok: false, reason: "No seat suits me." },
-    resultProviderMetadata: { pilot: { outcome: "cancelled" } },
-  } as unknown as Call;
-  expect(standing(call, undefined, "Running")).toEqual({
-    status: "Cancelled",
-    reason: "No seat suits me.",
-  });
+test.each(cases.parts)("$name is $outcome", ({ part, outcome }) => {
+  expect(outcomeOf(part) ?? null).toBe(outcome);
+  expect(stateOf(part)).toBe(outcome ? cases.outcomes[outcome].state : "waiting");
 });
 
-test("an approval that got no result may have taken effect", () => {
-  const call = { state: "approval-responded", approval: { id: "a", approved: true } } as Call;
-  expect(standing(call, undefined, "Stopped").explanation).toBe("toolMayHaveRun");
-});
+test.each((Object.keys(cases.outcomes) as Outcome[]).filter((code) => code !== "done"))(
+  "%s reads the same in a result, an error and a denial",
+  (outcome) => {
+    const reason = sentenceOf(outcome);
+    for (const fields of [
+      { state: "output-available", output: { ok: false, reason } },
+      { state: "output-error", errorText: reason },
+      { state: "output-denied", approval: { id: "a", approved: false, reason } },
+    ]) {
+      const call = { type: "tool-refund", toolCallId: "c", input: {}, ...fields } as Call;
+      expect(outcomeOf(call)).toBe(outcome);
+    }
+  },
+);

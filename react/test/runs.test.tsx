@@ -1,7 +1,7 @@
 import { screen, waitFor } from "@testing-library/react";
 import { describe, expect, test, vi } from "vitest";
 import { callsOf, textOf } from "../src/core/history.js";
-import { SENTENCES } from "../src/core/outcomes.js";
+import { sentenceOf } from "../src/core/outcomes.js";
 import { call, gate, pause, say } from "./endpoint.js";
 import { Action, click, open, shows, texts } from "./page.js";
 import { asked, replied, serveChats, stored, toApprove, waiting } from "./stored-endpoint.js";
@@ -109,7 +109,7 @@ describe("a lost connection", () => {
   });
 
   test("waits for the user if a tool may have taken effect", async () => {
-    const cut = { ...waiting, state: "output-error", errorText: SENTENCES.interrupted };
+    const cut = { ...waiting, state: "output-error", errorText: sentenceOf("interrupted") };
     const died = { ...stored(question, replied("r", cut)), error: "The server stopped." };
     const { page, endpoint } = await aboutToPost({ turn: [[lost()]], get: [died] });
     await page.chat().retry();
@@ -223,7 +223,7 @@ describe("a browser call", () => {
     await page.reach("submitted");
     await vi.advanceTimersByTimeAsync(6000);
     await page.reach("ready");
-    expect(callsOf(page.chat().messages[1])).toMatchObject([{ errorText: SENTENCES.not_run }]);
+    expect(callsOf(page.chat().messages[1])).toMatchObject([{ errorText: sentenceOf("not_run") }]);
     expect(endpoint.bodies).toHaveLength(1);
   });
 });

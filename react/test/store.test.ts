@@ -3,7 +3,7 @@ import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { Chat, type ChatOptions } from "../src/core/chat.js";
 import type { Tool } from "../src/core/offer.js";
-import { SENTENCES } from "../src/core/outcomes.js";
+import { sentenceOf } from "../src/core/outcomes.js";
 import { approval, call, envelope, gate, pause, say, serve, serverCall } from "./endpoint.js";
 
 function chatWith(tool: Partial<Tool> = {}, options: ChatOptions = {}) {
@@ -349,7 +349,7 @@ describe("a failure", () => {
     (await question()).approve();
     await turn;
     await chat.sendMessage("Well?");
-    expect(endpoint.results()).toEqual([SENTENCES.interrupted]);
+    expect(endpoint.results()).toEqual([sentenceOf("interrupted")]);
   });
 
   test("for size does not block the next message", async () => {

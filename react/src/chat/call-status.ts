@@ -2,7 +2,7 @@ import type { Call } from "../core/history.js";
 import { isRecord } from "../core/json.js";
 import { resultMarks } from "../core/marks.js";
 import type { Note } from "../core/notes.js";
-import { type Outcome, outcomeOf, SENTENCES } from "../core/outcomes.js";
+import { type Outcome, outcomeOf, sentenceOf } from "../core/outcomes.js";
 
 export type CallStatus =
   | "Running"
@@ -59,7 +59,7 @@ export function standing(call: Call, note: Note | undefined, unfinished: CallSta
   if (wasNotAccepted && outcome === "failed") return STANDINGS.not_run;
   const { status } = STANDINGS[outcome];
   const reason = outcome !== "done" && textAt(call.output, "reason");
-  return reason && reason !== SENTENCES[outcome] ? { status, reason } : STANDINGS[outcome];
+  return reason && reason !== sentenceOf(outcome) ? { status, reason } : STANDINGS[outcome];
 }
 
 /** What the user said when they turned a call down. */
@@ -67,7 +67,7 @@ export function feedbackOf(call: Call): string | undefined {
   const outcome = outcomeOf(call);
   if (outcome !== "declined" && outcome !== "cancelled") return undefined;
   const said = call.approval ? call.approval.reason : textAt(call.output, "feedback");
-  return said === SENTENCES[outcome] ? undefined : said;
+  return said === sentenceOf(outcome) ? undefined : said;
 }
 
 function textAt(output: unknown, key: string): string | undefined {

@@ -1,7 +1,6 @@
-import type { Call } from "./history.js";
 import { messageOf, toJson } from "./json.js";
 import type { ResultMarks } from "./marks.js";
-import { type Outcome, SENTENCES } from "./outcomes.js";
+import { type Call, type Outcome, sentenceOf } from "./outcomes.js";
 import type { Edits } from "./prompt.js";
 
 /** How a call ends, or how its approval is answered, as fields of its part. */
@@ -31,13 +30,13 @@ export function failure(error: unknown, outcome: Outcome = "failed"): Answer {
 
 /** The answer of a browser call that does not run. */
 export function refusal(outcome: Outcome, said?: { reason?: string; feedback?: string }): Answer {
-  const { reason = SENTENCES[outcome], feedback } = said ?? {};
+  const { reason = sentenceOf(outcome), feedback } = said ?? {};
   return marked(success({ ok: false, reason, feedback }), { outcome });
 }
 
 /** The user's no to a waiting call of either kind. */
 export function turnDown(call: Call, outcome: "declined" | "cancelled", feedback?: string): Answer {
   if (call.state !== "approval-requested") return refusal(outcome, { feedback });
-  const reason = feedback ?? (outcome === "declined" ? undefined : SENTENCES[outcome]);
+  const reason = feedback ?? (outcome === "declined" ? undefined : sentenceOf(outcome));
   return { state: "approval-responded", approval: { ...call.approval, approved: false, reason } };
 }

@@ -1,18 +1,11 @@
-import {
-  type DynamicToolUIPart,
-  type FileUIPart,
-  isToolUIPart,
-  type ToolUIPart,
-  type UIMessage,
-} from "ai";
+import { type FileUIPart, isToolUIPart, type UIMessage } from "ai";
 import { type Answer, failure, refusal } from "./answers.js";
 import { toResult } from "./json.js";
 import { callMarks, unmarkAsked } from "./marks.js";
-import { type Outcome, SENTENCES } from "./outcomes.js";
+import { type Call, type Outcome, type Part, sentenceOf } from "./outcomes.js";
 import { isSummary } from "./summary.js";
 
-export type Part = UIMessage["parts"][number];
-export type Call = DynamicToolUIPart | ToolUIPart;
+export type { Call, Part };
 
 export function nameOf(call: Call): string {
   return call.type === "dynamic-tool" ? call.toolName : call.type.slice("tool-".length);
@@ -63,7 +56,7 @@ export function closeCalls(
     if (call.state === "approval-requested" || call.state === "approval-responded") {
       const { id, approved, reason: given } = call.approval;
       if (approved && mayHaveRun(call.toolCallId)) return interrupt(call);
-      const reason = approved === false ? given : SENTENCES.cancelled;
+      const reason = approved === false ? given : sentenceOf("cancelled");
       return end(call, { state: "output-denied", approval: { id, approved: false, reason } });
     }
     if (waitsForPage(call) && !mayHaveRun(call.toolCallId)) return end(call, refusal("cancelled"));
@@ -118,7 +111,7 @@ export function endWaitingCalls(
   outcome: Outcome,
   ends: (id: string) => boolean,
 ): UIMessage[] {
-  const answer = failure(SENTENCES[outcome], outcome);
+  const answer = failure(sentenceOf(outcome), outcome);
   return mapCalls(messages, (call) =>
     waitsForPage(call) && ends(call.toolCallId) ? end(call, answer) : call,
   );
@@ -168,7 +161,7 @@ function lacksResult(call: Call): boolean {
 }
 
 function interrupt(call: Call): Call {
-  return end(call, failure(SENTENCES.interrupted, "interrupted"));
+  return end(call, failure(sentenceOf("interrupted"), "interrupted"));
 }
 
 function end(call: Call, answer: Answer): Call {

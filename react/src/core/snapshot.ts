@@ -1,5 +1,6 @@
 import type { UIMessage } from "ai";
 import type { Note } from "./notes.js";
+import type { Outcome } from "./outcomes.js";
 
 export type ChatStatus = "ready" | "submitted" | "streaming" | "running" | "waiting" | "error";
 
@@ -12,6 +13,13 @@ export function isBusy(status: ChatStatus): boolean {
 export interface Branch {
   index: number;
   count: number;
+}
+
+/** A call that was done, or may have taken effect, in a version of the chat that is not showing. */
+export interface ReplacedCall {
+  name: string;
+  input: unknown;
+  outcome: Outcome;
 }
 
 export interface ChatSnapshot {
@@ -28,6 +36,8 @@ export interface ChatSnapshot {
   /** The cursor of the messages before these, if there are any. */
   earlier: string | undefined;
   branches: Readonly<Record<string, Branch>>;
+  /** The calls of the versions that a regeneration or an edit has replaced, newest first. */
+  replaced: readonly ReplacedCall[];
 }
 
 export const EMPTY: ChatSnapshot = {
@@ -40,4 +50,5 @@ export const EMPTY: ChatSnapshot = {
   isReconnecting: false,
   earlier: undefined,
   branches: {},
+  replaced: [],
 };

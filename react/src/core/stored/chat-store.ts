@@ -18,6 +18,8 @@ export interface ChatSummary {
   title: string;
   /** In ISO 8601. */
   updatedAt: string;
+  /** Whether its last turn waits for the page or the user. */
+  waiting?: boolean;
 }
 
 export interface StoredChat {
