@@ -2,8 +2,8 @@
 
 import type { PilotLabels } from "@agentickit-pai/react";
 import { expect, type Page } from "@playwright/test";
-import { defaultLabels } from "../src/chat/labels.js";
-import { valueLabels } from "../src/values/labels.js";
+import { chatLabels } from "../src/labels/chat.js";
+import { valueLabels } from "../src/labels/values.js";
 import { violations } from "./axe.js";
 import { call, test, WAIT } from "./fixtures.js";
 
@@ -12,7 +12,7 @@ const hebrew = (latin: string) =>
 const translated = (keys: string) =>
   Object.fromEntries(keys.split(" ").map((key) => [key, hebrew(key)]));
 
-const english = { ...defaultLabels, ...valueLabels };
+const english = { ...chatLabels, ...valueLabels };
 const labels: PilotLabels = {
   ...Object.fromEntries(
     Object.entries(english).map(([key, text]) => [

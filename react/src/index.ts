@@ -1,6 +1,5 @@
 export { PilotChatView, type PilotChatViewProps } from "./chat/chat-view.js";
 export type { PilotComponents } from "./chat/components.js";
-export type { PilotLabels } from "./chat/labels.js";
 export { PilotModal, type PilotPanelProps, PilotPopup, PilotSidebar } from "./chat/panels.js";
 export type { RenderAndWaitProps } from "./core/offer.js";
 export type { ConfirmProps } from "./core/prompt.js";
@@ -19,4 +18,5 @@ export {
 export { usePilotSend } from "./hooks/use-pilot-send.js";
 export { type PilotStateOptions, usePilotState } from "./hooks/use-pilot-state.js";
 export { usePilotSuggestions } from "./hooks/use-pilot-suggestions.js";
+export type { PilotLabels } from "./labels/index.js";
 export { Pilot, type PilotProps } from "./provider/pilot.js";

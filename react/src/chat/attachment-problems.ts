@@ -1,12 +1,12 @@
 import type { FileUIPart, UIMessage } from "ai";
 import { filesOf } from "../core/history.js";
 import { isRecord } from "../core/json.js";
+import type { chatLabels } from "../labels/chat.js";
 import { usePicked, usePilot } from "../provider/context.js";
 import { fill } from "../provider/fill.js";
-import type { attachmentLabels } from "./attachment-labels.js";
 import { useLabels } from "./labels.js";
 
-const REASONS = new Map<unknown, keyof typeof attachmentLabels>([
+const REASONS = new Map<unknown, keyof typeof chatLabels>([
   ["not-for-model", "attachmentNotForModel"],
   ["refused", "attachmentRefused"],
   ["no-converter", "attachmentNoConverter"],

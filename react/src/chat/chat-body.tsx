@@ -9,6 +9,7 @@ import {
 } from "react";
 import { queueOf } from "../core/queue.js";
 import { isBusy } from "../core/snapshot.js";
+import type { PilotLabels } from "../labels/index.js";
 import { useCell, usePilot } from "../provider/context.js";
 import { isTouchScreen, useFocusAfterRender } from "../provider/focus.js";
 import { Labels } from "../provider/labels.js";
@@ -21,7 +22,7 @@ import { ComponentsContext, type PilotComponents } from "./components.js";
 import { Composer } from "./composer.js";
 import { ErrorNote } from "./error-note.js";
 import { IconButton } from "./icon.js";
-import { type PilotLabels, useLabels } from "./labels.js";
+import { useLabels } from "./labels.js";
 import messageCss from "./message.css?inline";
 import { QueuedMessages } from "./queued-messages.js";
 import { Suggestions } from "./suggestions.js";

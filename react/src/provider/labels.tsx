@@ -1,5 +1,5 @@
 import { createContext, type ReactNode, useContext, useMemo } from "react";
-import type { PilotLabels } from "../chat/labels.js";
+import type { PilotLabels } from "../labels/index.js";
 
 /** Only the app's. Each part of the interface brings its own defaults, and so loads them with it. */
 const GivenLabels = createContext<PilotLabels>({});

@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
-import type { PilotLabels } from "../chat/labels.js";
 import { Cell } from "../core/cell.js";
 import { Chat, type ChatOptions } from "../core/chat.js";
 import { loadTurnCode } from "../core/load.js";
 import type { Renderer } from "../hooks/use-pilot-renderer.js";
+import type { PilotLabels } from "../labels/index.js";
 import { PilotContext, type PilotScope, type Surface } from "./context.js";
 import { Labels } from "./labels.js";
 import { type PromptOptions, PromptOptionsContext } from "./prompt-options.js";

@@ -1,15 +1,6 @@
 import { createContext, type ReactNode } from "react";
 import type { ConfirmProps, Prompt } from "../core/prompt.js";
-
-export interface ConfirmLabels {
-  approve: string;
-  cancel: string;
-  sayWhy: string;
-  reason: string;
-  decline: string;
-  /** It may hold `{index}` and `{count}`. */
-  position: string;
-}
+import type { ConfirmLabels } from "../labels/index.js";
 
 export interface PromptOptions {
   /** Where the built-in confirmation is: on its call's card, which is the default, or in a dialog. */

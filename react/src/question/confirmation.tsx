@@ -16,7 +16,7 @@ import { useGivenLabels } from "../provider/labels.js";
 import { useToWords } from "../values/labels.js";
 import { Changes, Values } from "../values/values.js";
 import { EditField, type Entry, fromEntry, toEntry } from "./edit-field.js";
-import { Guard } from "./guard.js";
+import { InputDelay } from "./input-delay.js";
 import { useConfirmLabel } from "./labels.js";
 import { CHECK_MS } from "./placement.js";
 import { Position } from "./position.js";
@@ -76,7 +76,7 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
           <Values value={without(shown.after, Object.keys(prompt.editable))} />
         )}
       </div>
-      <Guard place={place}>
+      <InputDelay place={place}>
         <div ref={root} className="pilot-entries">
           {Object.entries(prompt.editable).map(([name, proposed]) => (
             <EditField
@@ -131,7 +131,7 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
             </button>
           </div>
         </div>
-      </Guard>
+      </InputDelay>
     </>
   );
 }

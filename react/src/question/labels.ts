@@ -1,18 +1,11 @@
 import { useContext } from "react";
+import { confirmLabels as english } from "../labels/confirm.js";
+import type { ConfirmLabels } from "../labels/index.js";
 import { useGivenLabels } from "../provider/labels.js";
-import { type ConfirmLabels, PromptOptionsContext } from "../provider/prompt-options.js";
-
-const DEFAULTS: ConfirmLabels = {
-  approve: "Confirm",
-  cancel: "Cancel",
-  sayWhy: "Say why not",
-  reason: "Why not?",
-  decline: "Decline",
-  position: "{index} of {count}",
-};
+import { PromptOptionsContext } from "../provider/prompt-options.js";
 
 export function useConfirmLabel(): (key: keyof ConfirmLabels) => string {
   const { confirmLabels } = useContext(PromptOptionsContext);
   const { confirm } = useGivenLabels();
-  return (key) => confirm?.[key] ?? confirmLabels?.[key] ?? DEFAULTS[key];
+  return (key) => confirm?.[key] ?? confirmLabels?.[key] ?? english[key];
 }

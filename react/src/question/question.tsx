@@ -6,7 +6,7 @@ import { Styles } from "../provider/styles.js";
 import { useToWords } from "../values/labels.js";
 import { ActionPrompt } from "./action-prompt.js";
 import { Confirmation } from "./confirmation.js";
-import { Guard, isGuarded } from "./guard.js";
+import { InputDelay, isDelayed } from "./input-delay.js";
 import { listen } from "./listen.js";
 import { type Place, usePlacement } from "./placement.js";
 import { Position } from "./position.js";
@@ -52,9 +52,9 @@ export function Question({ prompt, focusChat }: Props): ReactNode {
                 <Confirmation prompt={prompt} place={place} />
               ) : (
                 <>
-                  <Guard place={place}>
+                  <InputDelay place={place}>
                     <ActionPrompt prompt={prompt} />
-                  </Guard>
+                  </InputDelay>
                   <Position callId={prompt.callId} />
                 </>
               )}
@@ -96,7 +96,7 @@ function Dialog({ title, place, prompt, children }: FrameProps): ReactNode {
   const [closings, setClosings] = useState(0);
 
   function dismiss(): void {
-    if (dialog.current && !isGuarded(dialog.current)) prompt.refuse("declined");
+    if (dialog.current && !isDelayed(dialog.current)) prompt.refuse("declined");
   }
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: it opens again after a move or a closing

@@ -17,7 +17,7 @@ interface Props {
  * Makes a question's controls inert when it has just appeared, and while the user is typing
  * elsewhere. Tab then passes them by, and a click falls through.
  */
-export function Guard({ place, children }: Props): ReactNode {
+export function InputDelay({ place, children }: Props): ReactNode {
   const root = useRef<HTMLDivElement>(null);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: another place starts the wait again
@@ -65,6 +65,6 @@ export function Guard({ place, children }: Props): ReactNode {
   );
 }
 
-export function isGuarded(question: Element): boolean {
+export function isDelayed(question: Element): boolean {
   return question.querySelector(".pilot-guard[inert]") !== null;
 }

@@ -1,0 +1,17 @@
+export const valueLabels = {
+  yes: "Yes",
+  no: "No",
+  valueNone: "(none)",
+  valueEmpty: "(empty)",
+  valueEmptyList: "(empty list)",
+  valueNoFields: "(no fields)",
+  valueList: "(list)",
+  noChanges: "Nothing changes.",
+  changedFrom: "Changed from",
+  changedTo: "to",
+  added: "Added",
+  removed: "Removed",
+  rowPlace: "at #{place}",
+  rowMoved: "moves from #{from} to #{to}",
+  newOrder: "New order:",
+};
