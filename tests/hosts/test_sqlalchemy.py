@@ -68,9 +68,17 @@ def adding(*texts):
     return Answer(*(Call("add_todo", {"text": text}, id=f"{text}{index}") for index, text in enumerate(texts)))
 
 
+def checked_out_of(engine):
+    """By the pool's events, since older versions give aiosqlite a pool that keeps no count."""
+    taken = []
+    sqlalchemy.event.listen(engine.pool, "checkout", lambda *_: taken.append(1))
+    sqlalchemy.event.listen(engine.pool, "checkin", lambda *_: taken.pop())
+    return taken
+
+
 def connections_during_slow_replies(count, url, engine, provider):
     """Each reply has signed in and run a tool, and now waits for the model."""
-    answers, checked_out = [], []
+    answers, counts, checked_out = [], [], checked_out_of(engine)
     with ExitStack() as replies:
         for number in range(count):
             answers.append(Answer("Slowly", " done.", stall_at=3))
@@ -80,9 +88,9 @@ def connections_during_slow_replies(count, url, engine, provider):
             lines = replies.enter_context(ada.reading(ada.body("Add it", tools={}), "Slowly"))
             replies.callback(list, lines)
             replies.callback(setattr, answers[-1], "goes_on", True)
-            checked_out.append(engine.pool.checkedout())
+            counts.append(len(checked_out))
         assert provider.open_streams == count
-    return max(checked_out)
+    return max(counts)
 
 
 def test_more_slow_replies_than_the_pool_has_connections_hold_none(provider, project, host, committed):
@@ -129,13 +137,13 @@ def test_a_user_whom_a_commit_expires_has_an_id(commits_early, provider, sync_ap
 
 
 def test_a_token_that_is_missing_or_unknown_is_refused(provider, project, host):
-    url = host(project.app)
+    url, checked_out = host(project.app), checked_out_of(project.engine)
 
     missing, unknown = post(url), post(url, headers={"authorization": "Bearer eve"})
 
     assert (missing.status_code, missing.headers["www-authenticate"]) == (401, "Bearer")
     assert (unknown.status_code, unknown.json()["error"]["message"]) == (401, "Sign in first.")
-    assert (provider.received, project.engine.pool.checkedout()) == ([], 0)
+    assert (provider.received, checked_out) == ([], [])
 
 
 def test_each_parallel_write_is_committed_when_its_result_is_sent(provider, project, host, committed):
