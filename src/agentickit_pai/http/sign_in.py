@@ -84,9 +84,13 @@ def _is_fastapis(value: object, *kinds: str) -> bool:
     return params is not None and isinstance(value, tuple(getattr(params, kind) for kind in kinds))
 
 
+def _unaliased(annotation: object) -> Any:
+    """An alias that a `type` statement made has the annotation as its value. Older FastAPI does not look there."""
+    return getattr(annotation, "__value__", annotation)
+
+
 def _metadata(annotation: object) -> tuple[Any, ...]:
-    # An alias that a `type` statement made has the annotation as its value.
-    annotation = getattr(annotation, "__value__", annotation)
+    annotation = _unaliased(annotation)
     return get_args(annotation)[1:] if get_origin(annotation) is Annotated else ()
 
 
@@ -96,7 +100,7 @@ def _as_annotation(deps: Any) -> Any:
         if not callable(deps.dependency):
             raise TypeError("`deps` has a `Depends` with no function in it. Write deps=Depends(current_user).")
         return Annotated[Any, deps]
-    return deps if any(_is_fastapis(each, "Depends") for each in _metadata(deps)) else None
+    return _unaliased(deps) if any(_is_fastapis(each, "Depends") for each in _metadata(deps)) else None
 
 
 def _refuse_bare_dependency(deps: Any) -> None:
