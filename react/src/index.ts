@@ -4,6 +4,7 @@ export { PilotModal, type PilotPanelProps, PilotPopup, PilotSidebar } from "./ch
 export type { RenderAndWaitProps } from "./core/offer.js";
 export type { ConfirmProps } from "./core/prompt.js";
 export type { PilotError } from "./core/request-error.js";
+export type { ReplacedCall } from "./core/snapshot.js";
 export type { PilotToolResult } from "./core/turn-events.js";
 export { type PilotActionOptions, usePilotAction } from "./hooks/use-pilot-action.js";
 export { type PilotChat, usePilotChat } from "./hooks/use-pilot-chat.js";

@@ -15,7 +15,7 @@ function chatWith(tool: Partial<Tool> = {}, options: ChatOptions = {}) {
     vi.waitFor(() => {
       const prompt = chat.prompt.get();
       if (prompt?.kind !== "confirm") throw new Error("Nothing is being asked.");
-      return prompt.props;
+      return prompt.props.get();
     });
   return { chat, handler, question, now: chat.snapshot.get };
 }

@@ -1,9 +1,18 @@
-import type { Call } from "../core/history.js";
+// A call's state in the user's terms. The table in core/outcomes.ts decides that state.
 import { isRecord } from "../core/json.js";
 import { resultMarks } from "../core/marks.js";
-import type { Note } from "../core/notes.js";
-import { type Outcome, outcomeOf, sentenceOf } from "../core/outcomes.js";
+import {
+  type Call,
+  type CallState,
+  nextState,
+  type Outcome,
+  outcomeOf,
+  sentenceOf,
+  stateOf,
+} from "../core/outcomes.js";
+import type { Labels } from "./labels.js";
 
+/** Each has the label `tool<Status>`. `Stopped` reads "Interrupted", and `Mistyped` "Not run". */
 export type CallStatus =
   | "Running"
   | "Queued"
@@ -15,51 +24,51 @@ export type CallStatus =
   | "Stopped"
   | "Mistyped";
 
-export interface Standing {
-  status: CallStatus;
-  /** The label that says what became of it. An error's own text is for the model and the developer. */
-  explanation?: "toolMayHaveRun" | "toolError" | "toolApprovalLapsed";
-  /** Why it did not succeed, in words that the app wrote for the user. */
-  reason?: string;
-}
+/** What the page is doing about a call that has no result. It is nothing once its turn is over. */
+export type Activity = "Running" | "Queued" | "Waiting" | undefined;
 
-const STANDINGS: Record<Outcome, Standing> = {
-  done: { status: "Done" },
-  failed: { status: "Failed", explanation: "toolError" },
-  crashed: { status: "Failed", explanation: "toolError" },
-  declined: { status: "Declined" },
-  cancelled: { status: "Cancelled" },
-  unmounted: { status: "Cancelled" },
-  interrupted: { status: "Stopped", explanation: "toolMayHaveRun" },
-  not_run: { status: "Mistyped" },
-  reply_failed: { status: "Mistyped" },
-  unanswered: { status: "Stopped", explanation: "toolMayHaveRun" },
-  approval_missing: { status: "Cancelled" },
-  approval_invalid: { status: "Failed", explanation: "toolApprovalLapsed" },
-  approval_expired: { status: "Failed", explanation: "toolApprovalLapsed" },
-  approval_spent: { status: "Done" },
+const STATUSES: Partial<Record<CallState, CallStatus>> = {
+  done: "Done",
+  failed: "Failed",
+  declined: "Declined",
+  not_run: "Mistyped",
+  unknown: "Stopped",
 };
 
-/** How a call stands, in the user's terms. `unfinished` is its status if it has no result yet. */
-export function standing(call: Call, note: Note | undefined, unfinished: CallStatus): Standing {
-  // Whatever the user chose is a success, even `{ok: false}`.
-  const outcome = resultMarks(call).answer === "responded" ? "done" : outcomeOf(call);
-  if (!outcome) {
-    const isWithEndpoint =
-      call.state === "approval-responded" ||
-      (call.state === "input-available" && call.providerExecuted);
-    return unfinished === "Stopped" && isWithEndpoint
-      ? STANDINGS.interrupted
-      : { status: unfinished };
+/** For each code of a call that never started, its status and the label that says why. */
+const NOT_RUN: Partial<Record<Outcome, [CallStatus, keyof Labels & `tool${string}`]>> = {
+  cancelled: ["Cancelled", "toolCancelledFirst"],
+  unmounted: ["Cancelled", "toolUnmounted"],
+  approval_missing: ["Cancelled", "toolNotApproved"],
+  approval_expired: ["Mistyped", "toolApprovalLapsed"],
+  reply_failed: ["Mistyped", "toolReplyFailed"],
+  not_run: ["Mistyped", "toolNotStarted"],
+};
+
+export function statusOf(call: Call, activity: Activity): CallStatus {
+  const outcome = outcomeOf(call);
+  if (outcome) return NOT_RUN[outcome]?.[0] ?? (STATUSES[stateOf(call)] as CallStatus);
+  if (activity) return activity;
+  // Its turn broke off. Only a question or half an input proves that nothing has started it.
+  const isUnstarted = call.state === "approval-requested" || call.state === "input-streaming";
+  return STATUSES[nextState("waiting", isUnstarted ? "close" : "forget")] as CallStatus;
+}
+
+/** What became of a call that did not succeed. An error's own text is for the model and the developer. */
+export function explanationOf(call: Call, status: CallStatus, labels: Labels): string | undefined {
+  if (status === "Stopped") return labels.toolMayHaveRun;
+  const outcome = outcomeOf(call);
+  if (!outcome) return status === "Mistyped" ? labels.toolReplyFailed : undefined;
+  if (status === "Done" || feedbackOf(call)) return undefined;
+  const reason = textAt(resultMarks(call), "reason") || textAt(call.output, "reason");
+  if (reason && reason !== sentenceOf(outcome)) return reason;
+  if (status === "Failed") return labels.toolError;
+  // A model's mistake has no code of its own, but it comes with words that tell the model of it.
+  if (outcome === "not_run" && call.errorText && call.errorText !== sentenceOf(outcome)) {
+    return labels.toolMistake;
   }
-  // A restored chat has no notes, but the endpoint ends a browser call for no other reason.
-  const wasNotAccepted =
-    call.state === "output-error" &&
-    (note?.accepted === false || (call.type === "dynamic-tool" && call.providerExecuted));
-  if (wasNotAccepted && outcome === "failed") return STANDINGS.not_run;
-  const { status } = STANDINGS[outcome];
-  const reason = outcome !== "done" && textAt(call.output, "reason");
-  return reason && reason !== sentenceOf(outcome) ? { status, reason } : STANDINGS[outcome];
+  const label = NOT_RUN[outcome]?.[1];
+  return label && labels[label];
 }
 
 /** What the user said when they turned a call down. */
@@ -70,6 +79,6 @@ export function feedbackOf(call: Call): string | undefined {
   return said === sentenceOf(outcome) ? undefined : said;
 }
 
-function textAt(output: unknown, key: string): string | undefined {
-  return isRecord(output) && typeof output[key] === "string" ? output[key] : undefined;
+function textAt(value: unknown, key: string): string | undefined {
+  return isRecord(value) && typeof value[key] === "string" ? value[key] : undefined;
 }

@@ -61,6 +61,11 @@ export const ChatRow = memo(function ChatRow(props: Props): ReactNode {
           onClick={() => onOpen(chat.id)}
         >
           <bdi>{title}</bdi>{" "}
+          {chat.waiting && (
+            <>
+              <span className="pilot-waits">{labels.chatWaiting}</span>{" "}
+            </>
+          )}
           <time dateTime={chat.updatedAt}>{when(chat.updatedAt, labels.locale)}</time>
         </button>
         <IconButton

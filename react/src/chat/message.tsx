@@ -10,7 +10,7 @@ import { usePilot } from "../provider/context.js";
 import { useFocusAfterRender } from "../provider/focus.js";
 import { Question } from "../question/question.js";
 import { Attachment } from "./attachment.js";
-import type { CallStatus } from "./call-status.js";
+import type { Activity } from "./call-status.js";
 import { Icon } from "./icon.js";
 import { useLabels, wordsOf } from "./labels.js";
 import { MessageActions } from "./message-actions.js";
@@ -48,8 +48,8 @@ export const Message = memo(function Message(props: Props): ReactNode {
   const [next] = live ? waitingCalls([message]) : [];
 
   /** The page's calls run one by one, and the server's wait for all of them. */
-  function unfinished(call: Call): CallStatus {
-    if (!live) return "Stopped";
+  function activity(call: Call): Activity {
+    if (!live) return undefined;
     if (prompt) return prompt.callId === call.toolCallId ? "Waiting" : "Queued";
     const runs = next
       ? call === next && call.state === "input-available" && live === "running"
@@ -62,7 +62,7 @@ export const Message = memo(function Message(props: Props): ReactNode {
       const asking = prompt?.callId === part.toolCallId;
       const note = notes.get(part.toolCallId);
       return (
-        <ToolCall key={part.toolCallId} call={part} note={note} unfinished={unfinished(part)}>
+        <ToolCall key={part.toolCallId} call={part} note={note} activity={activity(part)}>
           {asking && drawsPrompt ? <Question prompt={prompt} focusChat={onTurn} /> : undefined}
         </ToolCall>
       );

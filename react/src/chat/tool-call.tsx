@@ -4,13 +4,13 @@ import { inputOf } from "../core/marks.js";
 import type { PilotRenderProps, Renderer } from "../hooks/use-pilot-renderer.js";
 import { Boundary } from "../provider/boundary.js";
 import { useCell, usePicked, usePilot } from "../provider/context.js";
-import { type CallStatus, standing } from "./call-status.js";
+import { type CallStatus, statusOf } from "./call-status.js";
 import { UndoButton } from "./tool-answer.js";
 import { ToolCard, type ToolCardProps } from "./tool-card.js";
 
 type Status = PilotRenderProps["status"];
 
-/** A call that was mistyped has no input that a renderer could trust. */
+/** A call that was not run may have an input that was never checked, which a renderer cannot trust. */
 const STATUSES: Record<CallStatus, Status | undefined> = {
   Queued: "waiting",
   Waiting: "waiting",
@@ -28,13 +28,13 @@ const DRAWN_ALONE: CallStatus[] = ["Queued", "Running", "Done"];
 
 /** A call, drawn by the app's renderer, as a card, or both. */
 export const ToolCall = memo(function ToolCall(props: ToolCardProps): ReactNode {
-  const { call, note, unfinished } = props;
+  const { call, note, activity } = props;
   const renderer = usePicked(usePilot().renderers, (all) =>
     all.findLast(({ name }) => name === nameOf(call)),
   );
   // A renderer that threw on half its input gets another try once the call has moved on.
   const [crashedAt, setCrashedAt] = useState<Status>();
-  const shown = standing(call, note, unfinished).status;
+  const shown = statusOf(call, activity);
   const status = call.state === "input-streaming" ? "streaming" : STATUSES[shown];
   const isDrawn = renderer && status && status !== crashedAt;
   const hasCard = !isDrawn || !DRAWN_ALONE.includes(shown);

@@ -1,13 +1,20 @@
 import { type Answer, failure, marked, refusal, success, turnDown } from "./answers.js";
 import type { Cell } from "./cell.js";
+import { type Approval, confirmPrompt, type Proposal } from "./confirm.js";
 import { type Call, nameOf } from "./history.js";
-import { toJson } from "./json.js";
+import { messageOf, toJson } from "./json.js";
+import { isSameJson } from "./json-text.js";
 import { callMarks } from "./marks.js";
 import type { Note } from "./notes.js";
-import type { Preview, Tool } from "./offer.js";
-import type { ConfirmPrompt, Edits, Prompt, RefusedEdits, RenderPrompt } from "./prompt.js";
+import type { Tool } from "./offer.js";
+import type { ConfirmPrompt, Prompt, RefusedEdits, RenderPrompt } from "./prompt.js";
 import type { Registration, Registry } from "./registry.js";
 import { parse } from "./schemas/parse.js";
+import { isChange, type Shown, toSave } from "./shown.js";
+import type { ReplacedCall } from "./snapshot.js";
+import { prepareStateUndo } from "./state-undo.js";
+
+const LONGEST_REASON = 1000;
 
 export interface Turn {
   /** Aborts when the user stops the turn. */
@@ -17,6 +24,8 @@ export interface Turn {
   /** The user's yes from before Retry, when the claim of this call had failed. */
   approved: KeptApproval | undefined;
   onApprove(approved: KeptApproval): void;
+  /** The calls that other versions of the chat made. */
+  replaced: readonly ReplacedCall[];
   /** Resolves once the page shows the effects of everything so far. */
   rendered(): Promise<void>;
   /** In a stored chat, rejects unless this tab may run the handler. Its result ends the claim. */
@@ -24,29 +33,12 @@ export interface Turn {
   /** Called when a question opens. */
   onAsk(): void;
   /** Called just before a handler runs. */
-  onStart(note: Pick<Note, "preview" | "undo">): void;
-}
-
-/** What the user is asked to confirm. */
-interface Proposal {
-  description: string;
-  input: unknown;
-  editable: readonly string[] | undefined;
-  preview?(): Preview | undefined;
-  /** Rejects if the edited input is not valid. */
-  check?(edited: unknown): Promise<unknown>;
-}
-
-/** The user's yes, with the input that is to run. */
-interface Approval {
-  input: unknown;
-  edits?: Edits;
+  onStart(note: Pick<Note, "shown" | "undo">): void;
 }
 
 /** It holds only for the tool and the change that the user saw. */
 export interface KeptApproval extends Approval {
   registration: Registration;
-  preview: string;
 }
 
 /** Takes one waiting call to its answer, asking the user where that is needed. */
@@ -61,8 +53,9 @@ export class CallRunner {
 
   async settle(call: Call, turn: Turn): Promise<Answer> {
     if (call.state !== "approval-requested") return this.#run(call, turn);
-    const { description = call.title ?? "", editable } = callMarks(call);
-    const said = await this.#confirm(call, turn, { description, editable, input: call.input });
+    const { description = call.title ?? "", editable, preview, changed } = callMarks(call);
+    const proposal = { description, editable, preview, changed, input: call.input };
+    const said = await this.#confirm(call, turn, proposal);
     if ("state" in said) return said;
     const approval = { ...call.approval, approved: true, input: said.edits };
     return { state: "approval-responded", approval };
@@ -107,22 +100,10 @@ export class CallRunner {
       // A question that was open before a reload is asked again, whatever the page is like now.
       const wasAsked = callMarks(call).asked && !tool.renderAndWait;
       if (!(tool.mutating || wasAsked || tool.asks?.(input))) return;
-      const proposal: Proposal = {
-        description: tool.summary ?? tool.description,
-        input,
-        editable: tool.editable,
-        preview: () => current()?.preview?.(input),
-        check: (edited) => parse(tool.parameters, edited),
-      };
-      const preview = () => JSON.stringify(toJson(proposal.preview?.()));
-      const { approved } = turn;
-      const stands = approved?.registration === registration && approved.preview === preview();
-      const said = stands ? approved : await this.#confirm(call, turn, proposal, registration);
+      const said = await this.#approval(call, turn, registration, current, input);
       if ("state" in said) return said;
-      turn.onApprove({ ...said, registration, preview: preview() });
       approval = said;
       input = said.input;
-      await turn.rendered();
     };
 
     const declined = await confirm().catch(failure);
@@ -131,44 +112,77 @@ export class CallRunner {
     if (tool?.renderAndWait) {
       const draw = () => current()?.renderAndWait ?? tool.renderAndWait;
       const answer = await this.#render(call, turn, registration, draw, input);
-      return marked(answer, { edits: approval?.edits });
+      return marked(await withShown(answer, { preview: approval?.preview }), {
+        edits: approval?.edits,
+      });
     }
     const release = await turn.claim();
     // The user may have typed in the tool's way while the claim was under way.
     const answer = await confirm()
-      .then((late) => late ?? runHandler(current(), input, turn))
+      .then((late) => late ?? runHandler(current(), registration, input, approval?.preview, turn))
       .catch(failure)
       .finally(release);
     return approval ? marked(answer, { answer: "approved", edits: approval.edits }) : answer;
   }
 
+  /** Asks until the user has said yes to what the call would do now. */
+  async #approval(
+    call: Call,
+    turn: Turn,
+    registration: Registration,
+    current: () => Tool | undefined,
+    input: unknown,
+  ): Promise<Answer | Approval> {
+    const tool = current() as Tool;
+    const follow = tool.livePreview && (() => previewOf(current()?.livePreview?.(input)));
+    const proposal = {
+      description: tool.summary ?? tool.description,
+      input,
+      editable: tool.editable,
+      wasLeft: !(tool.mutating || tool.asks?.(input)),
+      follow,
+      check: (edited: unknown) => parse(tool.parameters, edited),
+    };
+    let approved = turn.approved?.registration === registration ? turn.approved : undefined;
+    for (;;) {
+      let preview = follow?.();
+      try {
+        preview ??= previewOf(await current()?.preview?.(approved ? approved.input : input));
+      } catch (error) {
+        return marked(failure(error), { reason: messageOf(error).slice(0, LONGEST_REASON) });
+      }
+      if (approved && isSameJson(approved.preview, preview)) return approved;
+      const again = { changed: approved !== undefined, edits: approved?.edits };
+      const said = await this.#confirm(
+        call,
+        turn,
+        { ...proposal, ...again, preview },
+        registration,
+      );
+      // A form's values are not saved with a call that the user turned down.
+      if ("state" in said) return follow ? said : withShown(said, { preview });
+      approved = { ...said, registration };
+      turn.onApprove(approved);
+      await turn.rendered();
+      // The question itself has kept a live preview true.
+      if (follow || turn.signal.aborted) return approved;
+    }
+  }
+
   #confirm(
     call: Call,
     turn: Turn,
-    { description, input, editable = [], preview, check }: Proposal,
+    proposal: Omit<Proposal, "name" | "given">,
     registration?: Registration,
   ): Promise<Answer | Approval> {
-    return this.#ask<Approval, ConfirmPrompt>(call, turn, registration, (answer) => {
-      const given = call.input as Edits | undefined;
-      // The user edits what the model wrote, or else the default that the schema put in its place.
-      const values = { ...(toJson(input) as Edits), ...given };
-      return {
-        kind: "confirm",
-        props: {
-          name: nameOf(call),
-          description,
-          input,
-          approve: () => answer({ input }),
-          cancel: () => answer(turnDown(call, "declined")),
-        },
-        preview: () => toJson(preview?.() ?? { after: input }) as Preview,
-        editable: Object.fromEntries(editable.map((key) => [key, values[key]])),
-        refused: turn.refused,
-        async approve(edits) {
-          answer(edits ? { input: await check?.({ ...given, ...edits }), edits } : { input });
-        },
-      };
-    });
+    const name = nameOf(call);
+    // A change to a state or a form is shown against the page as it is, which says more.
+    const isOnThePage = proposal.follow && isChange(proposal.preview);
+    const replaced = isOnThePage ? [] : turn.replaced.filter((other) => other.name === name);
+    const whole = { ...proposal, name, replaced, given: call.input, refused: turn.refused };
+    return this.#ask<Approval, ConfirmPrompt>(call, turn, registration, (answer) =>
+      confirmPrompt(whole, answer, () => answer(turnDown(call, "declined"))),
+    );
   }
 
   #render(
@@ -199,12 +213,15 @@ export class CallRunner {
     build: (answer: (value: Value | Answer) => void) => Omit<Kind, "callId" | "name" | "refuse">,
   ): Promise<Value | Answer> {
     if (signal.aborted) return Promise.resolve(turnDown(call, "cancelled"));
+    // It may have unmounted while its preview was being made.
+    if (registration && !registration.get()) return Promise.resolve(refusal("unmounted"));
     return new Promise((resolve) => {
       const answer = (value: Value | Answer): void => {
         // A second click, or a callback kept from an earlier prompt, must not touch the next one.
         if (this.#prompt.get() !== prompt) return;
         signal.removeEventListener("abort", onStop);
         unwatch?.();
+        prompt.onClose?.();
         this.#prompt.set(undefined);
         resolve(value);
       };
@@ -225,24 +242,47 @@ export class CallRunner {
   }
 }
 
-async function runHandler(tool: Tool | undefined, input: unknown, turn: Turn): Promise<Answer> {
+/** `preview` is the one that the user approved. */
+async function runHandler(
+  tool: Tool | undefined,
+  registration: Registration,
+  input: unknown,
+  preview: unknown,
+  turn: Turn,
+): Promise<Answer> {
   if (turn.signal.aborted) return refusal("cancelled");
   if (!tool) return refusal("unmounted");
   if (!tool.handler) throw new Error(`"${tool.name}" has neither a handler nor renderAndWait.`);
-  let onShown!: (shown: Promise<void>) => void;
-  const shown = new Promise<void>((resolve) => {
-    onShown = resolve;
+  let onEnd!: (rendered: Promise<void>) => void;
+  const rendered = new Promise<void>((resolve) => {
+    onEnd = resolve;
   });
-  turn.onStart({
-    preview: tool.preview && (toJson(tool.preview(input)) as Preview),
-    undo: tool.prepareUndo?.(input, shown),
-  });
+  const isState = registration.get()?.kind === "state";
+  const { undo, undoAt } = isState
+    ? prepareStateUndo(registration, input, rendered)
+    : { undo: tool.prepareUndo?.(), undoAt: undefined };
+  const shown: Shown = tool.livePreview
+    ? { preview: previewOf(tool.livePreview(input)), replacesInput: true, undoAt }
+    : { preview };
+  turn.onStart({ shown, undo });
   // A wait that starts in the handler's own tick joins any transition that the handler starts,
   // so later waits also cover a page whose code is still loading.
   void turn.rendered();
+  let answer: Answer;
   try {
-    return success(await tool.handler(input));
-  } finally {
-    onShown(turn.rendered());
+    answer = success(await tool.handler(input));
+  } catch (error) {
+    answer = failure(error);
   }
+  onEnd(turn.rendered());
+  return withShown(answer, shown);
+}
+
+/** A preview that gives nothing is as if there were none. */
+function previewOf(value: unknown): unknown {
+  return toJson(value) ?? undefined;
+}
+
+async function withShown(answer: Answer, shown: Shown): Promise<Answer> {
+  return shown.preview === undefined ? answer : marked(answer, { shown: await toSave(shown) });
 }

@@ -6,6 +6,7 @@ import { isStoredFile } from "./history.js";
 import { inspectOffer } from "./inspect.js";
 import { lastChat, rememberChat } from "./last-chat.js";
 import { loadTurnCode } from "./load.js";
+import type { Undo } from "./offer.js";
 import { pageFields } from "./page.js";
 import { PageConversation } from "./page-conversation.js";
 import type { Prompt } from "./prompt.js";
@@ -100,7 +101,8 @@ export class Chat {
     else if (status === "error") this.#open(chatId);
   };
   stop = (): void => void this.with((conversation) => conversation.stop());
-  undo = async (callId: string): Promise<void> => this.#conversation?.undo(callId);
+  undo = async (callId: string, undo?: Undo): Promise<void> =>
+    this.#conversation?.undo(callId, undo);
   switchBranch = async (messageId: string, index: number): Promise<void> =>
     this.#stored?.switchBranch(messageId, index);
   loadEarlier = async (): Promise<void> => this.#stored?.loadEarlier();

@@ -146,14 +146,14 @@ export abstract class Conversation {
     this.update({ messages, status: "error", error, chatId: this.id });
   }
 
-  async undo(callId: string): Promise<void> {
+  async undo(callId: string, undo = this.now.notes.get(callId)?.undo): Promise<void> {
     const note = this.now.notes.get(callId);
-    if (!note?.undo || note.undone !== undefined) return;
+    if (!undo || note?.undone !== undefined) return;
     this.#note(callId, { undone: "pending" });
     // An undo that throws has not worked, and the card must say so.
     let undone = false;
     try {
-      undone = await note.undo();
+      undone = await undo();
     } finally {
       this.#note(callId, { undone });
     }
@@ -292,6 +292,7 @@ export abstract class Conversation {
       signal,
       refused: this.now.notes.get(id)?.refused,
       approved: this.#approved.get(key),
+      replaced: this.now.replaced,
       onApprove: (approved) => this.#approved.set(key, approved),
       rendered: this.host.rendered,
       claim: () => this.claim?.(call, signal),

@@ -1,6 +1,7 @@
 import type { DynamicToolUIPart, ProviderMetadata, ToolUIPart } from "ai";
 import type { Outcome } from "./outcomes.js";
 import type { Edits } from "./prompt.js";
+import type { Shown } from "./shown.js";
 
 type Call = DynamicToolUIPart | ToolUIPart;
 
@@ -8,6 +9,10 @@ type Call = DynamicToolUIPart | ToolUIPart;
 interface CallMarks {
   description?: string;
   editable?: string[];
+  /** A server tool's preview. */
+  preview?: unknown;
+  /** The question is asked again, since what the user approved is no longer what would happen. */
+  changed?: true;
   /** A browser call's question is open, so its handler has not started. */
   asked?: true;
 }
@@ -18,6 +23,10 @@ export interface ResultMarks {
   /** How the user answered a browser call's question. */
   answer?: "approved" | "responded";
   edits?: Edits;
+  /** Why the call failed, in words for the user. */
+  reason?: string;
+  shown?: Shown;
+  undone?: true;
 }
 
 export function callMarks(call: Call): CallMarks {

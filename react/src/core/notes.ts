@@ -1,7 +1,8 @@
 import type { UIMessageChunk } from "ai";
 import { isRecord } from "./json.js";
-import type { Preview, Undo } from "./offer.js";
+import type { Undo } from "./offer.js";
 import type { RefusedEdits } from "./prompt.js";
+import type { Shown } from "./shown.js";
 
 export interface ToolProgress {
   message: string;
@@ -12,7 +13,7 @@ export interface ToolProgress {
 /** What the page knows about a call beyond its part. It is neither sent nor saved. */
 export interface Note {
   progress?: ToolProgress;
-  preview?: Preview;
+  shown?: Shown;
   undo?: Undo;
   /** Once the user has asked to undo the call: whether that worked. */
   undone?: boolean | "pending";

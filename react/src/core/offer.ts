@@ -9,12 +9,6 @@ export interface RenderAndWaitProps<Input, Result = unknown> {
   cancel: { (): void; (reason: string): void };
 }
 
-/** What a call would do, as JSON for the user to read. With `before`, it is drawn as what changes. */
-export interface Preview {
-  before?: unknown;
-  after: unknown;
-}
-
 /** Takes a call's effect back, and tells whether it could. It leaves alone what has changed since. */
 export type Undo = () => boolean | Promise<boolean>;
 
@@ -32,10 +26,12 @@ export interface Tool {
   renderAndWait?(props: RenderAndWaitProps<unknown>): unknown;
   /** Whether the user is asked about this input, though the tool is not `mutating`. */
   asks?(input: unknown): boolean;
-  /** Shown in place of the input. It is read while a question is open, and just before `handler`. */
-  preview?(input: unknown): Preview;
-  /** Called just before `handler`. `shown` resolves once the page shows what that did. */
-  prepareUndo?(input: unknown, shown: Promise<void>): Undo;
+  /** The app's word on what a call would do. It is made for the question, and again on approval. */
+  preview?(input: unknown): unknown;
+  /** A state's or a form's preview, which replaces the input. It is cheap, so a question follows it. */
+  livePreview?(input: unknown): unknown;
+  /** Called just before `handler`. */
+  prepareUndo?(): Undo;
 }
 
 export interface PageState {

@@ -1,11 +1,18 @@
-import type { Preview } from "./offer.js";
+import type { Cell } from "./cell.js";
 import type { Registration } from "./registry.js";
+import type { ReplacedCall } from "./snapshot.js";
 
 /** What a confirmation is given. */
 export interface ConfirmProps {
   name: string;
   description: string;
   input: unknown;
+  /** What the call would do, as JSON. With exactly the keys `before` and `after`, it is a change. */
+  preview?: unknown;
+  /** The user has approved this call before, but what it would do changed, so nothing ran. */
+  changed?: boolean;
+  /** The calls of this tool that another version of the chat made, or may have. */
+  replaced?: readonly ReplacedCall[];
   approve: () => void;
   cancel: () => void;
 }
@@ -24,15 +31,22 @@ interface Open {
   name: string;
   /** Ends the call without running it. `feedback` is the user's own words. */
   refuse(outcome: "declined" | "cancelled", feedback?: string): void;
+  onClose?(): void;
 }
 
 export interface ConfirmPrompt extends Open {
   kind: "confirm";
-  props: ConfirmProps;
-  /** What the call would do if it ran now. */
-  preview(): Preview;
+  props: Cell<ConfirmProps>;
+  /** The input as the model wrote it. */
+  given: unknown;
+  /** The preview is of a state or a form, and says all that the input does. */
+  replacesInput: boolean;
+  /** The user is asked only because the call was left waiting. */
+  wasLeft?: boolean;
   /** The members that the user may change, with the values that they start from. */
   editable: Edits;
+  /** The edits that the preview was made with. */
+  edits?: Edits;
   refused?: RefusedEdits;
   /** Rejects, and the question stays open, if the edited input is not valid. */
   approve(edits?: Edits): Promise<void>;

@@ -88,7 +88,7 @@ export function formTools(binding: Binding): Tool[] {
       description: `Submit ${title} as it is filled in now.`,
       parameters: object({}),
       mutating: confirm?.submit ?? true,
-      preview() {
+      livePreview() {
         const disabled = registeredFields(form).flatMap((it) => (it.isDisabled ? it.name : []));
         return submissionPreview(readForm(binding), readDefaults(binding), disabled);
       },
@@ -104,7 +104,7 @@ export function formTools(binding: Binding): Tool[] {
       description: `Put ${title} back to its starting values.`,
       parameters: object({}),
       mutating: confirm?.reset ?? true,
-      preview() {
+      livePreview() {
         const now = readForm(binding);
         return changesPreview(now, differences(now, readDefaults(binding)));
       },
@@ -201,7 +201,7 @@ function filling<Given>(binding: Binding, callOf: (given: Given) => Filling): Pa
   return {
     asks: (given: Given) =>
       planned(given, readForm(binding)).some((it) => needsConsent(binding, it)),
-    preview(given: Given) {
+    livePreview(given: Given) {
       const root = readForm(binding);
       return changesPreview(root, planned(given, root));
     },

@@ -1,6 +1,5 @@
 // A form's values as the user reads them, and as the model may.
 import { toJson } from "../core/json.js";
-import type { Preview } from "../core/offer.js";
 import { toWords } from "../values/words.js";
 import {
   childrenOf,
@@ -24,14 +23,12 @@ import { MASK } from "./secrets.js";
 export function forTheModel(root: Group): unknown {
   return toData(root, (input) => {
     if (isHidden(input)) return undefined;
-    return (input.isSecret || input.mayBeSecret) && !isEmpty(input.entry)
-      ? "(hidden)"
-      : input.entry;
+    return isMasked(input) ? "(hidden)" : input.entry;
   });
 }
 
 /** Everything that would be submitted, but for hidden inputs that are as the app made them. */
-export function submissionPreview(root: Group, defaults: Group, disabled: string[]): Preview {
+export function submissionPreview(root: Group, defaults: Group, disabled: string[]): unknown {
   const isLeftOut = (path: string, field: Field): boolean => {
     if (disabled.includes(path)) return true;
     if (!isInput(field) || !isHidden(field)) return false;
@@ -41,18 +38,16 @@ export function submissionPreview(root: Group, defaults: Group, disabled: string
   const leftOut = new Set(
     fieldsIn(root).flatMap(([path, it]) => (isLeftOut(path, it) ? path : [])),
   );
-  return {
-    after: labelled(root, root, "", (path, field) => (leftOut.has(path) ? undefined : field)),
-  };
+  return labelled(root, root, "", (path, field) => (leftOut.has(path) ? undefined : field));
 }
 
 /** Only the fields that the changes name. */
-export function changesPreview(root: Group, changes: Change[]): Preview {
+export function changesPreview(root: Group, changes: Change[]): unknown {
   const held = new Set(inputsIn(root).map(([, input]) => input));
   // Two secrets would look the same, and so like no change.
   const marked = (field: Field): Field =>
-    isInput(field) && field.isSecret && !held.has(field) && !isEmpty(field.entry)
-      ? { ...field, isSecret: false, entry: `${MASK}••` }
+    isInput(field) && isMasked(field) && !held.has(field)
+      ? { ...field, isSecret: false, mayBeSecret: false, entry: `${MASK}••` }
       : field;
   const side = (which: "before" | "after"): unknown => {
     const changed = new Map(changes.map((change) => [change.path, change[which]]));
@@ -112,9 +107,15 @@ function inPageOrder(field: Field, names: Group): [string, Field][] {
   return placed.map(({ child }) => child);
 }
 
-function shownEntry({ entry, choices, isSecret }: Input, names: Input): unknown {
+/** What the user reads is saved with the chat, so a doubt counts there as it does for the model. */
+function isMasked({ isSecret, mayBeSecret, entry }: Input): boolean {
+  return Boolean(isSecret || mayBeSecret) && !isEmpty(entry);
+}
+
+function shownEntry(input: Input, names: Input): unknown {
+  const { entry, choices } = input;
   if (isEmpty(entry)) return "";
-  if (isSecret) return MASK;
+  if (isMasked(input)) return MASK;
   const shown = (item: unknown): unknown =>
     (choices ?? names.choices)?.find(({ value }) => value === item)?.label ?? toJson(item);
   return Array.isArray(entry) ? entry.map(shown) : shown(entry);

@@ -13,6 +13,11 @@ export type PilotActionOptions<Input, Result = unknown> = {
   parameters: FlexibleSchema<Input>;
   /** Asks the user before each call. */
   mutating?: boolean;
+  /**
+   * Says what a call would do, and makes the action `mutating`. It may be async. The question shows
+   * it, and if it differs on approval the user is asked again. `{before, after}` is drawn as a change.
+   */
+  preview?: (input: Input) => unknown;
   /** With `mutating`: the members of the input that the user may change before they approve it. */
   editable?: readonly string[];
 } & (
@@ -24,5 +29,6 @@ export type PilotActionOptions<Input, Result = unknown> = {
 export function usePilotAction<Input, Result = unknown>(
   action: PilotActionOptions<Input, Result>,
 ): void {
-  useOffer({ kind: "action", name: action.name, tools: () => [action as Tool] });
+  const tool = action.preview ? { ...action, mutating: true } : action;
+  useOffer({ kind: "action", name: action.name, tools: () => [tool as Tool] });
 }

@@ -1,5 +1,4 @@
 import type { FlexibleSchema } from "ai";
-import { toJson } from "../core/json.js";
 import type { Tool } from "../core/offer.js";
 import { useOffer } from "./use-offer.js";
 
@@ -23,29 +22,11 @@ export function usePilotState<Value>(options: PilotStateOptions<Value>): void {
     summary: description,
     parameters: schema,
     mutating: true,
-    preview: (next) => ({ before: value, after: next }),
+    livePreview: (next) => ({ before: value ?? null, after: next }),
     async handler(next: Value) {
       await setValue?.(next);
     },
-    prepareUndo(next, shown) {
-      const before = asText(value);
-      const now = (): string => asText(newest()?.state.value);
-      // `setValue` may keep the value in a form of its own, or only after a while.
-      const kept = shown.then(now);
-      return async () => {
-        const isUntouched = [await kept, asText(next)].includes(now());
-        const tool = newest()?.tools()[0];
-        // A store that changes its value in place has not kept the old one.
-        if (!tool || !isUntouched || asText(value) !== before) return false;
-        await tool.handler?.(value);
-        return true;
-      };
-    },
   };
   const tools = (): Tool[] => (setValue ? [update] : []);
-  const newest = useOffer({ kind: "state", name, state: { description, value }, tools });
-}
-
-function asText(value: unknown): string {
-  return JSON.stringify(toJson(value));
+  useOffer({ kind: "state", name, state: { description, value }, tools });
 }

@@ -6,6 +6,7 @@ export const valueLabels = {
   valueEmptyList: "(empty list)",
   valueNoFields: "(no fields)",
   valueList: "(list)",
+  preview: "Preview",
   noChanges: "Nothing changes.",
   changedFrom: "Changed from",
   changedTo: "to",

@@ -1,4 +1,6 @@
 import { lazy, type ReactNode, Suspense, useContext, useEffect } from "react";
+import type { Cell } from "../core/cell.js";
+import type { ConfirmProps } from "../core/prompt.js";
 import { Boundary } from "./boundary.js";
 import { useCell, usePicked, usePilot } from "./context.js";
 import { useGivenLabels } from "./labels.js";
@@ -21,7 +23,7 @@ export function Prompts(): ReactNode {
 
   if (!prompt || (chatIsShowing && belongsOnCard(prompt, options))) return null;
   if (prompt.kind === "confirm" && renderConfirm) {
-    return <AppConfirm key={prompt.callId} render={() => renderConfirm(prompt.props)} />;
+    return <AppConfirm key={prompt.callId} props={prompt.props} render={renderConfirm} />;
   }
   return (
     <Boundary key={prompt.callId} fallback={<p role="alert">{questionNotLoaded}</p>}>
@@ -32,7 +34,12 @@ export function Prompts(): ReactNode {
   );
 }
 
-function AppConfirm({ render }: { render: () => ReactNode }): ReactNode {
+interface AppConfirmProps {
+  props: Cell<ConfirmProps>;
+  render: (props: ConfirmProps) => ReactNode;
+}
+
+function AppConfirm(given: AppConfirmProps): ReactNode {
   const { appIsAsking } = usePilot();
   const clear = useCell(appIsAsking);
   useEffect(() => {
@@ -40,9 +47,9 @@ function AppConfirm({ render }: { render: () => ReactNode }): ReactNode {
     return () => appIsAsking.set(false);
   }, [appIsAsking]);
   // It mounts once a modal chat has stepped aside, or it could not take the focus.
-  return clear ? <Rendered render={render} /> : null;
+  return clear ? <Rendered {...given} /> : null;
 }
 
-function Rendered({ render }: { render: () => ReactNode }): ReactNode {
-  return render();
+function Rendered({ props, render }: AppConfirmProps): ReactNode {
+  return render(useCell(props));
 }

@@ -1,25 +1,18 @@
-import {
-  type MouseEvent,
-  type ReactNode,
-  useCallback,
-  useEffect,
-  useId,
-  useRef,
-  useState,
-} from "react";
+import { type MouseEvent, type ReactNode, useId, useRef, useState } from "react";
 import { InvalidInput } from "../core/invalid-input.js";
-import { messageOf, ownMember } from "../core/json.js";
-import type { Preview } from "../core/offer.js";
+import { messageOf, ownMember, toJson } from "../core/json.js";
 import type { ConfirmPrompt, Edits } from "../core/prompt.js";
+import { useCell } from "../provider/context.js";
 import { useFocusAfterRender } from "../provider/focus.js";
 import { useGivenLabels } from "../provider/labels.js";
 import { useToWords } from "../values/labels.js";
-import { Changes, Values } from "../values/values.js";
+import { Preview, PreviewBox } from "../values/preview.js";
+import { Values } from "../values/values.js";
 import { EditField, type Entry, fromEntry, toEntry } from "./edit-field.js";
 import { InputDelay } from "./input-delay.js";
 import { useConfirmLabel } from "./labels.js";
-import { CHECK_MS } from "./placement.js";
 import { Position } from "./position.js";
+import { Warnings } from "./warnings.js";
 
 /** What the user has entered so far. */
 interface Draft {
@@ -37,11 +30,11 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
   const label = useConfirmLabel();
   const { descriptions, errors } = useGivenLabels();
   const toWords = useToWords();
-  const description = (ownMember(descriptions, prompt.name) as string) ?? prompt.props.description;
+  const asked = useCell(prompt.props);
+  const description = (ownMember(descriptions, prompt.name) as string) ?? asked.description;
   const id = useId();
   const root = useRef<HTMLDivElement>(null);
   const focus = useFocusAfterRender(root);
-  const [shown, isStillShown] = usePreview(prompt);
   const [draft, setDraft] = useState(
     () => drafts.get(prompt) ?? firstDraft(prompt, errors?.invalid_edit ?? errors?.other),
   );
@@ -55,7 +48,7 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
 
   function approve(): void {
     const inputs = [...(root.current?.querySelectorAll("input") ?? [])];
-    if (!inputs.every((input) => input.reportValidity()) || !isStillShown()) return;
+    if (!inputs.every((input) => input.reportValidity())) return;
     prompt
       .approve(editsIn(entries, prompt))
       .catch((error) => change({ problem: problemIn(error, toWords) }));
@@ -67,13 +60,22 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
 
   return (
     <>
+      <Warnings changed={asked.changed} replaced={asked.replaced} input={prompt.given} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <div className="pilot-question-body" tabIndex={0}>
+        {prompt.wasLeft && <p className="pilot-left">{label("leftWaiting")}</p>}
         {description && <p dir="auto">{description}</p>}
-        {"before" in shown ? (
-          <Changes before={shown.before} after={shown.after} />
+        {prompt.replacesInput ? (
+          <Preview value={asked.preview} />
         ) : (
-          <Values value={without(shown.after, Object.keys(prompt.editable))} />
+          <>
+            <Values value={without(toJson(asked.input), Object.keys(prompt.editable))} />
+            {asked.preview !== undefined && (
+              <PreviewBox>
+                <Preview value={asked.preview} />
+              </PreviewBox>
+            )}
+          </>
         )}
       </div>
       <InputDelay place={place}>
@@ -136,30 +138,11 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
   );
 }
 
-/**
- * The page can change while the question is open, so its preview is kept current. The function
- * tells whether what the user is looking at is still what would happen.
- */
-function usePreview(prompt: ConfirmPrompt): [Preview, () => boolean] {
-  const [shown, setShown] = useState(prompt.preview);
-  const refresh = useCallback(() => {
-    const now = prompt.preview();
-    setShown((before) => (isSame(now, before) ? before : now));
-    return now;
-  }, [prompt]);
-  useEffect(() => {
-    const timer = setInterval(refresh, CHECK_MS);
-    return () => clearInterval(timer);
-  }, [refresh]);
-  return [shown, () => isSame(refresh().after, shown.after)];
-}
-
-function isSame(a: unknown, b: unknown): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
-}
-
-function firstDraft({ editable, refused }: ConfirmPrompt, refusal: string | undefined): Draft {
-  const values = Object.entries({ ...editable, ...refused?.edits });
+function firstDraft(
+  { editable, edits, refused }: ConfirmPrompt,
+  refusal: string | undefined,
+): Draft {
+  const values = Object.entries({ ...editable, ...edits, ...refused?.edits });
   const entries = Object.fromEntries(values.map(([name, value]) => [name, toEntry(value)]));
   return { entries, problem: refused && (refusal ?? refused.problem) };
 }

@@ -1,7 +1,7 @@
 import { type RefObject, useLayoutEffect, useState } from "react";
 
 // Apps open dialogs and move their layout in ways that no single observer reports.
-export const CHECK_MS = 200;
+const CHECK_MS = 200;
 
 export interface Place {
   parent: Element;

@@ -85,13 +85,17 @@ function Sentence({ text, beside }: { text: string; beside: unknown }): ReactNod
 
 /** What a new value changes: the old struck out, the new beside it. */
 export function Changes({ before, after }: { before: unknown; after: unknown }): ReactNode {
-  const labels = useValueLabels();
   const toName = useToWords();
-  const found = useMemo(() => differences(before, after, toName), [before, after, toName]);
-  if (found.length === 0) return <Marker>{labels.noChanges}</Marker>;
+  const changes = useMemo(() => differences(before, after, toName), [before, after, toName]);
+  return <ChangeList changes={changes} />;
+}
+
+export function ChangeList({ changes }: { changes: Difference[] }): ReactNode {
+  const labels = useValueLabels();
+  if (changes.length === 0) return <Marker>{labels.noChanges}</Marker>;
   return (
     <ul className="pilot-changes">
-      {found.map((change, at) => (
+      {changes.map((change, at) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: several rows may share a path
         <Change key={at} {...change} />
       ))}

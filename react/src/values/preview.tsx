@@ -1,0 +1,19 @@
+import type { ReactNode } from "react";
+import { isChange } from "../core/shown.js";
+import { useValueLabels } from "./labels.js";
+import { Changes, Values } from "./values.js";
+
+export function Preview({ value }: { value: unknown }): ReactNode {
+  if (isChange(value)) return <Changes before={value.before} after={value.after} />;
+  return <Values value={value} />;
+}
+
+/** Sets the app's preview apart from the model's input, so that neither can pass for the other. */
+export function PreviewBox({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <div className="pilot-preview">
+      <p>{useValueLabels().preview}</p>
+      {children}
+    </div>
+  );
+}
