@@ -89,6 +89,17 @@ function App() {
     },
   });
   pilot.usePilotAction({
+    name: "book",
+    description: "Book seats.",
+    parameters: z.object({ seats: z.number() }),
+    editable: ["seats"],
+    preview({ seats }) {
+      if (seats > 9) throw new Error("No room.");
+      return { euros: seats * 10 };
+    },
+    handler: ({ seats }) => seats,
+  });
+  pilot.usePilotAction({
     name: "pick",
     description: "Ask the user.",
     parameters: z.object({}),

@@ -48,6 +48,11 @@ class Overheard:
 
 def steady(value):
     if isinstance(value, dict):
+        # Only a card reads the mark `shown`, and the page in Python draws none.
+        if marks := value.get("resultProviderMetadata", {}).get("pilot"):
+            marks.pop("shown", None)
+            if not marks:
+                del value["resultProviderMetadata"]
         return {key: key if key in ("id", "traceparent") else steady(item) for key, item in value.items()}
     if isinstance(value, list):
         return [steady(item) for item in value]
@@ -185,6 +190,12 @@ class Tag(BaseModel):
     label: str
 
 
+def fare(seats):
+    if seats > 9:
+        raise ValueError("No room.")
+    return {"euros": seats * 10}
+
+
 def play_in_python(endpoint, acts):
     page = Page(endpoint, chats="reload" in acts)
     todos = page.state("todos", [], description="The list.")
@@ -208,6 +219,11 @@ def play_in_python(endpoint, acts):
         if dollars == 13:
             raise ValueError("Unlucky.")
         return int(dollars)
+
+    @page.action(preview=fare, editable=["seats"])
+    def book(seats: float):
+        """Book seats."""
+        return int(seats)
 
     def edit(edits):
         # A question whose edit is refused stays open, and the next act answers it.
@@ -360,6 +376,7 @@ def test_both_pages_answer_questions_alike(handler, host, provider, agent, play_
 
     script = [
         (Answer(tip(), tip(), tip()), ['edit:{"dollars":-1}', 'edit:{"dollars":2}', 'edit:{"dollars":13}', "why:No."]),
+        (Answer(*(Call("book", {"seats": it}) for it in (10, 1, 2))), ['edit:{"seats":3}'] * 2 + ["decline"]),
         (Answer(pay()), ['edit:{"cents":0}', 'edit:{"cents":50}']),
         (Answer(pay(), pay()), ['edit:{"cents":5}', *["reload"] * is_stored, "why:Once is enough."]),
         (Answer(tip(), Call("add_todo", {"text": "Milk"}), pay()), ["Typed at an action"]),

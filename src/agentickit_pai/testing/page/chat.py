@@ -5,7 +5,7 @@ import mimetypes
 import os
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -30,6 +30,7 @@ __tracebackhide__ = True
 # The endpoint ends a turn long before this. Another app might not, and a test should fail rather than hang.
 _MOST_POSTS = 200
 _FAILED = "The action failed."
+_LONGEST_REASON = 1_000
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ class _Question:
     description: str
     edits: Json | None = None
     """Those of the confirmation that came before it."""
+    preview: Any = None
+    changed: bool = False
+
+    def as_call(self) -> Call:
+        return replace(Call.of(self.call), description=self.description, preview=self.preview, changed=self.changed)
 
 
 class Chat:
@@ -99,7 +105,7 @@ class Chat:
     async def approve(self, given: Mapping[str, object]) -> Reply:
         question = self._open_question("approve", "approval", "confirm")
         call = question.call
-        edits = changes(call.get("input"), as_json(given))
+        edits = changes(call.get("input"), {**(question.edits or {}), **as_json(given)})
         if question.kind == "approval":
             self._question = None
             answers.decide(call, approved=True, **({"input": edits} if edits else {}))
@@ -107,7 +113,7 @@ class Chat:
             if edits and (tool := self._registry.tools().get(name_of(call))):
                 _check_edits(tool, call, edits)
             self._question = None
-            self._question = await self._run(call, is_confirmed=True, edits=edits)
+            self._question = await self._run(call, confirmed=question, edits=edits)
         return await self._go_on()
 
     async def decline(self, reason: str | None) -> Reply:
@@ -128,7 +134,8 @@ class Chat:
         """Cancels the calls that still wait, so that the turn goes on with the answers that it has."""
         self._question = None
         outcome = Outcome.DECLINED if reason and question.kind != "render" else Outcome.CANCELLED
-        answers.turn_down(question.call, outcome, reason, edits=question.edits)
+        edits = question.edits if question.kind == "render" else None
+        answers.turn_down(question.call, outcome, reason, edits=edits)
         for call in self._waiting():
             answers.turn_down(call, Outcome.CANCELLED)
         return await self._go_on()
@@ -189,7 +196,9 @@ class Chat:
             [earlier[-1], newest] if newest["role"] == "user" and earlier and _ends_in_a_call(earlier[-1]) else [newest]
         )
 
-    async def _run(self, call: Json, *, is_confirmed: bool = False, edits: Json | None = None) -> _Question | None:
+    async def _run(
+        self, call: Json, *, confirmed: _Question | None = None, edits: Json | None = None
+    ) -> _Question | None:
         """Settles one of the page's own calls, unless the user must be asked first."""
         tool = self._registry.tools().get(name_of(call))
         if tool is None:
@@ -200,12 +209,22 @@ class Chat:
             raise
         except Exception as error:
             return answers.fail(call, str(error) or _FAILED, Outcome.NOT_RUN)
-        marks = {"answer": is_confirmed and "approved", "edits": edits}
         try:
-            if not is_confirmed and (tool.mutating or tool.asks(given)):
-                return _Question(call, "confirm", tool.description)
-            if tool.render_and_wait:
-                return _Question(call, "render", tool.description, edits)
+            preview = as_json(await tool.preview(given)) if tool.preview else None
+        except AssertionError:
+            raise
+        except Exception as error:
+            return answers.fail(call, str(error) or _FAILED, Outcome.FAILED, reason=str(error)[:_LONGEST_REASON])
+        if confirmed and preview != confirmed.preview:
+            return _Question(call, "confirm", tool.description, edits, preview, changed=True)
+        if not confirmed and (tool.mutating or tool.asks(given)):
+            return _Question(call, "confirm", tool.description, preview=preview)
+        if tool.render_and_wait:
+            return _Question(call, "render", tool.description, edits)
+        return await self._run_handler(tool, call, given, answer=confirmed and "approved", edits=edits)
+
+    async def _run_handler(self, tool: Tool, call: Json, given: Any, **marks: object) -> None:
+        try:
             claim = {"messageId": self.messages[-1]["id"], "toolCallId": call["toolCallId"]}
             await self._operate("claim", **claim, token=secrets.token_hex(8))
             result = await tool.run(given)
@@ -216,14 +235,13 @@ class Chat:
             answers.fail(call, str(error) or _FAILED, Outcome.FAILED, **marks)
         else:
             answers.succeed(call, {"ok": True} if result is None else as_result(result), **marks)
-        return None
 
     def _waiting(self) -> list[Json]:
         return list(filter(answers.waits_for_the_page, calls_of(self.messages[-1]))) if self.messages else []
 
     def _reply(self) -> Reply:
         has_reply = self.messages and self.messages[-1]["role"] == "assistant"
-        waiting = self._question and Call.of(self._question.call, self._question.description)
+        waiting = self._question and self._question.as_call()
         return Reply.of(self.messages[-1] if has_reply else {"parts": []}, waiting)
 
     def _close_calls(self) -> None:
@@ -240,7 +258,9 @@ def _ends_in_a_call(message: Json) -> bool:
 
 
 def _approval_of(call: Json) -> _Question:
-    return _Question(call, "approval", marks_in(call.get("callProviderMetadata")).get("description", ""))
+    marks = marks_in(call.get("callProviderMetadata"))
+    description, changed = marks.get("description", ""), bool(marks.get("changed"))
+    return _Question(call, "approval", description, preview=marks.get("preview"), changed=changed)
 
 
 def _check_edits(tool: Tool, call: Json, edits: Json) -> None:

@@ -2,7 +2,8 @@
 
 import inspect
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self, cast
 
 import pydantic_ai
@@ -21,6 +22,7 @@ class Tool:
     editable: Sequence[str] = ()
     asks: Callable[[Any], bool] = lambda _: False
     """Whether the user is asked about this input, though the tool is not `mutating`."""
+    preview: Callable[[Any], Awaitable[Any]] | None = None
 
     @classmethod
     def of(
@@ -33,25 +35,38 @@ class Tool:
         mutating: bool,
         render_and_wait: bool,
         editable: Sequence[str],
+        preview: Callable[..., Any] | None,
     ) -> Self:
         name = name or function.__name__
         if parameters is not None:
             takes, documented = Shape.of(parameters), inspect.getdoc(function)
 
-            async def run(given: Any) -> Any:
-                return await (call(function, **given) if isinstance(given, dict) else call(function, given))
+            async def run(what: Callable[..., Any], given: Any) -> Any:
+                return await (call(what, **given) if isinstance(given, dict) else call(what, given))
         else:
             read = pydantic_ai.Tool[None](function, takes_ctx=False, name=name).function_schema
             takes, documented = Shape(like_zod(read.json_schema), read.validator.validate_python), read.description
 
-            async def run(given: Any) -> Any:
-                return await read.call(given, cast(Any, None))
+            async def run(what: Callable[..., Any], given: Any) -> Any:
+                schema = read if what is function else replace(read, function=partial(call, what), is_async=True)
+                return await schema.call(given, cast(Any, None))
 
         if not (description := description or documented):
             raise ValueError(f'The action "{name}" has no description. Give it a docstring, or pass description="…".')
         if isinstance(editable, str):
             raise TypeError(f"`editable` is a list of keys. Write editable=[{editable!r}].")
-        return cls(name, description, takes, run, mutating, render_and_wait, tuple(editable))
+        if preview is not None and not callable(preview):
+            raise TypeError(f'The `preview` of "{name}" must be a function that takes the same arguments as it does.')
+        return cls(
+            name,
+            description,
+            takes,
+            partial(run, function),
+            mutating=mutating or preview is not None,
+            render_and_wait=render_and_wait,
+            editable=tuple(editable),
+            preview=preview and partial(run, preview),
+        )
 
 
 @dataclass

@@ -74,6 +74,7 @@ class _Hooks:
         mutating: bool = False,
         render_and_wait: bool = False,
         editable: Sequence[str] = (),
+        preview: Callable[..., Any] | None = None,
     ) -> _Function: ...
 
     @overload
@@ -87,6 +88,7 @@ class _Hooks:
         mutating: bool = False,
         render_and_wait: bool = False,
         editable: Sequence[str] = (),
+        preview: Callable[..., Any] | None = None,
     ) -> Callable[[_Function], _Function]: ...
 
     def action(
@@ -100,6 +102,7 @@ class _Hooks:
         mutating: bool = False,
         render_and_wait: bool = False,
         editable: Sequence[str] = (),
+        preview: Callable[..., Any] | None = None,
     ) -> Callable[..., Any]:
         """`usePilotAction`, as a decorator. The function's name, docstring and type hints describe the tool.
 
@@ -108,6 +111,8 @@ class _Hooks:
             mutating: Each call waits for `approve` or `decline`.
             render_and_wait: Each call waits for `respond` or `decline`, and the function is not run.
             editable: The keys of a `mutating` action's input that `approve` may change.
+            preview: Takes the action's arguments and says what it would do, which makes the action `mutating`. If it
+                says something else on `approve`, the call waits again.
         """
 
         def register(function: _Function) -> _Function:
@@ -119,6 +124,7 @@ class _Hooks:
                 mutating=mutating,
                 render_and_wait=render_and_wait,
                 editable=editable,
+                preview=preview,
             )
             self._registry.add(tool.name, tool, lambda: [tool])
             return function

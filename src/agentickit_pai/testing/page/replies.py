@@ -17,13 +17,17 @@ class Call:
     """Why the call failed: the model's arguments were wrong, or the tool raised."""
     description: str | None = field(default=None, compare=False, repr=False)
     """The tool's, on the call that is `waiting`."""
+    preview: Any = field(default=None, compare=False, repr=False)
+    """What an action or a server tool with a `preview` says that it would do, on the call that is `waiting`."""
+    changed: bool = field(default=False, compare=False, repr=False)
+    """Whether it is `waiting` again, since what the user approved is no longer what would happen."""
 
     @classmethod
-    def of(cls, part: Json, description: str | None = None) -> Self:
+    def of(cls, part: Json) -> Self:
         approval = part.get("approval", {})
         is_declined = approval.get("approved") is False and "output" not in part
         output = _refusal(approval.get("reason")) if is_declined else part.get("output")
-        return cls(name_of(part), as_json(part.get("input")), as_json(output), part.get("errorText"), description)
+        return cls(name_of(part), as_json(part.get("input")), as_json(output), part.get("errorText"))
 
 
 @dataclass(frozen=True)
