@@ -20,6 +20,7 @@ from typing import Annotated, Any
 import uvicorn
 from pydantic import Field
 from pydantic_ai import Agent, BinaryContent, ModelHTTPError, ModelMessage, RunContext, ToolReturnPart, UserPromptPart
+from pydantic_ai.exceptions import ToolFailed
 from pydantic_ai.messages import CompactionPart
 from pydantic_ai.models.function import AgentInfo, DeltaThinkingPart, DeltaToolCall, FunctionModel
 from starlette.applications import Starlette
@@ -42,6 +43,7 @@ class Script:
     refunds: list[int] = field(default_factory=list)
     ratings: list[str] = field(default_factory=list)
     abandoned: int = 0
+    fee: int = 10
     is_replaced: bool = False
 
     async def wait(self) -> None:
@@ -121,6 +123,21 @@ def refund_ticket(ticket: int, amount: Annotated[float, Field(gt=0, le=1000)]) -
     return f"Refunded {amount}."
 
 
+@agent.tool_plain
+def find_booking(code: str) -> str:
+    raise ToolFailed("Item not found") if code.isalpha() else HTTPException(404, f"No booking {code}.")
+
+
+def quote(_: RunContext[str], seat: str) -> dict[str, Any]:
+    return {"before": {"seat": "4A", "fee": 0}, "after": {"seat": seat, "fee": request_script.get().fee}}
+
+
+@agent.tool_plain(requires_approval=True, metadata={"preview": quote})
+def change_seat(seat: str) -> str:
+    """Move the traveller to another seat."""
+    return f"Moved to {seat} for {request_script.get().fee}."
+
+
 def signed_in(request: Request) -> str:
     user = request.cookies.get("user") or request.headers.get("authorization", "").removeprefix("Bearer ")
     if "expired" in request.cookies:
@@ -149,6 +166,11 @@ async def report(_: Request) -> Response:
 
 async def release(_: Request) -> Response:
     app.state.script.gate.release()
+    return Response()
+
+
+async def set_fee(request: Request) -> Response:
+    app.state.script.fee = await request.json()
     return Response()
 
 
@@ -184,6 +206,7 @@ app = Starlette(
         Route("/summaries", load_summaries, methods=["POST"]),
         Route("/script", load, methods=["POST"]),
         Route("/script", report),
+        Route("/fee", set_fee, methods=["POST"]),
         Route("/release", release, methods=["POST"]),
         Mount("/", StaticFiles(directory=f"{sys.argv[1]}/page", html=True)),
     ]
