@@ -4,6 +4,7 @@ import { type Reply, say, stream } from "./endpoint.js";
 
 type Op =
   | "turn"
+  | "ask"
   | "claim"
   | "results"
   | "get"
@@ -24,6 +25,8 @@ export interface Posted {
   messageId?: string;
   cursor?: string;
   token?: string;
+  toolCallId?: string;
+  answered?: boolean;
   undelivered?: number;
   messages: UIMessage[];
 }

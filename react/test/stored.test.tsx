@@ -176,7 +176,7 @@ describe("Stop", () => {
     await shows(page, "A", "B", "Done.");
   });
 
-  test("brings the result of the handler that was running", async () => {
+  test("does not wait for the handler that was running, whose result follows", async () => {
     const endpoint = serveChats({ turn: [[call("act")]] });
     const slow = gate<string>();
     const handler = vi.fn(() => slow);
@@ -184,9 +184,12 @@ describe("Stop", () => {
     void page.send();
     await waitFor(() => expect(handler).toHaveBeenCalled());
     page.chat().stop();
-    slow.open("saved");
     await waitFor(() => expect(endpoint.posted("stop")).toHaveLength(1));
-    expect(callsOf(endpoint.posted("stop")[0]?.messages[0])).toMatchObject([{ output: "saved" }]);
+    slow.open("saved");
+    await waitFor(() => expect(endpoint.posted("results")).toHaveLength(1));
+    expect(callsOf(endpoint.posted("results")[0]?.messages[0])).toMatchObject([
+      { output: "saved" },
+    ]);
   });
 
   test("that is refused says so, and can be retried", async () => {

@@ -49,7 +49,8 @@ export const Message = memo(function Message(props: Props): ReactNode {
 
   /** The page's calls run one by one, and the server's wait for all of them. */
   function activity(call: Call): Activity {
-    if (!live) return undefined;
+    // An approval whose request was refused has not started, and waits for Retry.
+    if (!live) return notes.get(call.toolCallId)?.isUnsent ? "Queued" : undefined;
     if (prompt) return prompt.callId === call.toolCallId ? "Waiting" : "Queued";
     const runs = next
       ? call === next && call.state === "input-available" && live === "running"

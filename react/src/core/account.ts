@@ -1,7 +1,7 @@
 import type { ChatList } from "./chat-list.js";
-import type { Host } from "./conversation.js";
-import type { ChatStore, StoredConversation } from "./stored/index.js";
+import type { ChatStore, Opening, StoredConversation } from "./stored/index.js";
 import type { Transport } from "./transport.js";
+import type { Host } from "./turn-loop.js";
 
 type StoredCode = typeof import("./stored/index.js");
 
@@ -18,6 +18,8 @@ async function loadStoredCode(): Promise<StoredCode> {
 export class Account {
   /** There is none until something draws it. */
   list: ChatList | undefined;
+  /** The calls whose result the app has been told of. */
+  readonly told = new Set<string>();
   #store: ChatStore | undefined;
 
   constructor(
@@ -43,13 +45,9 @@ export class Account {
   }
 
   /** A promise only until the code for stored chats has arrived. */
-  open(
-    host: Host,
-    chatId: string | null,
-    keepsId: boolean,
-  ): StoredConversation | Promise<StoredConversation> {
+  open(host: Host, opening: Opening): StoredConversation | Promise<StoredConversation> {
     const open = (code: StoredCode) =>
-      new code.StoredConversation(host, this.#storeIn(code), chatId, keepsId);
+      new code.StoredConversation(host, this.#storeIn(code), opening);
     return loaded ? open(loaded) : loadStoredCode().then(open);
   }
 

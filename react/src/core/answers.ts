@@ -1,5 +1,5 @@
 import { messageOf, toJson } from "./json.js";
-import type { ResultMarks } from "./marks.js";
+import { type ResultMarks, unmarkAsked } from "./marks.js";
 import { type Call, type Outcome, sentenceOf } from "./outcomes.js";
 import type { Edits } from "./prompt.js";
 
@@ -39,4 +39,28 @@ export function turnDown(call: Call, outcome: "declined" | "cancelled", feedback
   if (call.state !== "approval-requested") return refusal(outcome, { feedback });
   const reason = feedback ?? (outcome === "declined" ? undefined : sentenceOf(outcome));
   return { state: "approval-responded", approval: { ...call.approval, approved: false, reason } };
+}
+
+/** The call with this answer in place of any that it had. */
+export function answered(call: Call, answer: Answer): Call {
+  const cleared = {
+    output: undefined,
+    errorText: undefined,
+    preliminary: undefined,
+    resultProviderMetadata: undefined,
+  };
+  return { ...unmarkAsked(call), ...cleared, ...answer } as Call;
+}
+
+/** The call as it ends when all that the page has is its outcome. */
+export function endedAs(call: Call, outcome: Outcome): Call {
+  const reason = sentenceOf(outcome);
+  const approved = outcome !== "cancelled" && outcome !== "declined";
+  const approval = call.approval && { ...call.approval, approved, reason: undefined };
+  if (approved) return answered({ ...call, approval } as Call, failure(reason, outcome));
+  if (!approval) return answered(call, refusal(outcome));
+  return answered(call, {
+    state: "output-denied",
+    approval: { id: approval.id, approved, reason },
+  });
 }

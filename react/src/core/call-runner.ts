@@ -28,8 +28,10 @@ export interface Turn {
   replaced: readonly ReplacedCall[];
   /** Resolves once the page shows the effects of everything so far. */
   rendered(): Promise<void>;
-  /** In a stored chat, rejects unless this tab may run the handler. Its result ends the claim. */
-  claim(): Promise<() => void> | undefined;
+  /** Whether the user is asked though the tool would not ask, since the call was left waiting. */
+  mustAsk: boolean;
+  /** Rejects unless this tab may run the handler. Its result ends the claim. */
+  claim(isAnswered: boolean): Promise<(() => void) | undefined>;
   /** Called when a question opens. */
   onAsk(): void;
   /** Called just before a handler runs. */
@@ -98,7 +100,7 @@ export class CallRunner {
       const tool = current();
       if (!tool || approval) return;
       // A question that was open before a reload is asked again, whatever the page is like now.
-      const wasAsked = callMarks(call).asked && !tool.renderAndWait;
+      const wasAsked = (callMarks(call).asked || turn.mustAsk) && !tool.renderAndWait;
       if (!(tool.mutating || wasAsked || tool.asks?.(input))) return;
       const said = await this.#approval(call, turn, registration, current, input);
       if ("state" in said) return said;
@@ -116,7 +118,7 @@ export class CallRunner {
         edits: approval?.edits,
       });
     }
-    const release = await turn.claim();
+    const release = await turn.claim(Boolean(approval));
     // The user may have typed in the tool's way while the claim was under way.
     const answer = await confirm()
       .then((late) => late ?? runHandler(current(), registration, input, approval?.preview, turn))

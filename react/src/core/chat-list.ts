@@ -1,7 +1,7 @@
-import type { Account } from "./account.js";
 import { Cell } from "./cell.js";
 import { toError } from "./json.js";
 import type { ChatStore, ChatSummary } from "./stored/chat-store.js";
+import type { Transport } from "./transport.js";
 
 export interface ListSnapshot {
   chats: ChatSummary[];
@@ -11,38 +11,36 @@ export interface ListSnapshot {
   error: Error | undefined;
 }
 
+/** Whose list it is. */
+interface Owner {
+  list: ChatList | undefined;
+  store(): Promise<ChatStore>;
+  onDeleted(id: string): void;
+  transport: Transport;
+}
+
 /** An app that draws no list does not bundle it. */
-export function listOf(account: Account): ChatList {
-  account.list ??= new ChatList(() => account.store(), account.onDeleted, account.transport.report);
-  return account.list;
+export function listOf(owner: Owner): ChatList {
+  owner.list ??= new ChatList(owner);
+  return owner.list;
 }
 
 /** One user's list of chats. Its requests go one at a time, so a slow page undoes no change. */
 export class ChatList {
-  readonly snapshot: Cell<ListSnapshot>;
+  readonly snapshot = new Cell<ListSnapshot>({
+    chats: [],
+    next: undefined,
+    isLoading: true,
+    error: undefined,
+  });
 
-  readonly #store: () => Promise<ChatStore>;
-  readonly #onDeleted: (id: string) => void;
-  readonly #report: (error: unknown) => void;
+  readonly #owner: Owner;
   #queue: Promise<unknown> = Promise.resolve();
   #refresh: Promise<unknown> | undefined;
-
   #watchers = 0;
 
-  constructor(
-    store: () => Promise<ChatStore>,
-    onDeleted: (id: string) => void,
-    report: (error: unknown) => void,
-  ) {
-    this.snapshot = new Cell<ListSnapshot>({
-      chats: [],
-      next: undefined,
-      isLoading: true,
-      error: undefined,
-    });
-    this.#store = store;
-    this.#onDeleted = onDeleted;
-    this.#report = report;
+  constructor(owner: Owner) {
+    this.#owner = owner;
   }
 
   /** Loads the list, and again after each message, until the returned function is called. */
@@ -90,7 +88,7 @@ export class ChatList {
   delete = (id: string): Promise<boolean> => {
     return this.#change(async (store, { chats }) => {
       await store.delete(id);
-      this.#onDeleted(id);
+      this.#owner.onDeleted(id);
       return { chats: chats.filter((chat) => chat.id !== id) };
     });
   };
@@ -101,13 +99,13 @@ export class ChatList {
   ): Promise<boolean> {
     const done = this.#queue.then(async () => {
       try {
-        const store = await this.#store();
+        const store = await this.#owner.store();
         this.#set({ error: undefined });
         this.#set({ ...(await work(store, this.snapshot.get())), isLoading: false });
         return true;
       } catch (error) {
         this.#set({ isLoading: false, error: toError(error) });
-        this.#report(error);
+        this.#owner.transport.report(error);
         return false;
       }
     });

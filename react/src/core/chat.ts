@@ -1,13 +1,11 @@
 import type { FileUIPart, UIMessage } from "ai";
 import { Account } from "./account.js";
 import { Cell } from "./cell.js";
-import type { Host } from "./conversation.js";
 import { isStoredFile } from "./history.js";
 import { inspectOffer } from "./inspect.js";
 import { lastChat, rememberChat } from "./last-chat.js";
 import { loadTurnCode } from "./load.js";
 import type { Undo } from "./offer.js";
-import { pageFields } from "./page.js";
 import { PageConversation } from "./page-conversation.js";
 import type { Prompt } from "./prompt.js";
 import { Registry } from "./registry.js";
@@ -15,6 +13,7 @@ import { type ChatSnapshot, EMPTY } from "./snapshot.js";
 import type { StoredConversation } from "./stored/index.js";
 import { DEFAULT_URL, Transport, type TransportOptions } from "./transport.js";
 import type { TurnListeners } from "./turn-events.js";
+import type { Host } from "./turn-loop.js";
 
 export interface ChatOptions extends TransportOptions, TurnListeners {
   /** A model to ask for. The endpoint must allow it. */
@@ -49,7 +48,6 @@ export class Chat {
   /** Called while the last user's chat is still here, just before it is dropped. */
   onUserLeaving: (() => void) | undefined;
 
-  readonly #host: Host;
   #options: ChatOptions;
   #conversation: Conversation | undefined;
   /** In its place, while the code for stored chats loads. It resolves with nothing if that fails. */
@@ -66,16 +64,6 @@ export class Chat {
     this.rendered = async () => {
       await rendered();
       await this.registry.loaded();
-    };
-    this.#host = {
-      prompt: this.prompt,
-      runner: async () => new (await loadTurnCode()).CallRunner(this.registry, this.prompt),
-      rendered: this.rendered,
-      listeners: () => this.#options,
-      fields: async () => ({
-        model: this.#options.model || undefined,
-        ...(await pageFields(this.registry)),
-      }),
     };
     this.registry.add(inspectOffer(this.registry));
     this.account = new Cell(this.#newAccount(0));
@@ -169,11 +157,11 @@ export class Chat {
   unmount(): void {
     // A message may still be on its way, but there is no app left to tell.
     this.#options = { ...this.#options, onError: undefined };
-    if (this.#isStored) {
+    if (this.#conversation instanceof PageConversation) {
+      this.#conversation.onUnmounted();
+    } else {
       this.#leave();
       this.#toOpen = { id: this.snapshot.get().chatId };
-    } else {
-      this.stop();
     }
   }
 
@@ -187,6 +175,23 @@ export class Chat {
     return this.#options;
   }
 
+  get #host(): Host {
+    const account = this.account.get();
+    return {
+      prompt: this.prompt,
+      registry: this.registry,
+      rendered: this.rendered,
+      told: account.told,
+      // A result that comes late must not pass for the next user's.
+      listeners: () => (account === this.account.get() ? this.#options : {}),
+      isSaved: () => Boolean(this.#options.initialMessages ?? this.#options.onMessagesChange),
+      fields: async () => ({
+        model: this.#options.model || undefined,
+        ...(await (await loadTurnCode()).pageFields(this.registry)),
+      }),
+    };
+  }
+
   get #stored(): StoredConversation | undefined {
     return this.#conversation instanceof PageConversation ? undefined : this.#conversation;
   }
@@ -195,22 +200,25 @@ export class Chat {
     return this.account.get().isStored;
   }
 
-  get #apiUrl(): string {
+  get apiUrl(): string {
     return this.#options.apiUrl ?? DEFAULT_URL;
   }
 
   /** Only a run whose chat is stored can go on without the page. */
   #leave(): void {
-    if (!this.#isStored) this.stop();
+    if (this.#conversation instanceof PageConversation) this.#conversation.onUnmounted();
     void this.with((conversation) => conversation.leave());
   }
 
   /** With `chats`, no id means the last chat. */
   #open(id: string | null | undefined, messages?: UIMessage[] | null): void {
     if (this.#isStored) {
-      const chatId = id === undefined ? lastChat(this.#apiUrl) : id;
-      const keepsId = chatId !== null && chatId === this.#options.chatId;
-      const opened = this.account.get().open(this.#host, chatId, keepsId);
+      const chatId = id === undefined ? lastChat(this.apiUrl) : id;
+      const opened = this.account.get().open(this.#host, {
+        chatId,
+        keepsId: chatId !== null && chatId === this.#options.chatId,
+        wasElsewhere: lastChat(this.apiUrl, chatId) !== chatId,
+      });
       if (opened instanceof Promise) this.#showOnceLoaded(opened, chatId);
       else this.#show(opened);
     } else {
@@ -271,7 +279,7 @@ export class Chat {
 
   #report(): void {
     const { chatId } = this.snapshot.get();
-    if (this.#isStored) rememberChat(this.#apiUrl, chatId);
+    if (this.#isStored) rememberChat(this.apiUrl, chatId);
     if (chatId === this.#reported) return;
     this.#reported = chatId;
     this.#options.onChatIdChange?.(chatId);

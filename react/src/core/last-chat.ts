@@ -1,10 +1,11 @@
 // A tab that reloads returns to its own chat, and a new tab to the newest of any tab.
 const STORAGES = ["sessionStorage", "localStorage"] as const;
 
-export function lastChat(apiUrl: string): string | null {
+/** `ifNone` is for a browser that has shown no chat yet. */
+export function lastChat(apiUrl: string, ifNone: string | null = null): string | null {
   try {
     const ids = STORAGES.map((storage) => globalThis[storage].getItem(keyOf(apiUrl)));
-    return ids.find((id) => id !== null) || null;
+    return (ids.find((id) => id !== null) ?? ifNone) || null;
   } catch {
     // Storage can be blocked, and the chat is then found in the list.
     return null;

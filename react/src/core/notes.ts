@@ -18,16 +18,12 @@ export interface Note {
   /** Once the user has asked to undo the call: whether that worked. */
   undone?: boolean | "pending";
   refused?: RefusedEdits;
-  /** False until the endpoint accepts the arguments. A call that fails by then was mistyped. */
-  accepted?: boolean;
+  /** Whether the request with its approval was refused before the run, so that it has not started. */
+  isUnsent?: boolean;
 }
 
 /** The call that a chunk tells something about, and what it tells. */
 export function noteFrom(chunk: UIMessageChunk): [callId: string, note: Note] | undefined {
-  if (chunk.type === "tool-input-start" || chunk.type === "tool-input-error") {
-    return [chunk.toolCallId, { accepted: false }];
-  }
-  if (chunk.type === "tool-input-available") return [chunk.toolCallId, { accepted: true }];
   if (chunk.type !== "data-pilot-progress" || !isRecord(chunk.data)) return undefined;
   const { toolCallId, message, fraction } = chunk.data;
   const progress = { message: String(message ?? "") };

@@ -1,9 +1,14 @@
 import type { UIMessage } from "ai";
-import { Conversation, type Host } from "./conversation.js";
-import { callsOf, restore, resumePoint, waitingCalls } from "./history.js";
+import { type Cause, Conversation } from "./conversation.js";
+import { callsOf, waitingCalls } from "./history.js";
+import { loadTurnCode } from "./load.js";
+import { replacedIn, withReplaced } from "./replaced.js";
+import { restore, resumePoint } from "./saved.js";
+import type { SharedJournal } from "./shared-journal.js";
 import type { ChatSnapshot } from "./snapshot.js";
 import { sinceSummary } from "./summary.js";
 import type { Transport } from "./transport.js";
+import type { Host, TurnLoop } from "./turn-loop.js";
 
 // Saving serialises the whole chat, which is too much for each frame.
 const SAVE_MS = 1000;
@@ -15,6 +20,8 @@ export class PageConversation extends Conversation {
   readonly #transport: Transport;
   readonly #onSave: Save;
   #saved: UIMessage[];
+  #tabs: SharedJournal | undefined;
+  #isMounted = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -25,7 +32,8 @@ export class PageConversation extends Conversation {
   ) {
     const messages = restore(saved.messages);
     const status = waitingCalls(messages)[0] ? "submitted" : "ready";
-    super(host, { messages, status, chatId: saved.id ?? messages[0]?.id ?? null });
+    const chatId = saved.id ?? messages[0]?.id ?? null;
+    super(host, { messages, status, chatId, replaced: replacedIn(messages) });
     this.#transport = transport;
     this.#onSave = onSave;
     this.#saved = messages;
@@ -33,8 +41,26 @@ export class PageConversation extends Conversation {
 
   /** Asks the question that the chat was saved with, if any. A render may happen on a server. */
   onMounted(): void {
-    if (this.now.status === "submitted" && !this.isBusy)
-      void this.runTurn(this.now.messages, (signal) => this.takeOver(signal));
+    if (this.#isMounted) return;
+    this.#isMounted = true;
+    if (this.now.status === "submitted" && !this.isBusy) {
+      void this.runTurn(this.now.messages, (signal) => this.withLoop((it) => it.takeOver(signal)));
+    } else {
+      // If the code fails to load, the first message reports it.
+      this.withLoop(async () => {}).catch(() => {});
+    }
+  }
+
+  /** Nothing keeps a run going without its page. Other tabs keep their questions, unlike at a Stop. */
+  onUnmounted(): void {
+    this.#isMounted = false;
+    this.#tabs?.stopListening();
+    this.stop();
+  }
+
+  override leave(): void {
+    super.leave();
+    this.#tabs?.stopListening();
   }
 
   async retry(): Promise<void> {
@@ -53,21 +79,47 @@ export class PageConversation extends Conversation {
     if (error) this.#transport.report(error);
   }
 
-  protected async exchange(signal: AbortSignal): Promise<void> {
-    const fields = await this.fields();
-    const messages = sinceSummary(this.now.messages);
-    const body = { id: this.id, trigger: "submit-message", ...fields, messages };
-    await this.read(await this.#transport.post(body, signal), signal);
+  protected override ask(messages: UIMessage[], cause: Cause): Promise<void> {
+    const kept = withReplaced(messages, this.journal.close(this.now.messages));
+    this.now = { ...this.now, replaced: replacedIn(kept) };
+    return super.ask(kept, cause);
   }
 
-  protected override stream(change: Partial<ChatSnapshot>): void {
+  protected async withLoop(act: (loop: TurnLoop) => Promise<void>): Promise<void> {
+    const { SharedJournal, TurnLoop } = await loadTurnCode();
+    this.loop ??= new TurnLoop(this, {
+      exchange: (signal, loop) => this.#exchange(signal, loop),
+      claim: async (call) => this.#tabs?.claim(call),
+    });
+    if (this.host.isSaved()) this.#tabs ??= new SharedJournal(this, this.loop);
+    if (this.#isMounted && !this.hasLeft) this.#tabs?.listen();
+    await act(this.loop);
+  }
+
+  async #exchange(signal: AbortSignal, loop: TurnLoop): Promise<void> {
+    const fields = await this.fields();
+    signal.throwIfAborted();
+    const messages = sinceSummary(this.now.messages);
+    const body = { id: this.id, trigger: "submit-message", ...fields, messages };
+    const reply = loop.expectReply(signal);
+    await reply.read(await loop.posting(() => this.#transport.post(body, reply.connection)));
+    this.#tabs?.noteWaiting();
+  }
+
+  /** Shows what another tab has done. It is not saved, since that tab has the newer copy to save. */
+  adopt(messages: UIMessage[]): void {
+    if (this.#saved === this.now.messages) this.#saved = messages;
+    this.update({ messages });
+  }
+
+  override stream(change: Partial<ChatSnapshot>): void {
     super.stream(change);
     // A call that a reload loses would run again, so only text may wait.
     if (progressOf(this.now.messages) !== progressOf(this.#saved)) this.saveIfChanged();
     else this.#timer ??= setTimeout(() => this.saveIfChanged(), SAVE_MS);
   }
 
-  protected override update(change: Partial<ChatSnapshot>): void {
+  override update(change: Partial<ChatSnapshot>): void {
     super.update(change);
     this.saveIfChanged();
   }

@@ -1,10 +1,9 @@
 import { toJson } from "./json.js";
-import { loadTurnCode } from "./load.js";
 import type { Registry } from "./registry.js";
+import { describeTools } from "./schemas/describe.js";
 
 /** The fields of a request that describe the page as it is now. */
 export async function pageFields(registry: Registry): Promise<object> {
-  const { describeTools } = await loadTurnCode();
   const context = registry
     .states()
     .map(({ name, state }) => [name, { ...state, value: toJson(state.value) }]);

@@ -83,6 +83,11 @@ export function isBadRequest(error: unknown): boolean {
   return error instanceof RequestError && [400, 404, 413].includes(error.status);
 }
 
+/** Whether a request is known to have run nothing. After a timeout or a conflict, it may have. */
+export function isRefusedBeforeRun(error: unknown): boolean {
+  return isAuthError(error) || isBadRequest(error) || (error as RequestError)?.status === 429;
+}
+
 /** For a sign-in that is asked for with no status that the page can see. */
 export function signedOut(message = SIGN_IN): RequestError {
   return new RequestError(message, 401, false, undefined, { code: "auth" });

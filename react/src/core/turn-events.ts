@@ -1,7 +1,7 @@
 import type { UIMessage } from "ai";
-import { callsOf, nameOf } from "./history.js";
+import { callsOf, keyOf, nameOf } from "./history.js";
 import { inputOf } from "./marks.js";
-import { outcomeOf } from "./outcomes.js";
+import { stateOf } from "./outcomes.js";
 import { type ChatSnapshot, isBusy } from "./snapshot.js";
 
 export interface PilotToolResult {
@@ -18,7 +18,7 @@ export interface TurnListeners {
   onTurnEnd?: (turn: { messages: UIMessage[]; error: Error | undefined }) => void;
 }
 
-/** Tells the app what happens in one chat while it is open, from what the page shows of it. */
+/** Tells the app what happens in one chat, from what the page shows of it. */
 export class TurnEvents {
   /** The calls of a reply in progress that had ended before its chat was opened. */
   restored: string[] = [];
@@ -26,38 +26,39 @@ export class TurnEvents {
   readonly #listeners: () => TurnListeners;
   /** The replies that the page has seen in progress, or with a call whose result may yet come. */
   readonly #live = new Set<string>();
-  readonly #ended = new Set<string>();
+  /** The user's chats share this, since one may be left and opened again while its call runs. */
+  readonly #told: Set<string>;
+  /** The calls that had ended before their reply was live. */
+  readonly #old = new Set<string>();
   /** A message that changes is a new object, so each frame reads only the one that is streaming. */
   readonly #read = new WeakSet<UIMessage>();
   #now: ChatSnapshot | undefined;
 
-  constructor(listeners: () => TurnListeners) {
+  constructor(told: Set<string>, listeners: () => TurnListeners) {
+    this.#told = told;
     this.#listeners = listeners;
   }
 
   /** What the messages hold by now is news only in a reply that has been live. */
-  see({ messages, notes }: Pick<ChatSnapshot, "messages" | "notes">): void {
+  see(messages: UIMessage[]): void {
     // A handler that outlives Stop may end after later turns have begun.
     const last = messages.at(-1);
     for (const message of messages.filter((it) => it === last || this.#live.has(it.id))) {
       if (this.#read.has(message)) continue;
       this.#read.add(message);
-      for (const call of callsOf(message)) {
-        const id = call.toolCallId;
-        const outcome = outcomeOf(call);
-        const hasFailed = outcome === "failed" || outcome === "crashed";
-        const key = `${message.id} ${id}`;
-        if (!(outcome === "done" || hasFailed) || this.#ended.has(key)) continue;
-        this.#ended.add(key);
-        const wasMistyped = notes.get(id)?.accepted === false;
-        if (!this.#live.has(message.id) || this.restored.includes(id) || wasMistyped) continue;
-        const result = { name: nameOf(call), input: inputOf(call), output: call.output };
-        queueMicrotask(() =>
-          this.#listeners().onToolResult?.({ ...result, status: hasFailed ? "failed" : "done" }),
-        );
+      const calls = callsOf(message);
+      for (const call of calls) {
+        const status = stateOf(call);
+        const key = keyOf(message, call);
+        if (status !== "done" && status !== "failed") continue;
+        if (!this.#live.has(message.id) || this.restored.includes(call.toolCallId))
+          this.#old.add(key);
+        if (this.#old.has(key) || this.#told.has(key)) continue;
+        this.#told.add(key);
+        const result = { name: nameOf(call), input: inputOf(call), output: call.output, status };
+        queueMicrotask(() => this.#listeners().onToolResult?.(result));
       }
-      if (callsOf(message).some((call) => outcomeOf(call) === "interrupted"))
-        this.#live.add(message.id);
+      if (calls.some((call) => stateOf(call) === "unknown")) this.#live.add(message.id);
     }
   }
 
@@ -68,7 +69,7 @@ export class TurnEvents {
     const last = messages.at(-1);
     this.#now = now;
     if (last && (wasBusy || isBusy(status))) this.#live.add(last.id);
-    this.see(now);
+    this.see(messages);
     if (!wasBusy || isBusy(status)) return;
     queueMicrotask(() => {
       // After Stop, the turn lasts until its approved tool has finished.

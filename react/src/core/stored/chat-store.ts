@@ -1,6 +1,6 @@
 import type { UIMessage } from "ai";
 import { ConnectionError, type ErrorDetails, isChatError } from "../request-error.js";
-import type { Branch } from "../snapshot.js";
+import type { Branch, ReplacedCall } from "../snapshot.js";
 import { OWNER_HEADER, type Transport } from "../transport.js";
 import { warn } from "../warn.js";
 import { watched } from "./connection.js";
@@ -37,6 +37,10 @@ export interface StoredChat {
   started?: string[];
   /** Whether another tab is at work on the waiting browser calls. */
   elsewhere?: boolean;
+  /** For how many seconds the calls have waited. */
+  waited?: number;
+  /** While calls wait: what the other versions of the chat have done. */
+  replaced?: ReplacedCall[];
 }
 
 /** One user's chats on the endpoint: its operations, in an order that keeps what the user did. */
@@ -120,6 +124,11 @@ export class ChatStore {
     await this.#send({ op: "claim", id, ...call });
   }
 
+  /** From now on, no tab runs the call without the user's answer. */
+  async ask(id: string, call: object): Promise<void> {
+    await this.#send({ op: "ask", id, ...call });
+  }
+
   async keepResults(id: string, messages: UIMessage[]): Promise<void> {
     await this.#send({ op: "results", id, messages });
   }
@@ -170,7 +179,7 @@ function unlessMissing(error: unknown): undefined {
 }
 
 /** Waits for a promise, but only so long. Tells whether it resolved. */
-function within(ms: number, promise: Promise<unknown> | undefined): Promise<boolean> {
+export function within(ms: number, promise: Promise<unknown> | undefined): Promise<boolean> {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, ms, false);
     void Promise.resolve(promise).then(() => {

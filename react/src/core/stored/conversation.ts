@@ -1,8 +1,10 @@
 import { type FileUIPart, generateId, type UIMessage, type UIMessageChunk } from "ai";
-import { type Cause, Conversation, type Host } from "../conversation.js";
-import { approvedCalls, type Call, callsOf, filesOf, waitingCalls } from "../history.js";
+import { type Cause, Conversation } from "../conversation.js";
+import { approvedCalls, type Call, callsOf, filesOf, keyOf, waitingCalls } from "../history.js";
 import { toError } from "../json.js";
-import { outcomeOf } from "../outcomes.js";
+import { withKnown } from "../late-results.js";
+import { stateOf } from "../outcomes.js";
+import { callsReplaced, MOST_REPLACED } from "../replaced.js";
 import { readReply } from "../reply.js";
 import {
   isAuthError,
@@ -12,9 +14,11 @@ import {
   isTooLarge,
   RequestError,
 } from "../request-error.js";
-import type { ChatStore, StoredChat } from "./chat-store.js";
-import { isTransient, withRetries } from "./connection.js";
+import { type Host, PROMPT_SECONDS, TurnLoop } from "../turn-loop.js";
+import { type ChatStore, type StoredChat, within } from "./chat-store.js";
+import { isTransient, pause, withRetries } from "./connection.js";
 import { stillAsks, withEarlier, withNewest } from "./copy.js";
+import { CopyState } from "./copy-state.js";
 import { StoredFiles } from "./files.js";
 import { Outbox } from "./outbox.js";
 import { OtherTabs } from "./tabs.js";
@@ -23,7 +27,19 @@ import { Watcher } from "./watcher.js";
 // The endpoint takes a handler for interrupted once its claim is 15 seconds old.
 const RENEW_MS = 5000;
 const MOST_REFUSED_RENEWALS = 3;
+// A Stop takes longer than this when it waits for an approved tool.
+const SLOW_STOP_MS = 300;
+// The pause doubles from one second, so the page looks for a late result for about eight minutes.
+const LATE_RESULT_CHECKS = 9;
 const NEVER = new AbortController().signal;
+
+export interface Opening {
+  chatId: string | null;
+  /** Whether the id is the app's, so that the chat keeps it though nothing is stored yet. */
+  keepsId: boolean;
+  /** Whether the user comes from another chat, and not from a reload of this one. */
+  wasElsewhere: boolean;
+}
 
 /** A chat that the endpoint keeps. The page posts what is new, and shows a copy. */
 export class StoredConversation extends Conversation {
@@ -33,7 +49,26 @@ export class StoredConversation extends Conversation {
     return file;
   });
 
+  protected override loop = new TurnLoop(this, {
+    exchange: (signal) => this.#exchange(signal),
+    claim: (call, signal, isAnswered) => this.#claim(call, signal, isAnswered),
+    onChunk: (chunk) => this.#onChunk(chunk),
+    onSettling: () => {
+      this.#outbox.answered = this.now.messages.at(-1)?.id;
+      this.#onRetry = () => this.runTurn(this.now.messages);
+    },
+    onAsk: (call, signal) => {
+      // If this fails, the question is still open here. Only a reload could then skip it.
+      const ask = () => this.#store.ask(this.id, this.#naming(call));
+      withRetries(ask, signal, () => {}).catch(() => {});
+    },
+    keepResults: (signal) => this.#keep(this.#outbox.answers(this.now.messages), signal),
+    keepLate: (message) => void this.#keepLate(message).catch(this.#report),
+  });
+
   readonly #store: ChatStore;
+  readonly #opening: Opening;
+  readonly #copy = new CopyState();
   readonly #outbox = new Outbox(this.files);
   readonly #tabs = new OtherTabs(() => this.id);
   readonly #left = new AbortController();
@@ -47,42 +82,35 @@ export class StoredConversation extends Conversation {
       const response = await this.#store.follow(this.id, signal);
       // The reply comes from its start, so it continues no message.
       const messages = this.now.messages.filter(({ role }) => role === "user");
-      const onChunk = (chunk: UIMessageChunk) => this.onChunk(chunk);
+      const onChunk = (chunk: UIMessageChunk) => this.loop.onChunk(chunk);
       if (response) await readReply(response, { messages, signal, onMessage, onChunk });
     },
     tabs: this.#tabs,
   });
-  /** Whether the id is the app's, so that the chat keeps it though nothing is stored yet. */
-  readonly #keepsId: boolean;
-  /** Whether the endpoint's copy has, or may have, something that the page's lacks. */
-  #isStale = false;
-  /** Counts turns and loads. A copy that was asked for before the newest of them is out of date. */
-  #version = 0;
-  #loading: Promise<void> | undefined;
-  #stopping: Promise<void> | undefined;
-  /** Why the newest delivery failed, once it has ended. */
-  #refusal: Promise<unknown> | undefined;
-  /** What Retry does. */
-  #again: (() => Promise<void>) | undefined;
+  /** What Retry does, which depends on the request that may fail. */
+  #onRetry: (() => Promise<void>) | undefined;
+  /** Ends the search for the late results of an earlier copy. */
+  #lateResults: AbortController | undefined;
 
-  constructor(host: Host, store: ChatStore, chatId: string | null, keepsId: boolean) {
+  constructor(host: Host, store: ChatStore, opening: Opening) {
+    const { chatId } = opening;
     super(host, { chatId, isOpening: chatId !== null });
     this.#store = store;
-    this.#keepsId = keepsId;
+    this.#opening = opening;
     this.#tabs.addEventListener("change", () => {
-      this.#isStale = true;
+      this.#copy.markStale();
       if (!document.hidden) void this.refresh();
     });
     if (chatId !== null) void this.#reload();
   }
 
   override async sendMessage(text: string, files?: FileUIPart[]): Promise<void> {
-    while (this.#loading) await this.#loading;
+    while (this.#copy.is("loading")) await this.#copy.done;
     await super.sendMessage(text, files);
   }
 
   async retry(): Promise<void> {
-    if (this.now.status === "error") await this.#again?.();
+    if (this.now.status === "error") await this.#onRetry?.();
   }
 
   unsent(): UIMessage[] {
@@ -90,16 +118,16 @@ export class StoredConversation extends Conversation {
   }
 
   override putBack(messages: UIMessage[], error: Error, toPost: UIMessage[]): void {
-    this.#version++;
+    this.#copy.supersede();
     this.#outbox.putBack(toPost);
-    this.#again = () => this.#resumeFrom(messages.at(-1) as UIMessage);
+    this.#onRetry = () => this.#resumeFrom(messages.at(-1) as UIMessage);
     super.putBack(messages, error, toPost);
   }
 
   override async takeBack(): Promise<boolean> {
     const last = this.now.messages.at(-1) as UIMessage;
     // A message is still on its way once the user has left, and nothing here would show its refusal.
-    const error = this.hasLeft ? await this.#refusal : this.now.error;
+    const error = this.hasLeft ? await this.#outbox.refusal : this.now.error;
     const isRefused = this.hasLeft ? isOverALimit(error) || isAuthError(error) : super.takeBack();
     // One that was too large has been dropped already.
     return isRefused && (this.#outbox.drop(last) || isTooLarge(error));
@@ -108,27 +136,24 @@ export class StoredConversation extends Conversation {
   override stop(): void {
     if (!this.isBusy) return;
     const { messages } = this.now;
+    const last = messages.at(-1) as UIMessage;
+    const isPaying = approvedCalls(messages).some(
+      (call) => this.journal.stateOf(call, keyOf(last, call)) === "running",
+    );
     super.stop();
     const stopped = this.#stopRun();
     // An approved tool finishes in spite of Stop, and the turn lasts until it has.
-    if (approvedCalls(messages).some(({ toolCallId }) => this.started.has(toolCallId)))
-      void this.runTurn(messages, (signal) => stopped.then(() => this.#join(signal)));
+    const outlast = (shown: UIMessage[]) =>
+      this.runTurn(shown, (signal) => stopped.then(() => this.#join(signal)));
+    if (isPaying) void outlast(messages);
+    else if (waitingCalls(messages)[0]) void this.#ifApprovedElsewhere(stopped, messages, outlast);
   }
 
   override leave(): void {
-    const handler = this.isBusy ? this.handler : undefined;
     super.leave();
     this.#left.abort();
+    this.#lateResults?.abort();
     this.#tabs.close();
-    // The handler has its effect, so the run gets its result and goes on unwatched.
-    const { signal } = this.#left;
-    handler
-      ?.then(async () => {
-        await (waitingCalls(this.now.messages)[0]
-          ? this.keepResults(signal)
-          : this.#deliver(signal));
-      })
-      .catch(this.#report);
   }
 
   async switchBranch(messageId: string, index: number): Promise<void> {
@@ -165,12 +190,12 @@ export class StoredConversation extends Conversation {
   /** Catches up with the endpoint's copy, unless that would disturb anything. It never fails. */
   async refresh(): Promise<void> {
     const { status, messages, chatId } = this.now;
-    if (chatId === null || this.hasLeft || this.#loading || this.#stopping || this.handler) return;
+    if (chatId === null || this.hasLeft || this.#copy.done) return;
     if (status !== "ready" && status !== "waiting" && status !== "error") return;
-    const version = ++this.#version;
+    const isNewest = this.#copy.supersede();
     await this.#store.get(this.id).then(
       (chat) => {
-        if (version !== this.#version || this.now.status !== status) return;
+        if (!isNewest() || this.now.status !== status) return;
         if (status === "waiting") {
           const asked = this.host.prompt.get()?.callId;
           if (this.now.messages !== messages || stillAsks(chat, asked)) return;
@@ -185,21 +210,29 @@ export class StoredConversation extends Conversation {
   protected override ask(messages: UIMessage[], cause: Cause): Promise<void> {
     const hasFiles = filesOf(messages.at(-1) as UIMessage).length > 0;
     // The page learns of new branches, and of its files' URLs, only from the endpoint's copy.
-    this.#isStale ||= cause.kind !== "send" || hasFiles || this.now.status !== "ready";
+    if (cause.kind !== "send" || hasFiles || this.now.status !== "ready") this.#copy.markStale();
+    const dropped = this.journal.close(this.now.messages.slice(messages.length));
+    const replaced = [...callsReplaced(dropped), ...this.now.replaced].slice(0, MOST_REPLACED);
+    this.now = { ...this.now, replaced };
     this.#outbox.cause = cause;
-    this.#version++;
+    this.#copy.supersede();
     return super.ask(messages, cause);
   }
 
-  protected override settleCalls(signal: AbortSignal): Promise<void> {
-    this.#outbox.answered = this.now.messages.at(-1)?.id;
-    this.#again = () => this.runTurn(this.now.messages);
-    return super.settleCalls(signal);
+  protected withLoop(act: (loop: TurnLoop) => Promise<void>): Promise<void> {
+    return act(this.loop);
   }
 
-  protected override async claim(call: Call, signal: AbortSignal): Promise<() => void> {
-    const messageId = this.now.messages.at(-1)?.id;
-    const fields = { messageId, toolCallId: call.toolCallId, token: generateId() };
+  #naming({ toolCallId }: Call) {
+    return { messageId: this.now.messages.at(-1)?.id, toolCallId };
+  }
+
+  async #claim(call: Call, signal: AbortSignal, isAnswered: boolean): Promise<() => void> {
+    const fields = {
+      ...this.#naming(call),
+      token: generateId(),
+      answered: isAnswered || undefined,
+    };
     const claim = () => this.#store.claim(this.id, fields);
     await this.#retrying(claim, signal);
     this.#tabs.tell();
@@ -214,39 +247,59 @@ export class StoredConversation extends Conversation {
     return () => clearInterval(renewal);
   }
 
-  protected override async keepResults(signal: AbortSignal): Promise<void> {
-    const answers = this.#outbox.answers(this.now.messages);
-    await this.#retrying(() => this.#store.keepResults(this.id, answers), signal);
+  async #keep(messages: UIMessage[], signal: AbortSignal): Promise<void> {
+    await this.#retrying(() => this.#store.keepResults(this.id, messages), signal);
     this.#tabs.tell();
   }
 
-  protected async exchange(signal: AbortSignal, mayResume = true): Promise<void> {
+  async #keepLate(message: UIMessage): Promise<void> {
+    const { messages, status } = this.now;
+    const wasLeftRunning =
+      this.hasLeft && status === "running" && messages.at(-1)?.id === message.id;
+    if (!wasLeftRunning || waitingCalls(messages)[0]) return this.#keep([message], NEVER);
+    // The handler has had its effect, so the run gets its result and goes on unwatched.
+    const reply = this.loop.expectReply(this.#left.signal);
+    const response = await this.#deliver(this.#left.signal, reply.connection);
+    await reply.read(response).catch(() => {});
+  }
+
+  async #exchange(signal: AbortSignal, mayResume = true): Promise<void> {
     const posted = this.now.messages.at(-1) as UIMessage;
     // The endpoint runs nothing twice for the same request, and streams its reply from the start.
-    this.#again = () => this.#resumeFrom(posted);
-    const response = await this.#deliver(signal);
+    this.#onRetry = () => this.#resumeFrom(posted);
+    const reply = this.loop.expectReply(signal);
+    const response = await this.#deliver(signal, reply.connection);
     try {
-      return await this.read(response, signal);
+      await reply.read(response);
+      return this.#fetchReplaced();
     } catch (error) {
       if (!isTransient(error) || signal.aborted) throw error;
     }
 
-    this.#again = () => this.#reload();
+    this.#onRetry = () => this.#reload();
     const failure = this.#failureOf(await this.#watcher.rejoin(signal));
     if (!failure) return;
     // Its worker has probably died. If a tool may have taken effect, the user decides what comes next.
     const calls = callsOf(this.now.messages.at(-1));
-    if (!mayResume || calls.some((call) => outcomeOf(call) === "interrupted")) throw failure.error;
+    if (!mayResume || calls.some((call) => stateOf(call) === "unknown")) throw failure.error;
     this.update({ messages: this.#upTo(failure.asked), status: "submitted" });
-    await this.exchange(signal, false);
+    await this.#exchange(signal, false);
   }
 
-  protected override onChunk(chunk: UIMessageChunk): void {
-    super.onChunk(chunk);
+  /** Only the endpoint knows what the chat's other versions did, which a question has to say. */
+  #fetchReplaced(): void {
+    if (!Object.keys(this.now.branches)[0] || !waitingCalls(this.now.messages)[0]) return;
+    this.#store.get(this.id).then(
+      (chat) => chat?.replaced && this.update({ replaced: chat.replaced }),
+      () => {},
+    );
+  }
+
+  #onChunk(chunk: UIMessageChunk): void {
     if (chunk.type !== "data-pilot-previous") return;
     const { messages } = this.now;
     const previous = messages[messages.findLastIndex(({ role }) => role === "user") - 1];
-    this.#isStale ||= previous?.id !== (chunk.data as { id: string }).id;
+    if (previous?.id !== (chunk.data as { id: string }).id) this.#copy.markStale();
   }
 
   protected override turnEnded(error: Error | undefined): void {
@@ -257,18 +310,19 @@ export class StoredConversation extends Conversation {
     if (wasAnsweredElsewhere) {
       void this.#reload();
       // The question that it answered is gone, so it becomes a message.
-      if (this.typedReason) void this.sendMessage(this.typedReason);
-    } else if (this.#isStale) {
+      if (this.loop.typedReason) void this.sendMessage(this.loop.typedReason);
+    } else if (this.#copy.is("stale")) {
       void this.refresh();
     }
+    void this.#awaitLateResults();
   }
 
   /** What the user has sent is still retried once they have gone to another chat, but not after Stop. */
-  #deliver(turn: AbortSignal): Promise<Response> {
+  #deliver(turn: AbortSignal, connection: AbortSignal): Promise<Response> {
     const stopped = new AbortController();
     turn.addEventListener("abort", () => this.hasLeft || stopped.abort());
-    const delivery = this.#retrying(() => this.#post(turn), stopped.signal);
-    this.#refusal = delivery.then(() => undefined, toError);
+    const delivery = this.#retrying(() => this.#post(turn, connection), stopped.signal);
+    this.#outbox.refusal = delivery.then(() => undefined, toError);
     delivery.catch((error) => this.hasLeft && !stopped.signal.aborted && this.#report(error));
     return delivery;
   }
@@ -279,20 +333,21 @@ export class StoredConversation extends Conversation {
     return chat.running || !(chat.error || this.now.error instanceof RequestError);
   }
 
-  async #post(signal: AbortSignal): Promise<Response> {
+  async #post(signal: AbortSignal, connection: AbortSignal): Promise<Response> {
     const outbox = this.#outbox;
     const isUsers = this.now.messages.at(-1)?.role === "user";
     const { fields, answered, onDelivered } = outbox.turn(this.now.messages);
     // A Stop that is on its way names the message that an edit or a regeneration posts again.
-    const stopping = outbox.cause.kind === "send" ? undefined : this.#stopping;
+    const stopping = outbox.cause.kind === "send" ? undefined : this.#copy.done;
     const body = Promise.all([this.fields(), stopping]).then(([page]) => ({
       ...page,
       ...fields,
     }));
     try {
-      const response = await this.#store.post(this.id, body, signal).finally(this.#tabs.tell);
+      const post = () => this.#store.post(this.id, body, connection);
+      const response = await this.loop.posting(post).finally(this.#tabs.tell);
       if (answered === outbox.answered && !signal.aborted) outbox.answered = undefined;
-      this.typedReason = undefined;
+      this.loop.typedReason = undefined;
       onDelivered();
       return response;
     } catch (error) {
@@ -300,7 +355,7 @@ export class StoredConversation extends Conversation {
       if (!isUsers || !answered || !isChatError(error, 409) || signal.aborted) throw error;
       // The calls were answered elsewhere, which is no reason to lose the user's message.
       outbox.answered = undefined;
-      return this.#post(signal);
+      return this.#post(signal, connection);
     }
   }
 
@@ -318,8 +373,8 @@ export class StoredConversation extends Conversation {
   }
 
   #resumeFrom(posted: UIMessage): Promise<void> {
-    this.#version++;
-    this.#isStale = true;
+    this.#copy.supersede();
+    this.#copy.markStale();
     return this.runTurn(this.#upTo(posted));
   }
 
@@ -328,35 +383,59 @@ export class StoredConversation extends Conversation {
     const asked = this.now.messages.findLast(({ role }) => role === "user");
     if (!chat?.error || !asked) return undefined;
     this.#outbox.cause = { kind: "send" };
-    this.#again = () => this.#resumeFrom(asked);
+    this.#onRetry = () => this.#resumeFrom(asked);
     return { error: Object.assign(new Error(chat.error), { details: chat.errorDetails }), asked };
   }
 
   async #stopRun(): Promise<void> {
-    const version = ++this.#version;
     const messageId = this.now.messages.at(-1)?.id;
-    this.#isStale = true;
-    if (this.handler) {
-      // Stopping now would close its call without its result. Those behind it are closed meanwhile,
-      // so that no other tab runs them, nor this one after a reload.
-      this.keepResults(NEVER).catch(() => {});
-      await this.handler;
-    }
-    if (version !== this.#version) return;
     const turn = { messageId, messages: this.#outbox.answers(this.now.messages) };
     const stopped = this.#store.stop(this.id, turn, (request) => this.#retrying(request, NEVER));
-    const stopping = stopped.then(this.#tabs.tell, () => {});
-    this.#stopping = stopping;
-    try {
-      await stopped;
-      if (this.#outbox.answered === messageId) this.#outbox.answered = undefined;
-    } catch (error) {
-      const again = () => this.#stopRun();
-      this.#report(error);
-      if (version === this.#version && !isChatError(error, 409)) this.#fail(error, again);
-    }
-    if (this.#stopping === stopping) this.#stopping = undefined;
+    const isNewest = this.#copy.supersede();
+    const stop = async (): Promise<void> => {
+      try {
+        await stopped;
+        this.#tabs.tell();
+        if (this.#outbox.answered === messageId) this.#outbox.answered = undefined;
+      } catch (error) {
+        this.#report(error);
+        if (isNewest() && !isChatError(error, 409)) this.#fail(error, () => this.#stopRun());
+      }
+    };
+    await this.#copy.during("stopping", stop());
     if (this.now.status === "ready") await this.refresh();
+  }
+
+  /** A Stop cancels nothing that another device has approved, so its cards must not say so. */
+  async #ifApprovedElsewhere(
+    stopped: Promise<void>,
+    messages: UIMessage[],
+    outlast: (shown: UIMessage[]) => Promise<void>,
+  ): Promise<void> {
+    if (await within(SLOW_STOP_MS, stopped)) return;
+    const chat = await this.#store.get(this.id).catch(() => undefined);
+    if (chat?.running && this.#copy.is("stopping") && !this.isBusy && !this.hasLeft)
+      await outlast(this.journal.forget(messages, () => true));
+  }
+
+  /** Nothing is pushed to a page, so it asks for the result of a call that may have taken effect. */
+  async #awaitLateResults(): Promise<void> {
+    this.#lateResults?.abort();
+    this.#lateResults = new AbortController();
+    const { signal } = this.#lateResults;
+    const isOwed = () =>
+      this.now.messages
+        .slice(-4)
+        .flatMap(callsOf)
+        .some((call) => stateOf(call) === "unknown");
+    for (let check = 0; check < LATE_RESULT_CHECKS && isOwed() && !signal.aborted; check++) {
+      await pause(1000 * 2 ** check, signal, this.#tabs, "change")
+        .then(() => (isOwed() ? this.#store.get(this.id) : undefined))
+        .then(
+          (chat) => chat && this.update({ messages: withKnown(this.now.messages, chat.messages) }),
+        )
+        .catch(() => {});
+    }
   }
 
   #reload(): Promise<void> {
@@ -365,28 +444,24 @@ export class StoredConversation extends Conversation {
 
   /** Replaces the page's copy, after any load that is under way. */
   #load(fetch: () => Promise<StoredChat | undefined>): Promise<void> {
-    const version = ++this.#version;
-    const loading = Promise.all([this.#loading, this.#stopping])
+    const isNewest = this.#copy.supersede();
+    const loading = Promise.resolve(this.#copy.done)
       .then(() => this.#retrying(fetch, this.#left.signal))
       .then(
-        (chat) => version === this.#version && this.#show(chat),
+        (chat) => isNewest() && this.#show(chat),
         (error) => {
-          if (version !== this.#version) return;
+          if (!isNewest()) return;
           this.#fail(error, () => {
             this.update({ isOpening: this.now.messages.length === 0 });
             return this.#load(fetch);
           });
         },
-      )
-      .then(() => {
-        if (this.#loading === loading) this.#loading = undefined;
-      });
-    this.#loading = loading;
-    return loading;
+      );
+    return this.#copy.during("loading", loading);
   }
 
   #fail(error: unknown, again: () => Promise<void>): void {
-    this.#again = () => {
+    this.#onRetry = () => {
       this.update({ status: "ready", error: undefined });
       return again();
     };
@@ -400,21 +475,32 @@ export class StoredConversation extends Conversation {
   };
 
   #take(chat: StoredChat | undefined): void {
-    this.#isStale = false;
-    this.#outbox.answered = this.typedReason = undefined;
-    if (!chat && !this.#keepsId) {
+    this.#copy.markCurrent();
+    this.#outbox.answered = this.loop.typedReason = undefined;
+    if (!chat && !this.#opening.keepsId) {
       this.id = generateId();
       this.now = { ...this.now, chatId: null };
     }
-    for (const id of chat?.started ?? []) this.started.add(id);
     const copy = withNewest(this.now, chat ?? { messages: [], running: false }, this.files);
+    const last = copy.messages.at(-1) as UIMessage;
+    const hasStarted = (call: Call) => Boolean(chat?.started?.includes(call.toolCallId));
+    // The user may have changed the page since these calls were made, and may only be reading.
+    const wasLeft =
+      (this.now.isOpening && this.#opening.wasElsewhere) || (chat?.waited ?? 0) > PROMPT_SECONDS;
+    for (const call of waitingCalls(copy.messages)) {
+      this.journal.record(keyOf(last, call), hasStarted(call) ? "running" : "waiting");
+      if (wasLeft) this.loop.mustAsk.add(keyOf(last, call));
+    }
+    // The page that started these has gone.
+    if (!chat?.elsewhere) copy.messages = this.journal.forget(copy.messages, hasStarted);
     const unsent = this.#outbox.missingFrom(copy.messages);
     if (!chat?.running && !waitingCalls(copy.messages)[0]) copy.messages.push(...unsent);
-    this.stream({ ...copy, isOpening: false });
+    this.stream({ ...copy, replaced: chat?.replaced ?? [], isOpening: false });
+    if (!this.hasLeft) void this.#awaitLateResults();
   }
 
   #show(chat: StoredChat | undefined): void {
-    this.endTurn();
+    this.abortTurn();
     if (this.now.isOpening) this.events.restored = chat?.ended ?? [];
     this.#take(chat);
     if (this.hasLeft) return;
@@ -428,9 +514,9 @@ export class StoredConversation extends Conversation {
 
   /** Watches a turn that this page did not post, and takes it over where it rests. */
   async #join(signal: AbortSignal, opened?: StoredChat): Promise<void> {
-    this.#again = () => this.#reload();
+    this.#onRetry = () => this.#reload();
     const failure = this.#failureOf(await this.#watcher.watch(signal, opened));
     if (failure) throw failure.error;
-    await this.takeOver(signal);
+    await this.loop.takeOver(signal);
   }
 }

@@ -1,4 +1,5 @@
-import { endWaitingCalls, textOf, waitingCalls } from "../history.js";
+import { textOf, waitingCalls } from "../history.js";
+import { withKnown } from "../late-results.js";
 import type { ChatSnapshot } from "../snapshot.js";
 import type { StoredChat } from "./chat-store.js";
 import type { StoredFiles } from "./files.js";
@@ -11,10 +12,7 @@ export function withNewest(copy: Copy, chat: StoredChat, files: StoredFiles): Co
   const at = copy.messages.findIndex(({ id }) => id === chat.messages[0]?.id);
   const kept = copy.messages.slice(0, Math.max(at, 0));
   const shown = new Map(copy.messages.map((message) => [message.id, message]));
-  // The page that started these has gone, and they may have taken effect.
-  const lost = chat.elsewhere ? [] : (chat.started ?? []);
-  const messages = endWaitingCalls(chat.messages, "interrupted", (id) => lost.includes(id));
-  const newest = messages.map((stored) => {
+  const newest = withKnown(chat.messages, copy.messages).map((stored) => {
     const own = shown.get(stored.id);
     if (own?.role !== "user" || textOf(own) !== textOf(stored)) return stored;
     files.learn(own, stored);

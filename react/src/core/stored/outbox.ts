@@ -8,6 +8,8 @@ export class Outbox {
   cause: Cause = { kind: "send" };
   /** The id of the assistant message that has new answers. */
   answered: string | undefined;
+  /** Why the newest delivery failed, once it has ended. */
+  refusal: Promise<unknown> | undefined;
 
   readonly #undelivered = new Set<UIMessage>();
   readonly #files: StoredFiles;

@@ -1,8 +1,8 @@
+import type { UIMessage } from "ai";
 import type { Chat } from "../chat.js";
 import type { Conversation } from "../conversation.js";
-import { filesOf, fromLastCalls, textOf } from "../history.js";
+import { approvedCalls, filesOf, fromLastCalls, keyOf, textOf } from "../history.js";
 import { type Draft, queueOf } from "../queue.js";
-import { DEFAULT_URL } from "../transport.js";
 import { answersIn, merge } from "./merge.js";
 import { readUnsent, type Unsent, writeUnsent } from "./storage.js";
 
@@ -21,7 +21,7 @@ export class UnsentKeeper {
 
   constructor(chat: Chat) {
     this.#chat = chat;
-    this.#apiUrl = chat.options.apiUrl ?? DEFAULT_URL;
+    this.#apiUrl = chat.apiUrl;
     this.#waiting = readUnsent(this.#apiUrl);
   }
 
@@ -71,9 +71,9 @@ export class UnsentKeeper {
     const { drafts } = queueOf(chat);
     if (!reply && !asked[0] && !drafts[0]) return [];
     const who = { user: user?.toString(), owner: transport.owner };
-    return [
-      { ...who, leftAt: Date.now(), chatId: chat.snapshot.get().chatId, reply, asked, drafts },
-    ];
+    const { chatId, notes } = chat.snapshot.get();
+    const refused = [...notes].flatMap(([id, note]) => (note.isUnsent ? id : []));
+    return [{ ...who, leftAt: Date.now(), chatId, reply, refused, asked, drafts }];
   }
 
   readonly #giveBack = (conversation: Conversation): void => {
@@ -137,6 +137,13 @@ export class UnsentKeeper {
     if (toPost[0] || leftOver[0] || drafts[0]) chat.account.get().transport.needsSignIn = true;
     if (toPost[0]) {
       const error = Object.assign(new Error(NOT_SENT), { details: { code: "unsent" } });
+      for (const call of approvedCalls(messages)) {
+        // A Retry may have been on its way when the user left.
+        const isUnsent = unsent.refused?.includes(call.toolCallId);
+        const key = keyOf(messages.at(-1) as UIMessage, call);
+        conversation.note(call.toolCallId, { isUnsent });
+        if (!isUnsent) conversation.journal.record(key, "running");
+      }
       conversation.putBack(messages, error, toPost);
     }
     const written = leftOver.map((message) => ({ text: textOf(message), files: filesOf(message) }));

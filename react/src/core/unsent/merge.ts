@@ -1,5 +1,5 @@
 import type { UIMessage } from "ai";
-import { callsOf, fromLastCalls, textOf, waitingCalls, withCall } from "../history.js";
+import { callsOf, fromLastCalls, keyOf, textOf, waitingCalls, withCall } from "../history.js";
 import { type ChatSnapshot, isBusy } from "../snapshot.js";
 import type { Unsent } from "./storage.js";
 
@@ -23,7 +23,7 @@ export function merge(now: ChatSnapshot, { chatId, reply, asked }: Unsent): Merg
   if (!answers[0] && isBusy(now.status)) return { ...unchanged, leftOver: [...edited, ...missing] };
 
   let messages = [...now.messages, ...missing];
-  for (const call of answers) messages = withCall(messages, call.toolCallId, () => call);
+  for (const call of answers) messages = withCall(messages, keyOf(last as UIMessage, call), call);
   // An app that saves the chat has saved the refused message with it.
   const endsInIt = last && last.id === asked.at(-1)?.id && !edited[0];
   const from = now.messages.length - (answers[0] || endsInIt ? 1 : 0);

@@ -14,6 +14,8 @@ export interface Unsent {
   chatId: string | null;
   /** The last step of the reply whose calls have answers. */
   reply?: UIMessage;
+  /** Its approved calls that no request can have started. */
+  refused?: string[];
   asked: UIMessage[];
   drafts: Draft[];
 }

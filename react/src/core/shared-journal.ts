@@ -1,0 +1,178 @@
+import type { UIMessage } from "ai";
+import { endedAs } from "./answers.js";
+import { type Call, keyOf, mapCalls, waitingCalls } from "./history.js";
+import type { Entry } from "./journal.js";
+import { isNews } from "./late-results.js";
+import { type CallState, type Outcome, outcomeOf } from "./outcomes.js";
+import { type OpenChat, PROMPT_SECONDS, type TurnLoop } from "./turn-loop.js";
+
+const PREFIX = "agentickit-pai:call:";
+const KEPT_MS = 30 * 24 * 3_600_000;
+const MOST_KEPT = 500;
+// Another tab sees a write to localStorage a moment later, so a lock outlasts its handler.
+const LOCK_MS = 10_000;
+
+/** How a call ends here when only its state elsewhere is known. */
+const OUTCOMES: Partial<Record<CallState, Outcome>> = {
+  done: "approval_spent",
+  failed: "failed",
+  declined: "declined",
+  not_run: "cancelled",
+};
+
+/**
+ * The journal of a chat that the app saves, as all tabs of a browser share it, so that no copy of
+ * the chat runs a call again. Tabs that are open tell each other a call's result. Only its id and
+ * its state go to disk, for those that open later.
+ */
+export class SharedJournal {
+  readonly #chat: OpenChat & { adopt(messages: UIMessage[]): void };
+  readonly #loop: TurnLoop;
+  readonly #heard = new Map<string, Entry>();
+  #channel: BroadcastChannel | undefined;
+
+  constructor(chat: OpenChat & { adopt(messages: UIMessage[]): void }, loop: TurnLoop) {
+    this.#chat = chat;
+    this.#loop = loop;
+    chat.journal.onRecord = (key, entry, before) => this.#share(key, entry, before);
+    for (const [key] of this.#waiting()) {
+      const isPrompt = Date.now() - (read(key)?.at ?? 0) < PROMPT_SECONDS * 1000;
+      if (!isPrompt) loop.mustAsk.add(key);
+    }
+  }
+
+  listen(): void {
+    if (this.#channel) return;
+    this.#channel = new BroadcastChannel(PREFIX);
+    this.#channel.onmessage = ({ data }) => {
+      if (!this.#chat.now.messages.some(({ id }) => data?.key?.startsWith(`${id} `))) return;
+      this.#heard.set(data.key, data.entry);
+      this.#catchUp();
+    };
+    this.#catchUp();
+  }
+
+  stopListening(): void {
+    this.#channel?.close();
+    this.#channel = undefined;
+    this.#heard.clear();
+  }
+
+  /** Keeps the time at which browser calls came, by which a reload is known to be prompt. */
+  noteWaiting(): void {
+    for (const [key, call] of this.#waiting()) if (!call.approval) write(key, "waiting");
+    sweep();
+  }
+
+  /** Rejects unless no other tab has started or ended the call. Its result ends the claim. */
+  async claim(call: Call): Promise<() => void> {
+    const key = keyOf(this.#chat.now.messages.at(-1) as UIMessage, call);
+    const unlock = await lock(PREFIX + key);
+    const release = () => void setTimeout(() => unlock?.(), LOCK_MS);
+    if (!unlock && !this.#hasBegun(key)) this.#heard.set(key, { state: "running" });
+    this.#catchUp();
+    if (this.#waiting().some(([waiting]) => waiting === key)) return release;
+    unlock?.();
+    throw new Error("Another tab has this call.");
+  }
+
+  #waiting(): [key: string, call: Call][] {
+    const { messages } = this.#chat.now;
+    return waitingCalls(messages).map((call) => [keyOf(messages.at(-1) as UIMessage, call), call]);
+  }
+
+  #lookUp(key: string): Entry | undefined {
+    return this.#heard.get(key) ?? read(key);
+  }
+
+  #hasBegun(key: string): boolean {
+    return (this.#lookUp(key)?.state ?? "waiting") !== "waiting";
+  }
+
+  #share(key: string, entry: Entry, before: CallState): void {
+    const isRefusal = entry.state === "not_run" || entry.state === "declined";
+    if (isRefusal && before === "waiting") {
+      // A chat that is being left closes its calls, which is not the user's answer to them.
+      if (!this.#channel) return;
+      // A tab that never started a call has no proof that no other did.
+      if (this.#hasBegun(key)) return void queueMicrotask(() => this.#catchUp());
+    }
+    this.#heard.delete(key);
+    write(key, entry.state);
+    // A result may come after its chat was left.
+    const channel = this.#channel ?? new BroadcastChannel(PREFIX);
+    channel.postMessage({ key, entry });
+    if (channel !== this.#channel) channel.close();
+  }
+
+  #catchUp(): void {
+    const { journal, now, events } = this.#chat;
+    const waiting = this.#waiting();
+    const messages = mapCalls(now.messages, (call, key) => {
+      const here = journal.stateOf(call, key);
+      const entry = here === "running" || here === "done" ? undefined : this.#lookUp(key);
+      const ended = entry && endOf(call, here, entry);
+      if (ended && !entry.ended) events.restored.push(call.toolCallId);
+      return ended ?? call;
+    });
+    if (messages.every((message, at) => message === now.messages[at])) return;
+    this.#chat.adopt(messages);
+    if (this.#waiting().length < waiting.length) this.#loop.onOvertaken();
+  }
+}
+
+/** How a call ends by what the other tabs know of it, unless that is no news. */
+function endOf(call: Call, here: CallState, { state, ended }: Entry): Call | undefined {
+  // An approval goes back to waiting only when its request was refused before the run.
+  if (state === "waiting")
+    return here === "unknown" && call.approval && !ended ? endedAs(call, "cancelled") : undefined;
+  // A no in this tab says nothing of a call that another tab had started.
+  const isOwnNo = outcomeOf(call) === "cancelled" || outcomeOf(call) === "declined";
+  const hasStarted = state !== "not_run" && state !== "declined";
+  const isWithheld = here === "unknown" && state === "declined";
+  if (!isNews(here, state) && !(isOwnNo && hasStarted) && !isWithheld) return undefined;
+  return ended ?? endedAs(call, OUTCOMES[state] ?? "interrupted");
+}
+
+/** Resolves with the way to release the lock, or with nothing if another tab has it. */
+function lock(name: string): Promise<(() => void) | undefined> {
+  return new Promise<(() => void) | undefined>((resolve, reject) => {
+    const hold = (held: unknown) => new Promise<void>((end) => (held ? resolve(end) : end()));
+    navigator.locks
+      .request(name, { ifAvailable: true }, hold)
+      .then(() => resolve(undefined), reject);
+    // Only a secure context that may use storage has locks. Elsewhere, the journal alone decides.
+  }).catch(() => () => {});
+}
+
+function read(key: string): (Entry & { at: number }) | undefined {
+  try {
+    const [state, at] = localStorage.getItem(PREFIX + key)?.split(" ") ?? [];
+    return at ? { state: state as CallState, at: Number(at) } : undefined;
+  } catch {
+    // Storage can be blocked. Tabs that are open still tell each other.
+    return undefined;
+  }
+}
+
+function write(key: string, state: CallState): void {
+  try {
+    // If the storage is full, no entry is better than an earlier state.
+    localStorage.removeItem(PREFIX + key);
+    localStorage.setItem(PREFIX + key, `${state} ${Date.now()}`);
+  } catch {
+    // It is full or blocked.
+  }
+}
+
+function sweep(): void {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+    const entries = keys.map((key) => ({ key, at: read(key.slice(PREFIX.length))?.at || 0 }));
+    for (const [rank, { key, at }] of entries.sort((a, b) => b.at - a.at).entries()) {
+      if (rank >= MOST_KEPT || Date.now() - at > KEPT_MS) localStorage.removeItem(key);
+    }
+  } catch {
+    // It is blocked.
+  }
+}
