@@ -7,8 +7,8 @@ export const confirmLabels = {
   position: "{index} of {count}",
   changed: "What this would do has changed, so nothing ran. Check it again.",
   leftWaiting: "This was left waiting and has not run. Do you still want it?",
-  done: "Another version of this chat already did this.",
+  alreadyDone: "Another version of this chat already did this.",
   maybeDone: "Another version of this chat may have done this already.",
-  doneWith: "Another version of this chat already did this, with:",
+  alreadyDoneWith: "Another version of this chat already did this, with:",
   maybeDoneWith: "Another version of this chat may have done this already, with:",
 };

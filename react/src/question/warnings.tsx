@@ -26,12 +26,14 @@ export function Warnings({ changed, replaced = [], input }: Props): ReactNode {
         </div>
       )}
       {same.length > 0 ? (
-        <div className="pilot-warning">{label(same.every(mayHave) ? "maybeDone" : "done")}</div>
+        <div className="pilot-warning">
+          {label(same.every(mayHave) ? "maybeDone" : "alreadyDone")}
+        </div>
       ) : (
         replaced.slice(0, MOST_REPLACED).map((call, at) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a replaced call has no id
           <div key={at} className="pilot-warning">
-            {label(mayHave(call) ? "maybeDoneWith" : "doneWith")}
+            {label(mayHave(call) ? "maybeDoneWith" : "alreadyDoneWith")}
             <Values value={call.input} />
           </div>
         ))
