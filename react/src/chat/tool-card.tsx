@@ -14,6 +14,7 @@ const ICONS: Partial<Record<CallStatus, IconName>> = {
   Waiting: "waiting",
   Done: "done",
   Failed: "failed",
+  Stopped: "unknown",
 };
 
 export interface ToolCardProps {

@@ -12,6 +12,7 @@ export function inspectOffer(registry: Registry): Offer {
   const tool: Tool = {
     name: NAME,
     description: "Get the answer to a question about the page. It changes nothing.",
+    summary: "Let the assistant read this page.",
     parameters: jsonSchema({
       type: "object",
       properties: { filter: { type: "string", enum: ["all", ...SECTIONS] } },

@@ -32,7 +32,8 @@ export function Warnings({ changed, replaced = [], input }: Props): ReactNode {
       ) : (
         replaced.slice(0, MOST_REPLACED).map((call, at) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a replaced call has no id
-          <div key={at} className="pilot-warning">
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+          <div key={at} className="pilot-warning" tabIndex={0}>
             {label(mayHave(call) ? "maybeDoneWith" : "alreadyDoneWith")}
             <Values value={call.input} />
           </div>
