@@ -58,7 +58,7 @@ test.describe("a reload", () => {
     await expect(chat.log).toContainText(/Sync listWorking.*Add itemQueued.*Refund ticketQueued/);
     // The card says "Working" while the call is being claimed, before its handler starts.
     await expect(chat.button("Finish sync")).toBeVisible();
-    const kept = chat.response("results");
+    const kept = chat.response("stop");
     await chat.button("Stop").click();
     await kept;
     await page.reload();

@@ -45,6 +45,7 @@ class Script:
     abandoned: int = 0
     fee: int = 10
     is_replaced: bool = False
+    loop: asyncio.AbstractEventLoop | None = None
 
     async def wait(self) -> None:
         await self.gate.acquire()
@@ -123,6 +124,19 @@ def refund_ticket(ticket: int, amount: Annotated[float, Field(gt=0, le=1000)]) -
     return f"Refunded {amount}."
 
 
+def refund_slowly(ticket: int) -> str:
+    """Pay a ticket's price back, once the bank answers."""
+    script = request_script.get()
+    script.refunds.append(ticket)
+    assert script.loop
+    asyncio.run_coroutine_threadsafe(script.wait(), script.loop).result()
+    return "The bank has paid."
+
+
+agent.tool_plain(requires_approval=True)(refund_slowly)
+agent.tool_plain(name="refund_unasked")(refund_slowly)
+
+
 @agent.tool_plain
 def find_booking(code: str) -> str:
     raise ToolFailed("Item not found") if code.isalpha() else HTTPException(404, f"No booking {code}.")
@@ -148,7 +162,7 @@ def signed_in(request: Request) -> str:
 
 
 async def load(request: Request) -> Response:
-    replaced, app.state.script = app.state.script, Script(await request.json())
+    replaced, app.state.script = app.state.script, Script(await request.json(), loop=asyncio.get_running_loop())
     replaced.is_replaced = True
     replaced.gate.release()
     return Response()

@@ -10,6 +10,9 @@ export const keeping: PilotProps = {
   onError({ code }) {
     if (code === "auth" && query.has("signsIn")) location.assign("/sign-in");
   },
+  onToolResult({ name, status }) {
+    if (query.has("listens")) document.title += ` [${name} ${status}]`;
+  },
   labels: (window as Pick<PilotProps, "labels">).labels,
   ...(query.has("chats")
     ? { apiUrl: limit ? `/${limit}/api/chats` : "/api/chats", chats: true }

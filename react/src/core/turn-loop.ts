@@ -103,6 +103,7 @@ export class TurnLoop {
         if (this.#next && !(await this.#settleCalls(signal))) return;
         if (!signal.aborted) this.#chat.update({ status: "submitted" });
         await this.#backend.exchange(signal, this);
+        signal.throwIfAborted();
       } catch (error) {
         if (signal.aborted || !this.#askAgain(error)) throw error;
       }

@@ -45,14 +45,14 @@ export interface StoredChat {
 
 /** One user's chats on the endpoint: its operations, in an order that keeps what the user did. */
 export class ChatStore {
+  /** Called when the list may have changed, as when a turn's request is accepted. */
+  readonly onListChange: () => void;
   readonly #transport: Transport;
-  readonly #onTurn: () => void;
   /** The newest turn of each chat whose response has not begun. */
   readonly #unanswered = new Map<string, Promise<unknown>>();
 
-  /** `onTurn` is called when a turn's request is accepted, since that may have changed the list. */
-  constructor(transport: Transport, onTurn: () => void) {
-    this.#onTurn = onTurn;
+  constructor(transport: Transport, onListChange: () => void) {
+    this.onListChange = onListChange;
     this.#transport = transport;
   }
 
@@ -77,7 +77,7 @@ export class ChatStore {
       if (this.#unanswered.get(id) === answered) this.#unanswered.delete(id);
     };
     const answered = posted.then(onAnswer, onAnswer);
-    posted.then(this.#onTurn, () => {});
+    posted.then(this.onListChange, () => {});
     this.#unanswered.set(id, answered);
     return posted;
   }

@@ -1,6 +1,7 @@
 import { type FileUIPart, generateId, type UIMessage, type UIMessageChunk } from "ai";
 import { type Cause, Conversation } from "../conversation.js";
 import { approvedCalls, type Call, callsOf, filesOf, keyOf, waitingCalls } from "../history.js";
+import { Journal } from "../journal.js";
 import { toError } from "../json.js";
 import { withKnown } from "../late-results.js";
 import { stateOf } from "../outcomes.js";
@@ -150,6 +151,8 @@ export class StoredConversation extends Conversation {
   }
 
   override leave(): void {
+    // The list marks a chat that waits.
+    if (this.isBusy) this.#store.onListChange();
     super.leave();
     this.#left.abort();
     this.#lateResults?.abort();
@@ -198,7 +201,7 @@ export class StoredConversation extends Conversation {
         if (!isNewest() || this.now.status !== status) return;
         if (status === "waiting") {
           const asked = this.host.prompt.get()?.callId;
-          if (this.now.messages !== messages || stillAsks(chat, asked)) return;
+          if (this.now.messages.at(-1) !== messages.at(-1) || stillAsks(chat, asked)) return;
         }
         if (status !== "error" || this.#isOverError(chat)) this.#show(chat);
       },
@@ -271,7 +274,7 @@ export class StoredConversation extends Conversation {
     const response = await this.#deliver(signal, reply.connection);
     try {
       await reply.read(response);
-      return this.#fetchReplaced();
+      return await this.#fetchReplaced();
     } catch (error) {
       if (!isTransient(error) || signal.aborted) throw error;
     }
@@ -287,12 +290,10 @@ export class StoredConversation extends Conversation {
   }
 
   /** Only the endpoint knows what the chat's other versions did, which a question has to say. */
-  #fetchReplaced(): void {
+  async #fetchReplaced(): Promise<void> {
     if (!Object.keys(this.now.branches)[0] || !waitingCalls(this.now.messages)[0]) return;
-    this.#store.get(this.id).then(
-      (chat) => chat?.replaced && this.update({ replaced: chat.replaced }),
-      () => {},
-    );
+    const chat = await this.#store.get(this.id).catch(() => undefined);
+    if (chat?.replaced) this.update({ replaced: chat.replaced });
   }
 
   #onChunk(chunk: UIMessageChunk): void {
@@ -396,6 +397,7 @@ export class StoredConversation extends Conversation {
       try {
         await stopped;
         this.#tabs.tell();
+        this.#store.onListChange();
         if (this.#outbox.answered === messageId) this.#outbox.answered = undefined;
       } catch (error) {
         this.#report(error);
@@ -415,7 +417,7 @@ export class StoredConversation extends Conversation {
     if (await within(SLOW_STOP_MS, stopped)) return;
     const chat = await this.#store.get(this.id).catch(() => undefined);
     if (chat?.running && this.#copy.is("stopping") && !this.isBusy && !this.hasLeft)
-      await outlast(this.journal.forget(messages, () => true));
+      await outlast(new Journal().forget(messages, () => true));
   }
 
   /** Nothing is pushed to a page, so it asks for the result of a call that may have taken effect. */
