@@ -11,7 +11,7 @@ from random import Random
 
 import httpx2
 
-from agentickit_pai.outcomes import Outcome
+from agentickit_pai.calls import Outcome
 from agentickit_pai.wire import MessageWriter
 
 from .bodies import Json, tools

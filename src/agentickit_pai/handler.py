@@ -11,7 +11,6 @@ from pydantic_ai.models import Model
 
 from . import options
 from .agents import host
-from .approvals import open_approvals
 from .chats import Chats, ChatStore, StoreCounters, open_store
 from .http import PageChats, PilotHandler, SignIn, StoredChats
 from .http.sign_in import DepsOption, UserOption
@@ -78,7 +77,7 @@ def create_pilot_handler(
         get_provider_options: Called for each request. Returns `{provider: {option: value}}`.
         allowed_models: Other models that a page may ask for.
         allowed_origins: Origins that get CORS headers.
-        secret: Signs approvals, and a turn's trace. By default `AGENTICKIT_SECRET`.
+        secret: Signs a turn's trace, so that other workers continue it. By default `AGENTICKIT_SECRET`.
         redis: A URL or client that several workers share: for live replies, or for budgets and approvals.
         limits: How much a page may ask of the endpoint.
         _timings: For this package's own tests.
@@ -118,13 +117,12 @@ def create_pilot_handler(
         timings=timings,
     )
     if chats is None:
-        approvals = open_approvals(secret, shared, name, seconds=limits.approval_seconds)
-        keeper = PageChats(copilot, approvals, shared, name)
+        backend = PageChats(copilot, shared, name)
         counters, address = (None, None) if shared is None else (RedisCounters(shared, timings), address_of(shared))
     else:
         conversations, address = open_store(chats)
         store = ChatStore(conversations)
-        keeper = StoredChats(Chats(copilot, store, shared, name), limits)
+        backend = StoredChats(Chats(copilot, store, shared, name), limits)
         counters = StoreCounters(store, timings)
     tracing = Tracing(
         copilot.hosted.agent,
@@ -136,7 +134,7 @@ def create_pilot_handler(
         secret=secret,
     )
     accounts = Accounts(limits, Budgets(counters, timings), name, on_usage)
-    handler = PilotHandler(keeper, sign_in, tracing, accounts, origins, limits, timings)
+    handler = PilotHandler(backend, sign_in, tracing, accounts, origins, limits, timings)
     if address is not None:
         # With no `deps`, users sign in at a route that we cannot see, so the line that makes the handler stands for it.
         caller = traceback.extract_stack(limit=2)[0]

@@ -8,6 +8,8 @@ from typing import Any, cast
 
 Json = dict[str, Any]
 
+_LARGEST_EXACT = 2**53 - 1
+
 
 def as_object(value: object) -> Mapping[str, Any]:
     """Metadata is the app's to fill with anything, so one of another shape counts as empty."""
@@ -31,13 +33,22 @@ def is_same(one: Any, other: Any) -> bool:
 
 
 def changes(before: object, after: object) -> Json:
-    """The members of `after` that are new or differ. A large integer that JavaScript has only rounded does not."""
+    """The members of `after` that are new or differ. A large integer that a page got as text does not."""
     old = as_object(before)
     return {
         key: value
         for key, value in as_object(after).items()
-        if key not in old or not (is_same(value, old[key]) or is_same(value, through_javascript(old[key])))
+        if key not in old or not is_same(with_exact_integers(value), with_exact_integers(old[key]))
     }
+
+
+def with_exact_integers(value: Any) -> Any:
+    """JavaScript would round a very large integer, and so show one id for another. Such a one becomes its digits."""
+    if type(value) is dict:
+        return {key: with_exact_integers(item) for key, item in cast(Json, value).items()}
+    if type(value) is list:
+        return list(map(with_exact_integers, cast(list[Any], value)))
+    return str(value) if type(value) is int and abs(value) > _LARGEST_EXACT else value
 
 
 def through_javascript(value: object) -> Any:

@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, TypeVar
 
 import anyio.to_thread
@@ -34,10 +35,10 @@ class Threads(Executor):
         self._limiter.set(limiter)
         return await anyio.to_thread.run_sync(call, limiter=limiter)
 
-    async def call(self, function: Callable[..., Any], *arguments: object) -> Any:
+    async def call(self, function: Callable[..., Any], /, *arguments: object, **keywords: object) -> Any:
         """Calls an app's function, which may be async. A plain one may block, on a database for one."""
-        is_async = inspect.iscoroutinefunction(function)
-        result = function(*arguments) if is_async else await self.run(function, *arguments)
+        bound = partial(function, *arguments, **keywords)
+        result = bound() if inspect.iscoroutinefunction(function) else await self.run(bound)
         return await result if inspect.isawaitable(result) else result
 
     def submit(self, function: Callable[..., _Result], /, *arguments: Any, **keywords: Any) -> Future[_Result]:
@@ -57,4 +58,15 @@ class Threads(Executor):
         return future
 
 
+class WatchedExecutor(Executor):
+    def __init__(self, executor: Executor, on_submit: Callable[[Future[Any]], object]) -> None:
+        self._executor = executor
+        self._on_submit = on_submit
+
+    def submit(self, function: Callable[..., _Result], /, *arguments: Any, **keywords: Any) -> Future[_Result]:
+        self._on_submit(future := self._executor.submit(function, *arguments, **keywords))
+        return future
+
+
+TOOL_THREADS = Threads(200)
 _waiting: set[asyncio.Task[None]] = set()

@@ -36,6 +36,8 @@ class Timings:
     """This is the pause before the store is asked again, about another worker's run or after a failure."""
     store_outage: float = 10
     """A run waits this long for a store that is down, as in a restart, before it fails."""
+    late_result: float = 900
+    """A tool's result is offered for this long to a store that is down, though its reply has failed."""
     redis_timeout: float = 3
     """A command, or opening a connection, may take this long on a client that we made."""
     run_slot: tuple[float, ...] = (0.05, 0.15, 0.3, 0.5)

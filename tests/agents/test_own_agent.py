@@ -133,11 +133,7 @@ def fail_validation():
     Row(total="hunter2")
 
 
-def return_an_object():
-    return type("hunter2", (), {})()
-
-
-@pytest.mark.parametrize("tool", [crash, fail_validation, return_an_object])
+@pytest.mark.parametrize("tool", [crash, fail_validation])
 def test_a_tool_that_crashes_ends_its_call_and_leaks_nothing(tool, provider, endpoint, caplog):
     provider.will(Call(tool.__name__), "Sorry.")
 

@@ -60,7 +60,7 @@ class World:
         agent.tool(self.work, name="send_mail")
         agent.tool(self.work, name="refund", requires_approval=True)
         # With no lease, a run that this process does not have is dead at once.
-        self.timings = Timings(lease=0, store_outage=0, store_poll=0)
+        self.timings = Timings(lease=0, store_outage=0, late_result=0, store_poll=0)
         self.app = create_pilot_handler(
             agent=agent, _timings=self.timings, chats=self.store, user=lambda _: "ada", load_pilot_protocol=False
         )

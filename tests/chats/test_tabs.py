@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from agentickit_pai.outcomes import Outcome
+from agentickit_pai.calls import Outcome
 from tests.support.client import on_each_sdk
 from tests.support.providers import Answer, Call
 from tests.support.wire import ADD_TODO, frames, frames_in, text_of

@@ -1,4 +1,4 @@
-"""A chat that a page saved under a release, with a browser call and a signed approval waiting, goes on."""
+"""A chat that a page saved under a release, with a browser call and an approval waiting, goes on."""
 
 import asyncio
 import json
@@ -7,7 +7,6 @@ from pathlib import Path
 import httpx2
 import pytest
 from pydantic_ai.models.function import FunctionModel
-from redis.asyncio import Redis
 
 from agentickit_pai import create_pilot_handler
 
@@ -45,26 +44,15 @@ def results(sent):
     return {part.tool_name: part for part in sent if part.part_kind == "tool-return"}
 
 
-def test_its_approval_runs_the_tool_once_and_the_model_gets_the_whole_chat(messages, redis_server):
-    async def post_twice():
-        async with Redis.from_url(redis_server.url) as ledger:
-            return [await go_on(messages, secret=shop.SECRET, redis=ledger) for _ in range(2)]
+def test_the_model_gets_the_whole_chat_and_an_approval_that_no_journal_has_runs_nothing(messages):
+    paid, sent = asyncio.run(go_on(messages, secret=shop.SECRET))
 
-    (paid, sent), (paid_again, _) = asyncio.run(post_twice())
-
-    assert (paid, paid_again) == ([("acme", 10)], [])
-    for name, result in {"balance": "40 euros", "add_todo": "Added.", "pay": "Paid."}.items():
+    assert paid == []
+    for name, result in {"balance": "40 euros", "add_todo": "Added.", "pay": "may have taken effect"}.items():
         assert result in results(sent)[name].content
     text = "\n".join(str(getattr(part, "content", "")) for part in sent)
     for said in ("What is my balance?", "You have 40 euros.", "Add milk and pay acme", '["Tea"]'):
         assert text.count(said) == 1
-
-
-def test_with_no_shared_ledger_its_approval_is_refused_and_the_chat_still_goes_on(messages):
-    paid, sent = asyncio.run(go_on(messages, secret=shop.SECRET))
-
-    assert paid == []
-    assert (results(sent)["add_todo"].outcome, results(sent)["pay"].outcome) == ("success", "failed")
 
 
 @pytest.mark.parametrize("messages", ["c24f842"], indirect=True)

@@ -147,12 +147,10 @@ def test_references_that_repeat_a_long_text_are_refused():
     assert "too large" in verdict
 
 
-def test_numbers_are_compared_as_the_page_will_read_them():
-    pairs = [[2**53, 2**53 + 2], [2**53, 2**53 + 1], [1, 10**400]]
+def test_a_number_that_the_page_would_round_goes_back_to_the_model():
+    found = verdicts({"items": {"type": "number"}}, [2**53 - 1], [2**53 + 1], [-(10**400)])
 
-    found = verdicts({"uniqueItems": True, "items": {"type": "number"}}, *pairs)
-
-    assert [verdict == RUNS for verdict in found] == [True, False, False]
+    assert ["round" in verdict for verdict in found] == [False, True, True]
     assert verdicts({"$schema": "http://json-schema.org/draft-04/schema#", "enum": [10**400, 10**401]}, 1) == [
         "refused: tools.t.inputSchema.enum: This is not valid JSON Schema."
     ]

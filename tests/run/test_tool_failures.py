@@ -15,6 +15,7 @@ from tests.support.wire import text_of
 from .random_schemas import nested
 
 FILE_NAME = os.fsdecode(b"caf\xe9.txt")
+DONE = "The tool finished"
 CRASHED = "The tool failed on the server."
 
 
@@ -87,14 +88,14 @@ CASES = {
     "file name in progress": (reports_a_file_name, "Read."),
     "file name enqueued": (enqueues_a_file_name, "Read."),
     "object in progress": (reports_an_object, "Read."),
-    "object": (returning(object()), CRASHED),
-    "object as content": (returning(ToolReturn("ok", content=[object()])), CRASHED),
-    "number as content": (returning(ToolReturn("ok", content=5)), CRASHED),
-    "ToolReturn in a list": (returning([ToolReturn("ok")]), CRASHED),
+    "object": (returning(object()), DONE),
+    "object as content": (returning(ToolReturn("ok", content=[object()])), DONE),
+    "number as content": (returning(ToolReturn("ok", content=5)), DONE),
+    "ToolReturn in a list": (returning([ToolReturn("ok")]), DONE),
     "bytes": (returning({"data": b"\xff\x00"}), "_wA="),
     "not a number": (returning([float("nan")]), "["),
-    "huge number": (returning(10**5000), CRASHED),
-    "deep": (returning(nested(1, lambda inner: [inner], 130)), CRASHED),
+    "huge number": (returning(10**5000), DONE),
+    "deep": (returning(nested(1, lambda inner: [inner], 130)), DONE),
     "nearly too deep": (returning(nested(1, lambda inner: [inner], 110)), "[1]"),
     "circular": (circular, "too large"),
     "generator": (lambda: (row for row in ["first"]), "first"),

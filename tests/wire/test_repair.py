@@ -24,15 +24,15 @@ def shown(provider, endpoint):
 @pytest.mark.parametrize(
     ("call", "arguments", "told"),
     [
-        (stored_call(state="input-available", input={"a": 1}), {"a": 1}, "No result"),
-        (stored_call(state="input-streaming"), {}, "No result"),
+        (stored_call(state="input-available", input={"a": 1}), {"a": 1}, "may have taken effect"),
+        (stored_call(state="input-streaming"), {}, "may have taken effect"),
         (stored_call(state="output-error", rawInput='{"a": ', errorText="Broken."), {}, "Broken."),
         (stored_call(state="output-error", rawInput={"a": 1}), {"a": 1}, "failed"),
         (stored_call(input={}), {}, "no result"),
-        (stored_call(input={}, output="half", preliminary=True), {}, "No result"),
+        (stored_call(input={}, output="half", preliminary=True), {}, "may have taken effect"),
         (stored_call(input="dark", output=False), {"value": "dark"}, "false"),
         (stored_call(state="approval-requested", input={}, approval={"id": "x"}), {}, "without approving"),
-        (stored_call(state="from-a-newer-sdk", input={}), {}, "No result"),
+        (stored_call(state="from-a-newer-sdk", input={}), {}, "may have taken effect"),
     ],
 )
 def test_a_call_in_any_state_has_arguments_and_an_answer(call, arguments, told, shown):

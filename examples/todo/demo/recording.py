@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 from pydantic_ai import ModelMessage, ToolReturnPart, UserPromptPart
 
-from agentickit_pai.outcomes import Outcome
+from agentickit_pai.calls import Outcome
 
 Status = Literal["done", "failed", "declined"]
 

@@ -13,14 +13,13 @@ import anyio
 from ..errors import Failure, Issue
 from ..live import LiveRun
 from ..models import NamedModel
-from ..run import Copilot, PageState, RunInput, check_edits
+from ..run import Copilot, RunInput, check_edits
 from ..tracing import RequestTrace
 from ..usage import Account
-from ..wire import Frame, PageRequest
+from ..wire import Frame, PageRequest, changes_in, run_input
 from ..wire.frames import PREVIOUS_PART
 from ..wire.messages import Message, read_message
 from ..wire.operations import PostedTurn
-from ..wire.review import changes_in, edits_in
 from .calls import approved_calls, expire_approvals, store_arguments
 from .chat import Chat
 from .entries import SENDER, RunStart
@@ -28,7 +27,7 @@ from .following import Follower
 from .history import history_of, since_the_summary
 from .intake import NewRun, take_in
 from .keys import ChatKey
-from .lease import Lease
+from .late_results import add_late_results, forget_added, keep_late_answers
 from .runs import Runs
 from .store import ChatStore
 from .stored_run import StoredRun
@@ -61,10 +60,14 @@ class Turns:
         model = self.copilot.models.pick(posted.page.model)
 
         async def accept(chat: Chat) -> _Start | Turn:
+            await keep_late_answers(self.store, chat, posted.reply, posted.tab)
             taken = await compute(lambda: self._take(chat, posted, model))
             if isinstance(taken, _Start):
                 await _admit(account, posted, model)
                 await self.check_edits(chat, taken.answered, model, deps)
+                # The result of a tool that has run is kept, though it takes the chat over its limit.
+                if posted.user_message:
+                    await self.check_room(chat)
                 await self._save_start(chat)
             elif chat.has_changed:
                 await self.store.save(chat)
@@ -87,13 +90,12 @@ class Turns:
         turn = chat.turns[-1]
         live = self.runs.live[turn.run_id]
         async with AsyncExitStack() as afterwards:
-            afterwards.callback(self.runs.release, turn.run_id)
+            afterwards.callback(release := partial(self.runs.release, turn.run_id))
             trace.received(page, given.skills.names if given.skills else ())
-            lease = Lease(self.store, chat, self.copilot.timings)
             run = StoredRun(
                 self.copilot,
                 chat,
-                lease,
+                self.store,
                 live,
                 page=page,
                 given=given,
@@ -102,8 +104,8 @@ class Turns:
                 account=account,
                 tab=posted.tab,
             )
-            running = asyncio.create_task(run.run())
-            running.add_done_callback(lambda _: self.runs.release(turn.run_id))
+            running = asyncio.create_task(run.run(release))
+            running.add_done_callback(lambda _: release())
             afterwards.push_async_callback(_stop_and_wait, live, running)
             yield follower(turn, started_the_run=True, opening=_previous_message(chat) if posted.tab else ())
             live.has_sender = False
@@ -133,30 +135,23 @@ class Turns:
         expire_approvals(chat, seconds=copilot.limits.approval_seconds)
         store_arguments(chat, page.tools)
         turns, summary = since_the_summary(chat)
-        history = history_of(turns, summary, model.first)
-        given = RunInput(
-            messages=history.messages,
-            model=model,
-            steps_left_in_turn=copilot.limits.steps_per_turn - turn.step_count,
-            turns=history.turns,
-            summary=summary,
-            approved=frozenset(approved_calls(turn)),
-            edits=edits_in(approved_calls(turn).values()),
-            browser_tools=page.tools,
-            state=PageState.of(page.state, history.marks),
-            instructions=page.instructions,
-            skills=copilot.select_skills([each.asked.text for each in turns], summary),
-            chat_id=posted.id,
-        )
         page = replace(page, messages=_newest_messages(turn, taken), chat_id=posted.id)
+        given = run_input(
+            copilot,
+            page,
+            history_of(turns, summary, model.first),
+            model=model,
+            user_texts=[each.asked.text for each in turns],
+            steps_taken=turn.step_count,
+            approved=approved_calls(turn).values(),
+        )
         turn.reply["id"] = turn.reply_id or secrets.token_hex(8)
         answered = tuple(answer.id for answer in taken.answers)
         chat.add(RunStart(turn.reply["id"], given.state.changes, answered, taken.replaced_id))
         return _Start(chat, page, given, answered)
 
     async def _save_start(self, chat: Chat) -> None:
-        await self.check_room(chat)
-        turn = chat.turns[-1]
+        turn, late = chat.turns[-1], add_late_results(chat)
         # Before it is saved, so that a request that finds it in the store also finds it here.
         self.runs.register(turn.run_id)
         try:
@@ -164,6 +159,7 @@ class Turns:
         except BaseException:
             self.runs.release(turn.run_id)
             raise
+        await forget_added(self.store, chat, late)
 
 
 async def _admit(account: Account, posted: PostedTurn, model: NamedModel) -> None:

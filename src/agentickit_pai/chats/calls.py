@@ -1,19 +1,19 @@
 """Giving a turn's open calls their results: the page's answers, or the truth about why there is none."""
 
 import time
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from pydantic_ai import ModelRequest, ModelResponse, ToolCallPart, ToolReturnPart
 
+from ..calls import CallResult, Outcome, State
 from ..errors import Failure
 from ..json_values import Json, changes, is_same
-from ..outcomes import Outcome
 from ..run import BrowserTool
 from ..wire.frames import STOPPED_PART
-from ..wire.marks import result_marks, with_marks
+from ..wire.marks import marks_in, result_marks, with_marks
 from ..wire.messages import Call, read_call
-from ..wire.results import arguments_of, result_of
+from ..wire.results import arguments_of, part_fields, result_of
 from .chat import Chat
 from .drafts import restore_draft
 from .entries import Claim, Output, RunEnd
@@ -42,9 +42,7 @@ def answers(answer: Call, waiting: Call | None, claim: Claim | None, tab: str | 
     if waiting.state != "approval-requested":
         # A tab cannot know what became of a call that another has started.
         is_anothers = tab is not None and claim is not None and claim.tab != tab
-        return answer.has_result and (
-            not is_anothers or (answer.outcome is Outcome.INTERRUPTED and not answer.has_output)
-        )
+        return answer.has_result and (not is_anothers or answer.closed_outcome.state is State.UNKNOWN)
     return _is_decision(answer) and bool(
         answer.approval and waiting.approval and answer.approval.id == waiting.approval.id
     )
@@ -83,13 +81,18 @@ def take_answers(chat: Chat, given: Iterable[Call], tab: str | None) -> None:
             edited = {"input": changed} if (changed := changes(part.get("input"), answer.approval.input)) else {}
             part |= {"state": "approval-responded", "approval": {**part["approval"], "approved": True, **edited}}
             continue
-        if answer.is_declined:
-            change = _declined(part, answer.approval and answer.approval.reason)
-        elif answer.has_output:
-            change = {"state": "output-available", "output": answer.output}
-        else:
-            change = {"state": "output-error", "errorText": str(answer.error or answer.outcome.sentence)}
-        _settle(chat, calls[answer.id], change, **result_marks(answer.result_metadata))
+        reason = answer.approval and answer.approval.reason
+        _settle(chat, calls[answer.id], _declined(part, reason) if answer.is_declined else answer_fields(answer))
+
+
+def answer_fields(answer: Call) -> Json:
+    """These are the fields that a page's result sets on its call's part."""
+    if answer.has_output:
+        fields = {"state": "output-available", "output": answer.output}
+    else:
+        fields = {"state": "output-error", "errorText": str(answer.error or answer.closed_outcome.sentence)}
+    metadata = with_marks(None, **result_marks(answer.result_metadata))
+    return {**fields, "resultProviderMetadata": metadata} if metadata else fields
 
 
 def store_arguments(chat: Chat, tools: Mapping[str, BrowserTool]) -> None:
@@ -113,44 +116,37 @@ def close_turn(chat: Chat, given: Iterable[Call], tab: str | None, *, as_stopped
     turn = chat.turns[-1]
     if not turn.open_calls:
         return
-    claimed = set(filter(turn.claim_on, turn.open_calls))
+    states = turn.open_states
     # These approvals will not run, so their edits are neither checked nor kept.
     take_answers(chat, map(_unedited, given), tab)
-    for call in turn.open_calls.values():
-        part = turn.part_of(call.tool_call_id) or {}
+    for call_id, call in turn.open_calls.items():
+        part = turn.part_of(call_id) or {}
         if part.get("state") == "approval-requested":
-            _settle(chat, call, _declined(part, Outcome.CANCELLED.sentence), outcome=Outcome.CANCELLED.value)
+            _settle(chat, call, _declined(part, Outcome.CANCELLED.sentence, Outcome.CANCELLED))
         else:
-            may_have_run = part.get("state") == "input-available" and call.tool_call_id in claimed
-            _fail(chat, call, Outcome.INTERRUPTED if may_have_run else Outcome.NOT_RUN)
+            _fail(chat, call, states[call_id].closed(Outcome.NOT_RUN))
     _end_turn(chat, as_stopped=as_stopped)
-
-
-def unfinished_calls(
-    turn: Turn, started: Container[str], *, keep: Container[str]
-) -> list[tuple[ToolCallPart, Outcome]]:
-    """The calls that a run leaves with no result. Of those to `keep`, only the ones whose tool has started."""
-    return [
-        (call, Outcome.INTERRUPTED if call_id in started else Outcome.NOT_RUN)
-        for call_id, call in turn.open_calls.items()
-        if call_id in started or call_id not in keep
-    ]
 
 
 def end_abandoned_run(chat: Chat, *, as_stopped: bool) -> None:
     """Its worker has died. Unless the run was to stop anyway, an approval whose tool never started still stands."""
     turn = chat.turns[-1]
-    for call, outcome in unfinished_calls(turn, turn.started_calls, keep=() if as_stopped else approved_calls(turn)):
-        if turn.part_of(call.tool_call_id) is None and call.ui_visibility != "private":
-            unseen = {"type": f"tool-{call.tool_name}", "toolCallId": call.tool_call_id, "providerExecuted": True}
+    states, standing = turn.open_states, () if as_stopped else approved_calls(turn)
+    for call_id, call in turn.open_calls.items():
+        if call_id in standing and states[call_id] is State.WAITING:
+            continue
+        if turn.part_of(call_id) is None and call.ui_visibility != "private":
+            unseen = {"type": f"tool-{call.tool_name}", "toolCallId": call_id, "providerExecuted": True}
             turn.reply["parts"].append(unseen)
-        _fail(chat, call, outcome, input=call.args_as_dict())
+        _fail(chat, call, states[call_id].closed(Outcome.NOT_RUN), input=call.args_as_dict())
     restore_draft(chat)
     if as_stopped:
         _end_turn(chat, turn.unfinished_step, as_stopped=True)
     else:
         end = RunEnd(time.time(), error=_WORKER_DIED.message, error_details=_WORKER_DIED.details())
         chat.add(end, turn.unfinished_step)
+    # Its worker may have lost only the store, and have left a result since.
+    chat.show_late_results()
 
 
 def _end_turn(chat: Chat, unfinished_step: ModelResponse | None = None, *, as_stopped: bool) -> None:
@@ -176,20 +172,22 @@ def _shown_calls(turn: Turn) -> list[Call]:
     return [read_call(part) for call_id in turn.open_calls if (part := turn.part_of(call_id))]
 
 
-def _settle(chat: Chat, call: ToolCallPart, change: Json, **marks: object) -> None:
+def _settle(chat: Chat, call: ToolCallPart, fields: Json) -> None:
     part = chat.turns[-1].part_of(call.tool_call_id) or {"type": "tool-", "toolCallId": call.tool_call_id}
-    if metadata := with_marks(None, **{"edits": read_call(part).edits, **marks}):
+    marks = {"edits": read_call(part).edits, **marks_in(fields.get("resultProviderMetadata"))}
+    part |= fields
+    if metadata := with_marks(None, **marks):
         part["resultProviderMetadata"] = metadata
-    part |= change
-    outcome, content = result_of(read_call(part))
-    result = ToolReturnPart(call.tool_name, content, call.tool_call_id, tool_kind=call.tool_kind, outcome=outcome)
+    kind, content = result_of(read_call(part))
+    result = ToolReturnPart(call.tool_name, content, call.tool_call_id, tool_kind=call.tool_kind, outcome=kind)
     chat.add(Output(), ModelRequest([result]))
 
 
-def _declined(part: Json, reason: str | None) -> Json:
+def _declined(part: Json, reason: str | None, outcome: Outcome | None = None) -> Json:
     why = {"reason": reason} if reason else {}
-    return {"state": "output-denied", "approval": {**part["approval"], "approved": False, **why}}
+    code = {"resultProviderMetadata": with_marks(None, outcome=outcome.value)} if outcome else {}
+    return {"state": "output-denied", "approval": {**part["approval"], "approved": False, **why}, **code}
 
 
-def _fail(chat: Chat, call: ToolCallPart, outcome: Outcome, **change: object) -> None:
-    _settle(chat, call, {**change, "state": "output-error", "errorText": outcome.sentence}, outcome=outcome.value)
+def _fail(chat: Chat, call: ToolCallPart, outcome: Outcome, **fields: object) -> None:
+    _settle(chat, call, {**fields, **part_fields(CallResult.of(outcome))})

@@ -4,12 +4,25 @@ It holds every entry, of any branch, from some turn on. What needs an earlier on
 """
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import cast
 
 from pydantic_ai import ModelMessage, ModelRequest
 from pydantic_ai.conversation_store import ConversationRecord
 
-from .entries import Checkpoint, Entry, Event, Note, Output, ReplyChange, RunStart, UserMessage
+from .entries import (
+    Checkpoint,
+    Entry,
+    Event,
+    LateResult,
+    Note,
+    Output,
+    ReplyChange,
+    RunStart,
+    UserMessage,
+    late_results_in,
+)
 from .extent import NotLoaded
 from .id_filter import may_hold, with_ids
 from .keys import ChatKey
@@ -35,6 +48,9 @@ class Chat:
         self.unconfirmed: list[ConversationRecord] = []
         """Writes that failed, and may have been made all the same."""
         self.turns: list[Turn] = []
+        self._late: dict[str | None, dict[str, LateResult]] = {}
+        added = sorted((each for each in entries.values() if isinstance(each.event, LateResult)), key=_number_of)
+        self._note_late([*(cast(LateResult, entry.event) for entry in added), *late_results_in(self.metadata)])
         self._show(record.head_id if record else None)
 
     @property
@@ -48,6 +64,11 @@ class Chat:
     @property
     def is_running(self) -> bool:
         return bool(self.turns) and self.turns[-1].ending is None
+
+    @property
+    def is_waiting(self) -> bool:
+        """Its last turn waits for the page or for the user."""
+        return bool(self.turns and (ending := self.turns[-1].ending) and ending.is_paused)
 
     @property
     def has_changed(self) -> bool:
@@ -80,6 +101,12 @@ class Chat:
         self.unsaved.append(entry)
         self._extend(entry)
 
+    def show_late_results(self, more: Iterable[LateResult] = ()) -> None:
+        """Reads the turns again. Call it only while the reply has no change that is not in an entry."""
+        self._note_late(more)
+        if self._late:
+            self._show(self.head_id)
+
     def branch_after(self, entry_id: str | None) -> None:
         """The next entry goes there, beside those that follow it now."""
         if self.head_id:
@@ -96,6 +123,28 @@ class Chat:
         """None if the entry is in another branch."""
         return next((turn for turn in reversed(self.turns) if any(each is entry for each in turn.entries)), None)
 
+    def find_turn(self, reply_id: object) -> Turn | None:
+        """Finds a reply's turn in any branch, and switches to none."""
+        start = next((entry for entry in self.entries_of(reply_id) if isinstance(entry.event, RunStart)), None)
+        if start is None:
+            return None
+        if turn := self.turn_with(start):
+            return turn
+        first, children = self.entries[start.parent_id or ""], self.siblings()
+        turn, entry = Turn(first, cast(UserMessage, first.event), self._late), start
+        while entry and not isinstance(entry.event, UserMessage):
+            turn.append(entry)
+            entry = next(iter(children.get(entry.id, ())), None)
+        return turn
+
+    def other_replies(self, most: int) -> list[Turn]:
+        """Gives the turns that a regeneration or an edit has replaced, newest first, as far back as was read."""
+        shown = {turn.reply_id for turn in self.turns}
+        starts = sorted((each for each in self.entries.values() if isinstance(each.event, RunStart)), key=_number_of)
+        ids = dict.fromkeys(_message_id(each) for each in reversed(starts) if each.parent_id in self.entries)
+        others = islice((reply_id for reply_id in ids if reply_id not in shown), most)
+        return [turn for reply_id in others if (turn := self.find_turn(reply_id))]
+
     def open_turn_with(self, entry: Entry) -> Turn:
         """It switches to the entry's branch, if that is another."""
         while (found := self.turn_with(entry)) is None:
@@ -105,7 +154,7 @@ class Chat:
     def entries_of(self, message_id: object) -> list[Entry]:
         """Those in any branch that begin a user's message or a run with this id, oldest first."""
         found = [entry for entry in self.entries.values() if message_id and _message_id(entry) == message_id]
-        found.sort(key=lambda entry: entry.note.number)
+        found.sort(key=_number_of)
         if found:
             # All versions of a message follow one entry.
             if found[0].parent_id not in self.entries:
@@ -117,9 +166,13 @@ class Chat:
     def siblings(self) -> dict[str | None, list[Entry]]:
         """The entries that follow each entry, oldest first. Where there are several, the chat branches."""
         children: dict[str | None, list[Entry]] = {}
-        for entry in sorted(self.entries.values(), key=lambda entry: entry.note.number):
+        for entry in sorted(self.entries.values(), key=_number_of):
             children.setdefault(entry.parent_id, []).append(entry)
         return children
+
+    def _note_late(self, results: Iterable[LateResult]) -> None:
+        for result in results:
+            self._late.setdefault(result.reply_id, {})[result.call_id] = result
 
     def _show(self, head_id: str | None) -> None:
         branch = list(self._back_from(head_id))[::-1]
@@ -131,7 +184,7 @@ class Chat:
 
     def _extend(self, entry: Entry) -> None:
         if isinstance(entry.event, UserMessage):
-            self.turns.append(Turn(entry, entry.event))
+            self.turns.append(Turn(entry, entry.event, self._late))
         else:
             self.turns[-1].append(entry)
 
@@ -148,6 +201,10 @@ class Chat:
             if isinstance(entry.event, Output) and entry.event.checkpoint:
                 return entry.note.number, entry.event.checkpoint
         raise NotLoaded
+
+
+def _number_of(entry: Entry) -> int:
+    return entry.note.number
 
 
 def _message_id(entry: Entry) -> str | None:

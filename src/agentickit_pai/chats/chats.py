@@ -12,20 +12,21 @@ from pydantic_ai.conversation_store import ConversationConflict, ConversationRec
 from ..errors import Failure, Issue
 from ..json_values import Json
 from ..namespaces import scope_of
+from ..page_chats import RepairOptions
 from ..ratings import Rating
 from ..run import Copilot
 from ..tracing import RequestTrace
-from ..wire import RepairOptions
 from ..wire.messages import Message
 from ..wire.request import check_approvals
 from .answering import Turns
 from .chat import Chat
-from .claims import claim_call, keep_answers
+from .claims import ask_about, claim_call, keep_answers
 from .entries import Claim
 from .extent import Extent
 from .importing import import_messages
 from .intake import close_last_turn, latest_calls, no_such_chat
 from .keys import ChatKey, chat_id_of
+from .late_results import keep_late_answers
 from .ratings import details_with, rated_metadata
 from .runs import Runs
 from .store import ChatStore
@@ -59,10 +60,7 @@ class Chats:
             if len(rest) > limit or len(records) < wanted:
                 break
             wanted *= 4
-        chats = [
-            {"id": chat_id_of(each.conversation_id), "title": each.title or "", "updatedAt": _time(each)}
-            for each in rest[:limit]
-        ]
+        chats = [_listed(record) for record in rest[:limit]]
         return {"chats": chats, **({"next": _place(rest[limit - 1])} if len(rest) > limit else {})}
 
     async def get(self, key: ChatKey, *, limit: int, cursor: int | None, tab: str | None) -> Json:
@@ -84,19 +82,27 @@ class Chats:
         return await self.runs.edit(key, switch, Extent.of_messages(limit))
 
     async def stop(self, key: ChatKey, message_id: str | None, reply: Message | None, tab: str | None) -> None:
-        def close(chat: Chat) -> None:
+        async def attempt(chat: Chat) -> None:
+            if chat.record is None:
+                raise no_such_chat()
+            await keep_late_answers(self._store, chat, reply, tab)
             if message_id in (None, chat.turns[-1].asked.id, chat.turns[-1].reply_id):
                 close_last_turn(chat, reply, tab, as_stopped=True)
+            if chat.has_changed:
+                await self._store.save(chat)
 
-        await self.runs.edit(key, close)
+        await self.runs.change(key, attempt)
 
-    async def claim(self, key: ChatKey, reply_id: str, call_id: str, claim: Claim) -> None:
+    async def ask(self, key: ChatKey, reply_id: str, call_id: str) -> None:
+        if not await self.runs.edit(key, lambda chat: ask_about(chat, reply_id, call_id)):
+            raise _not_waiting()
+
+    async def claim(self, key: ChatKey, reply_id: str, call_id: str, claim: Claim, *, is_answered: bool) -> None:
         """The same claim again shows that its handler is still running."""
 
         async def attempt(chat: Chat) -> None:
-            if not (chat.turns and claim_call(chat, reply_id, call_id, claim)):
-                message = "This call is no longer waiting, or another tab has started it."
-                raise Failure.invalid(Issue("toolCallId", message), status=409)
+            if not (chat.turns and claim_call(chat, reply_id, call_id, claim, is_answered=is_answered)):
+                raise _not_waiting()
             await self._store.save(chat)
 
         await self.runs.change(key, attempt)
@@ -105,6 +111,7 @@ class Chats:
         async def attempt(chat: Chat) -> None:
             if chat.record is None:
                 raise no_such_chat()
+            await keep_late_answers(self._store, chat, reply, tab)
             check_approvals(given := latest_calls(chat, reply))
             answered = keep_answers(chat, given, tab)
             await self.turns.check_edits(chat, answered, self._copilot.models.own, deps)
@@ -151,6 +158,21 @@ class Chats:
         await self.turns.check_room(chat)
         with suppress(ConversationConflict):
             await self._store.save(chat)
+
+
+def _not_waiting() -> Failure:
+    message = "This call is no longer waiting, another tab has started it, or its question has no answer."
+    return Failure.invalid(Issue("toolCallId", message), status=409)
+
+
+def _listed(record: ConversationRecord) -> Json:
+    waiting = {} if record.deferred_tool_requests is None else {"waiting": True}
+    return {
+        "id": chat_id_of(record.conversation_id),
+        "title": record.title or "",
+        "updatedAt": _time(record),
+        **waiting,
+    }
 
 
 def _time(record: ConversationRecord) -> str:

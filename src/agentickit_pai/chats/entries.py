@@ -5,13 +5,13 @@ that changed the reply that a page shows.
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import Discriminator, TypeAdapter
-from pydantic_ai import ModelMessage, ModelMessagesTypeAdapter
+from pydantic_ai import ModelMessage, ModelMessagesTypeAdapter, ModelRequest
 from pydantic_ai.conversation_store import ConversationEntry
 
 from ..errors import Failure
@@ -20,6 +20,7 @@ from ..run import Summary
 
 FORMAT = 2
 _NOTE_KEY = "pilot"
+_RESULT_FIELDS = ("output", "errorText", "preliminary", "resultProviderMetadata")
 
 
 @dataclass(frozen=True)
@@ -107,8 +108,37 @@ class RunEnd:
     error_details: Json = field(default_factory=Json)
     kind: Literal["run end"] = "run end"
 
+    @property
+    def is_paused(self) -> bool:
+        return self.finish_reason == "tool-calls"
 
-Event = Annotated[UserMessage | RunStart | Output | ToolStart | RunEnd, Discriminator("kind")]
+
+@dataclass(frozen=True)
+class LateResult:
+    """It takes the place of the result that a call was closed with, in whichever turn or branch."""
+
+    reply_id: str | None
+    call_id: str
+    fields: Json
+    """These replace the result on the call's part."""
+    message: str
+    """This is what the model is told, as JSON."""
+    kind: Literal["late result"] = "late result"
+
+    @classmethod
+    def of(cls, reply_id: str | None, call_id: str, fields: Json, told: ModelRequest) -> Self:
+        return cls(reply_id, call_id, json.loads(_as_json(fields)), _message_as_json(told))
+
+    @staticmethod
+    def applied(fields: Json, part: Json) -> Json:
+        return {name: value for name, value in part.items() if name not in _RESULT_FIELDS} | fields
+
+    @property
+    def told(self) -> ModelRequest:
+        return cast(ModelRequest, ModelMessagesTypeAdapter.validate_json(self.message)[0])
+
+
+Event = Annotated[UserMessage | RunStart | Output | ToolStart | RunEnd | LateResult, Discriminator("kind")]
 
 
 @dataclass(frozen=True)
@@ -130,6 +160,7 @@ class Note:
 
 
 _NOTE = TypeAdapter(Note)
+_LATE_RESULTS = TypeAdapter(list[LateResult])
 
 
 @dataclass(frozen=True)
@@ -163,8 +194,7 @@ class Entry:
     def new(cls, parent_id: str | None, message: ModelMessage, note: Note) -> Self:
         """Through JSON, so that it is what another worker will read, and holds nothing that a store could refuse."""
         noted = replace(message, metadata={**(message.metadata or {}), _NOTE_KEY: note})
-        plain = ModelMessagesTypeAdapter.dump_python([noted], mode="json", fallback=repr)
-        data = whole_characters(json.dumps(plain, ensure_ascii=False)).encode()
+        data = _message_as_json(noted).encode()
         (copy,) = ModelMessagesTypeAdapter.validate_json(data)
         as_object(copy.metadata)[_NOTE_KEY]["size"] = len(data)
         return cls.read(ConversationEntry(parent_id=parent_id, message=copy))
@@ -175,6 +205,24 @@ class Entry:
         if isinstance(version := note.get("format"), int):
             check_format(version)
         return cls(stored, _NOTE.validate_python(note))
+
+
+def late_results_in(metadata: object) -> list[LateResult]:
+    """Reads those that wait on a chat's record."""
+    late = as_object(metadata).get("late")
+    return _LATE_RESULTS.validate_python(late) if late else []
+
+
+def dump_late_results(results: Sequence[LateResult]) -> object:
+    return _LATE_RESULTS.dump_python(list(results), mode="json")
+
+
+def _message_as_json(message: ModelMessage) -> str:
+    return _as_json(ModelMessagesTypeAdapter.dump_python([message], mode="json", fallback=repr))
+
+
+def _as_json(value: object) -> str:
+    return whole_characters(json.dumps(value, ensure_ascii=False))
 
 
 def check_format(version: int) -> None:

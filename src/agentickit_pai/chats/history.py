@@ -23,7 +23,7 @@ from ..run.history import with_arguments
 from ..run.reasoning import takes_back
 from ..wire.attachments import FILES_PART, reports_in
 from .chat import Chat
-from .entries import Entry, RunEnd, RunStart
+from .entries import LateResult, RunEnd, RunStart
 from .turn import Turn
 from .user_messages import content_with_files
 
@@ -57,7 +57,7 @@ def history_of(turns: Sequence[Turn], summary: Summary | None, model: Model) -> 
         elif isinstance(prompt := next(iter(turn.entries[0].message.parts), None), UserPromptPart):
             history.add_prompt(copy(prompt.content))
         arguments, asked = turn.arguments, turn.open_calls if turn is turns[-1] else ()
-        for step in _steps(turn.entries[1:], goes_on=turn is turns[-1]):
+        for step in _steps(turn, goes_on=turn is turns[-1]):
             said = [_as_approved(part, arguments, asked) for part in step.said]
             history.add_step(_for_the_model(said, model), _in_order(step))
             for digests in step.marks:
@@ -65,8 +65,9 @@ def history_of(turns: Sequence[Turn], summary: Summary | None, model: Model) -> 
     return history.build(ends_in_calls=bool(turns[-1].open_calls))
 
 
-def _steps(entries: Sequence[Entry], *, goes_on: bool) -> Iterator[_Step]:
+def _steps(turn: Turn, *, goes_on: bool) -> Iterator[_Step]:
     """The parts are copies, since an agent's capabilities may change the history that they are given."""
+    entries, late = turn.entries[1:], turn.late_results
     starts = (index for index, entry in enumerate(entries) if isinstance(entry.event, RunStart))
     last_start = len(entries) if goes_on else max(starts, default=0)
     step = _Step()
@@ -74,12 +75,18 @@ def _steps(entries: Sequence[Entry], *, goes_on: bool) -> Iterator[_Step]:
         if isinstance(entry.event, RunStart):
             step.marks.append(entry.event.state)
         elif not isinstance(entry.message, ModelResponse):
-            step.heard += map(copy, entry.message.parts)
+            step.heard += (each for part in entry.message.parts for each in _as_now_known(part, late))
         # A run that goes on after a failure does the unfinished step again.
         elif not (isinstance(entry.event, RunEnd) and index < last_start):
             yield step
             step = _Step([copy(part) for part in entry.message.parts])
     yield step
+
+
+def _as_now_known(part: ModelRequestPart, late: Mapping[str, LateResult]) -> Sequence[ModelRequestPart]:
+    if late and isinstance(part, ToolReturnPart) and part.tool_call_id in late:
+        return late[part.tool_call_id].told.parts
+    return [copy(part)]
 
 
 def _as_approved(part: ModelResponsePart, arguments: Mapping[str, Json], asked: Container[str]) -> ModelResponsePart:

@@ -3,15 +3,15 @@
 import secrets
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
+from ..calls import CallResult, Outcome
 from ..json_values import Json
-from ..outcomes import Outcome
-from ..wire import RepairOptions
+from ..page_chats.repair import RepairOptions, step_messages
 from ..wire.frames import SUMMARY_PART
-from ..wire.marks import with_marks
 from ..wire.messages import Call, read_message
-from ..wire.repair import step_messages
+from ..wire.results import part_fields
 from .chat import Chat
 from .entries import Output, RunEnd, RunStart, UserMessage
 from .user_messages import add_user_message
@@ -73,12 +73,11 @@ def _closed_parts(reply: Json) -> Iterator[Json]:
         elif read.state == "approval-requested":
             refusal = {"approved": False, "reason": Outcome.CANCELLED.sentence}
             approval: Json = {**(part.get("approval") or {}), **refusal}
-            yield {**part, "state": "output-denied", "approval": approval, **_marked(read, Outcome.CANCELLED)}
+            yield {
+                **part,
+                "state": "output-denied",
+                "approval": approval,
+            }
         elif read.state != "input-streaming":
             kept = {name: value for name, value in part.items() if name not in ("output", "preliminary")}
-            failed = {"state": "output-error", "errorText": Outcome.INTERRUPTED.sentence}
-            yield {**kept, **failed, **_marked(read, Outcome.INTERRUPTED)}
-
-
-def _marked(call: Call, outcome: Outcome) -> Json:
-    return {"resultProviderMetadata": with_marks(None, outcome=outcome.value, edits=call.edits)}
+            yield {**kept, **part_fields(replace(CallResult.of(read.closed_outcome), edits=read.edits))}

@@ -44,7 +44,8 @@ def take_in(chat: Chat, posted: PostedTurn) -> NewRun | Turn:
     new = {key: answer for key, answer in unused.items() if not calls.is_stored(answer, turn)}
     waiting = calls.waiting_calls(turn) if turn.ending else {}
     fit = [calls.answers(answer, waiting.get(key), turn.claim_on(key), posted.tab) for key, answer in new.items()]
-    if not (fit and all(fit)):
+    # `results` may have stored the answers already, and the turn still waits to go on from them.
+    if not (all(fit) and (fit or (turn is chat.turns[-1] and chat.is_waiting))):
         raise _conflict("This answers a call that is not waiting for it. Open the chat again.")
     if waiting.keys() - new.keys():
         raise _conflict("A call of the last step is still waiting. Answer it, or send a new message.")

@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import TypeGuard
 
 from cachetools import LRUCache
+from pydantic_ai import DeferredToolRequests
 from pydantic_ai.conversation_store import (
     ConversationConflict,
     ConversationDetails,
@@ -69,6 +70,8 @@ class ChatStore:
             branches=list(chat.tips),
             title=chat.title,
             metadata=chat.metadata,
+            # The list reads only records, and needs to know no more than that something waits.
+            deferred_tool_requests=DeferredToolRequests() if chat.is_waiting else None,
         )
         chat.unconfirmed.append(record)
         try:

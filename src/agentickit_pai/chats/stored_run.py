@@ -1,19 +1,15 @@
 """A run of a stored chat. It stores first and then acts: a call before its tool, a result before its frame."""
 
 import asyncio
-import secrets
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import aclosing
 from functools import partial
 from typing import Any
 
 from pydantic_ai import (
-    FunctionToolResultEvent,
     ModelMessage,
     ModelRequest,
-    ToolCallPart,
-    ToolReturnPart,
     UserPromptPart,
 )
 from pydantic_ai.messages import (
@@ -23,11 +19,11 @@ from pydantic_ai.messages import (
     ToolAvailabilityDeltaEvent,
 )
 
-from ..errors import explain
-from ..json_values import Json
+from ..calls import Approval, CallEnded, CallResult, Question, State
+from ..calls.edits import noted
+from ..errors import Failure, explain
 from ..live import LiveRun
 from ..run import Copilot, Run, RunInput
-from ..run.edits import noted
 from ..run.events import CutShort, Ending, Failed, Notice, Paused, ResponseAccepted, RunEvent, StepStarted, SummaryMade
 from ..run.withdrawals import without_withdrawals
 from ..tracing import RequestTrace
@@ -35,18 +31,23 @@ from ..usage import Account
 from ..wire import Frame, MessageWriter, PageRequest, Reply
 from ..wire.enclosures import ENCLOSURE_PART
 from ..wire.frames import failure_frames
-from .calls import unfinished_calls
+from ..wire.reply import finish_reason_of
+from ..wire.results import part_fields
 from .chat import Chat
-from .entries import Claim, Event, Output, RunEnd, ToolStart
+from .entries import Claim, Event, LateResult, Output, RunEnd, ToolStart
+from .late_results import keep_late_results
 from .lease import Lease
+from .store import ChatStore
 
 
 class StoredRun:
+    """It is also its run's journal, which it keeps in the chat."""
+
     def __init__(
         self,
         copilot: Copilot,
         chat: Chat,
-        lease: Lease,
+        store: ChatStore,
         live: LiveRun,
         *,
         page: PageRequest,
@@ -56,36 +57,77 @@ class StoredRun:
         account: Account,
         tab: str | None,
     ) -> None:
-        self._chat, self._turn, self._lease, self._live = chat, chat.turns[-1], lease, live
-        self._approved, self._edits, self._trace, self._tab = given.approved, given.edits, trace, tab
-        self._account = account
-        self._seconds = copilot.limits.run_seconds
-        self._run = Run(
-            copilot, given, deps=deps, around_tool=self._run_tool, capabilities=trace.capabilities, meter=account.meter
-        )
-        self._reply = Reply(page, given, trace, _approval_id)
+        self._chat, self._turn, self._store, self._live = chat, chat.turns[-1], store, live
+        self._approved, self._trace, self._account, self._tab = given.approved, trace, account, tab
+        self._seconds, self._timings = copilot.limits.run_seconds, copilot.timings
+        self._lease = Lease(store, chat, copilot.timings)
+        self._run = Run(copilot, given, self, deps=deps, capabilities=trace.capabilities, meter=account.meter)
+        self._reply = Reply(page, given, trace)
         self._writer = MessageWriter(self._turn.reply)
         self._unwritten: list[Frame] = []
         self._unpublished: list[Frame] = []
-        self._started: set[str] = set()
+        self._results: dict[str | None, tuple[CallEnded, CallResult]] = {}
+        """It has each call's result, by the id of its entry."""
         self._save_error: Exception | None = None
 
-    async def run(self) -> None:
-        watchers = [asyncio.create_task(self._hold_lease()), asyncio.create_task(self._stop_when_asked())]
+    async def run(self, release: Callable[[], None]) -> None:
+        """It calls `release` once the reply has ended, and may then still wait for a tool's late result."""
         run_out_of_time = partial(self._run.stop, CutShort(Notice.OUT_OF_TIME), at_once=True)
         time_limit = asyncio.get_running_loop().call_later(self._seconds, run_out_of_time)
         try:
             async with aclosing(self._run.events()) as events:
-                async for event in events:
-                    await (self._end(event) if isinstance(event, Ending) else self._go_on(event))
+                await self._write_reply_from(events)
+                release()
+                await self._lease.remove_draft()
+                await self._keep_late_results_from(events)
+        finally:
+            time_limit.cancel()
+
+    async def ask(self, questions: Mapping[str, Question]) -> None:
+        """They are stored with the run's ending, before the page is sent them."""
+
+    async def start(self, call_id: str) -> None:
+        self._add(ToolStart(call_id))
+        await self._lease.save()
+
+    async def _write_reply_from(self, events: AsyncIterator[RunEvent]) -> None:
+        watchers = [asyncio.create_task(self._hold_lease()), asyncio.create_task(self._stop_when_asked())]
+        try:
+            while not isinstance(event := await anext(events), Ending):
+                await self._go_on(event)
+            await self._end(event)
         except Exception as error:
+            self._run.stop()
             self._trace.failed(error)
             self._live.failure = explain(error)
             self._live.publish(failure_frames(self._live.failure, self._trace.request_id))
         finally:
-            time_limit.cancel()
             for watcher in watchers:
                 watcher.cancel()
+
+    async def _keep_late_results_from(self, events: AsyncIterator[RunEvent]) -> None:
+        """These are the results that could not be saved, and those that come after the ending."""
+        for entry in self._chat.unsaved:
+            if entry.id in self._results:
+                await self._keep_late(*self._results[entry.id])
+        async for event in events:
+            self._trace.record(event)
+            if isinstance(event, CallEnded):
+                result, _ = await self._reply.end_call(event)
+                await self._keep_late(event, result)
+
+    async def _keep_late(self, ended: CallEnded, result: CallResult) -> None:
+        if not State.UNKNOWN.takes(ended.outcome):
+            return None
+        late = LateResult.of(self._turn.reply_id, ended.call_id, part_fields(result), _told_of(ended, self._approved))
+        deadline = time.monotonic() + self._timings.late_result
+        while True:
+            try:
+                return await keep_late_results(self._store, self._chat.key, [late])
+            except Failure as failure:
+                if time.monotonic() >= deadline:
+                    return self._trace.failed(failure)
+            await asyncio.sleep(self._timings.store_poll)
 
     async def _hold_lease(self) -> None:
         while True:
@@ -97,19 +139,13 @@ class StoredRun:
         await self._live.stop_asked.wait()
         self._run.stop()
 
-    async def _run_tool(self, call: ToolCallPart, execute: Callable[[], Awaitable[Any]]) -> Any:
-        self._add(ToolStart(call.tool_call_id))
-        await self._lease.save()
-        self._started.add(call.tool_call_id)
-        return await execute()
-
     async def _go_on(self, event: RunEvent) -> None:
         self._trace.record(event)
         await self._add_event(event)
         if self._save_error:
             return
         try:
-            if self._chat.unsaved and isinstance(event, StepStarted | FunctionToolResultEvent | SummaryMade):
+            if self._chat.unsaved and isinstance(event, StepStarted | CallEnded | SummaryMade):
                 await self._lease.save()
         except Exception as error:
             # What is not saved stays in the chat, and the ending tries once more.
@@ -122,20 +158,23 @@ class StoredRun:
         if self._save_error:
             ending = Failed(self._save_error, explain(self._save_error))
         self._trace.record(ending)
-        await self._close_calls(ending)
         await self._add_event(ending)
-        last = self._unpublished[-1]
-        details = ending.failure.details(self._trace.request_id) if isinstance(ending, Failed) else {}
-        free = self._free_calls(ending)
-        end = RunEnd(time.time(), last.get("finishReason"), last.get("errorText"), self._tab, free, details)
+        failure, request_id = ending.failure if isinstance(ending, Failed) else None, self._trace.request_id
+        end = RunEnd(
+            at=time.time(),
+            finish_reason=finish_reason_of(ending),
+            error=failure and failure.text(request_id),
+            tab=self._tab,
+            claims=self._free_calls(ending),
+            error_details=failure.details(request_id) if failure else {},
+        )
         self._write_reply()
         self._add(end, self._turn.unfinished_step)
         await self._account.close()
         await self._lease.save()
         await self._account.report()
-        self._live.failure = ending.failure if isinstance(ending, Failed) else None
+        self._live.failure = failure
         self._publish()
-        await self._lease.remove_draft()
 
     def _free_calls(self, ending: Ending) -> dict[str, Claim | None]:
         """A sender that names no tab runs its browser calls as they arrive, if it is there to get them."""
@@ -143,24 +182,23 @@ class StoredRun:
             return {}
         return dict.fromkeys(call.tool_call_id for call in ending.requests.calls)
 
-    async def _close_calls(self, ending: Ending) -> None:
-        asked = [*ending.requests.calls, *ending.requests.approvals] if isinstance(ending, Paused) else []
-        waiting = {call.tool_call_id for call in asked}
-        # After a failure, an approval whose tool never started still stands.
-        keep = self._approved if isinstance(ending, Failed) else waiting
-        for call, outcome in unfinished_calls(self._turn, self._started - waiting, keep=keep):
-            result = ToolReturnPart(call.tool_name, outcome.sentence, call.tool_call_id, outcome="failed")
-            await self._add_event(FunctionToolResultEvent(result))
-
     async def _add_event(self, event: RunEvent) -> None:
-        # What a tool gives the model beside its result is in the store, and need not travel.
-        frames = [frame for frame in await self._reply.frames(event) if frame["type"] != ENCLOSURE_PART]
-        self._unwritten += frames
-        self._unpublished += frames
-        for message in _messages_of(event, self._edits):
+        if isinstance(event, CallEnded):
+            result, frames = await self._reply.end_call(event)
+            # What a tool gives the model beside its result is in the store, and need not travel.
+            self._add_frames([frame for frame in frames if frame["type"] != ENCLOSURE_PART])
+            self._add(Output(), _told_of(event, self._approved))
+            self._results[self._chat.head_id] = (event, result)
+            return
+        self._add_frames(await self._reply.frames(event))
+        for message in _messages_of(event):
             self._add(Output(), message)
         if isinstance(event, SummaryMade):
             self._add(Output(event.summary, self._chat.checkpoint()))
+
+    def _add_frames(self, frames: list[Frame]) -> None:
+        self._unwritten += frames
+        self._unpublished += frames
 
     def _add(self, event: Event, message: ModelMessage | None = None) -> None:
         self._write_reply()
@@ -175,18 +213,16 @@ class StoredRun:
         self._unpublished = []
 
 
-def _approval_id(*_: object) -> str:
-    """The store knows what each approval is for, so its id needs no signature."""
-    return secrets.token_urlsafe(16)
+def _told_of(ended: CallEnded, approved: Mapping[str, Approval]) -> ModelRequest:
+    content = ended.result.content
+    return ModelRequest([noted(ended.result.part, approved), *([UserPromptPart(content)] if content else [])])
 
 
-def _messages_of(event: RunEvent, edits: Mapping[str, Json]) -> list[ModelMessage]:
+def _messages_of(event: RunEvent) -> list[ModelMessage]:
     """What the event adds to the model's history."""
     match event:
         case ResponseAccepted(response):
             return [response]
-        case FunctionToolResultEvent(part=part, content=content):
-            return [ModelRequest([noted(part, edits), *([UserPromptPart(content)] if content else [])])]
         case ToolAvailabilityDeltaEvent() | CapabilityLoadDeltaEvent() | ModelSettingsDeltaEvent():
             return without_withdrawals([ModelRequest([event.part])])
         case EnqueuedMessagesEvent():

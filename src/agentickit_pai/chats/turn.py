@@ -1,17 +1,21 @@
 """A user's message and all that follows it, read from their entries."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import dropwhile
 
 from pydantic_ai import ModelResponse, TextPart, ToolCallPart, ToolReturnPart
 
+from ..calls import State
 from ..json_values import Json
 from ..run.history import with_arguments
-from .entries import SENDER, Claim, Entry, Output, ReplyChange, RunEnd, RunStart, ToolStart, UserMessage
+from .entries import SENDER, Claim, Entry, LateResult, Output, ReplyChange, RunEnd, RunStart, ToolStart, UserMessage
 
 
 class Turn:
-    def __init__(self, first: Entry, asked: UserMessage) -> None:
+    def __init__(self, first: Entry, asked: UserMessage, late: Mapping[str | None, Mapping[str, LateResult]]) -> None:
+        """`late` has the chat's late results, by reply and by call."""
+        self._late = late
         self.entries = [first]
         self.asked = asked
         self._parts_by_index: dict[int, Json] = {}
@@ -98,12 +102,31 @@ class Turn:
         return {call_id: arguments for output in outputs for call_id, arguments in output.arguments.items()}
 
     @property
-    def started_calls(self) -> set[str]:
-        return {entry.event.call_id for entry in self._last_run if isinstance(entry.event, ToolStart)}
+    def open_states(self) -> dict[str, State]:
+        """A call is running once a run has recorded its start, or a page has claimed it."""
+        if self.ending:
+            parts = {call_id: self.part_of(call_id) or {} for call_id in self.open_calls}
+            started = {
+                key for key, part in parts.items() if part.get("state") == "input-available" and self.claim_on(key)
+            }
+        else:
+            started = {entry.event.call_id for entry in self._last_run if isinstance(entry.event, ToolStart)}
+        return {call_id: State.RUNNING if call_id in started else State.WAITING for call_id in self.open_calls}
+
+    @property
+    def late_results(self) -> Mapping[str, LateResult]:
+        """By call. One does not count while its call is open, since its run may yet store the result itself."""
+        late = self._late.get(self.reply_id) if self._late else None
+        return {call_id: result for call_id, result in late.items() if call_id not in self.open_calls} if late else {}
 
     def claim_on(self, call_id: str) -> Claim | None:
         """None for a browser call that no page can have started."""
         return self.ending.claims.get(call_id, SENDER) if self.ending else None
+
+    def last_claim_on(self, call_id: str) -> Claim | None:
+        """Gives the claim that a browser call had when it last waited."""
+        paused = [each.event for each in self.entries if isinstance(each.event, RunEnd) and each.event.is_paused]
+        return next((end.claims[call_id] for end in reversed(paused) if call_id in end.claims), SENDER)
 
     def at_start_of_run(self) -> "Turn":
         """As its last run found it."""
@@ -123,7 +146,7 @@ class Turn:
         return ReplyChange(len(parts), changed, self.reply.get("metadata"))
 
     def _up_to(self, last: Entry) -> "Turn":
-        earlier = Turn(self.entries[0], self.asked)
+        earlier = Turn(self.entries[0], self.asked, self._late)
         for entry in self.entries[1:]:
             if entry.note.number <= last.note.number:
                 earlier.append(entry)
@@ -136,4 +159,10 @@ class Turn:
 
     @property
     def _stored_parts(self) -> list[Json]:
-        return [self._parts_by_index[index] for index in range(self.entries[-1].note.reply.part_count)]
+        parts = [self._parts_by_index[index] for index in range(self.entries[-1].note.reply.part_count)]
+        if late := self.late_results:
+            return [
+                LateResult.applied(late[part["toolCallId"]].fields, part) if part.get("toolCallId") in late else part
+                for part in parts
+            ]
+        return parts

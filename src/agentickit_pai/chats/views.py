@@ -6,7 +6,7 @@ from ..errors import Failure, Issue
 from ..json_values import Json
 from ..timings import Timings
 from .chat import Chat
-from .claims import standing_for
+from .claims import about_waiting_calls
 from .entries import Entry
 from .intake import require_rest
 from .ratings import with_rating
@@ -40,7 +40,7 @@ def page_of(chat: Chat, tab: str | None, timings: Timings, *, limit: int, before
         "error": ending and ending.error,
         "errorDetails": ending and ending.error_details,
     }
-    optional |= standing_for(chat, tab, timings) if tab else {}
+    optional |= about_waiting_calls(chat, tab, timings) if tab else {}
     if tab and chat.is_running:
         optional["ended"] = [
             part["toolCallId"] for part in chat.turns[-1].reply["parts"] if "output" in part or "errorText" in part

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from time import monotonic
@@ -11,6 +12,7 @@ from starlette.responses import Response
 from starlette.types import Message, Receive, Send
 
 from ..errors import Failure
+from ..json_values import with_exact_integers
 from ..timings import Timings
 from ..wire.frames import failure_frames
 
@@ -24,7 +26,13 @@ _STREAM_HEADERS = {
     "x-accel-buffering": "no",
     "x-vercel-ai-ui-message-stream": "v1",
 }
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+_LONG_NUMBER = re.compile(r"[:,\[]-?[0-9]{16}")
+
+
+def _to_json(value: object) -> str:
+    text = _ENCODER.encode(value)
+    return _ENCODER.encode(with_exact_integers(value)) if _LONG_NUMBER.search(text) else text
 
 
 def _encode(text: str) -> bytes:

@@ -92,13 +92,22 @@ class StoredChats:
                 return await self.chats.rate(key, operation.rating, exchange.trace)
             case asked.StopRun():
                 return await self.chats.stop(key, operation.message_id, operation.reply, operation.tab)
-            case asked.ClaimCall():
-                claim = Claim(operation.tab, operation.token)
-                return await self.chats.claim(key, operation.message_id, operation.call_id, claim)
-            case asked.KeepResults():
-                return await self.chats.keep_results(key, operation.reply, operation.tab, deps=exchange.deps)
             case asked.DeleteChat():
                 return await self.chats.delete(key)
+            case _:
+                return await self._perform_on_calls(key, operation, exchange)
+
+    async def _perform_on_calls(self, key: ChatKey, operation: asked.CallOperation, exchange: Exchange) -> None:
+        match operation:
+            case asked.ClaimCall():
+                claim = Claim(operation.tab, operation.token)
+                return await self.chats.claim(
+                    key, operation.message_id, operation.call_id, claim, is_answered=operation.answered
+                )
+            case asked.AskAboutCall():
+                return await self.chats.ask(key, operation.message_id, operation.call_id)
+            case asked.KeepResults():
+                return await self.chats.keep_results(key, operation.reply, operation.tab, deps=exchange.deps)
 
 
 async def _send_reply(follower: Follower, exchange: Exchange) -> None:

@@ -19,25 +19,21 @@ from pydantic_ai import (
     ToolCallPartDelta,
     ToolDefinition,
 )
-from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering
 from pydantic_ai.models import Model, ModelRequestContext, ModelRequestParameters, StreamedResponse
 from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.settings import ToolOrOutput
 
 from ..models.tool_rules import rules_for
+from ..ordering import Capability
 from .tool_aliases import ToolAliases
 from .tool_schemas import Refused, adapt_schema
 
 
 @dataclass
-class AcceptedTools(AbstractCapability[Any]):
+class AcceptedTools(Capability):
     browser_tools: Container[str]
     warn: Callable[[str], None]
     _aliases: ToolAliases | None = field(default=None, repr=False)
-
-    def get_ordering(self) -> CapabilityOrdering:
-        # The last to see a request, and the first to see its response.
-        return CapabilityOrdering(position="innermost")
 
     async def prepare_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext

@@ -9,8 +9,8 @@ from datetime import datetime
 
 from pydantic_ai import ToolReturnPart
 
+from ..calls import Outcome
 from ..json_values import as_object
-from ..outcomes import Outcome
 from .page_state import Place
 
 _AFTER_STATE = "Your tools can change it, and can look up what it does not show."

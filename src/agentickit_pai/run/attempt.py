@@ -1,6 +1,5 @@
 """One call of the agent, with our capabilities around it, and how it ended."""
 
-import sys
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
@@ -18,26 +17,25 @@ from pydantic_ai import (
 )
 from pydantic_ai.capabilities import AbstractCapability
 
+from ..calls import Journal, OpenCalls
+from ..calls.boundary import ToolBoundary
+from ..calls.edits import EditNotes
+from ..calls.questions import Questions
+from ..calls.seen_arguments import SeenArguments
 from ..errors import Failure, explain, is_rejection
+from ..models.compat.retries import gave_no_output, is_out_of_tool_retries
 from ..models.refusals import is_too_long
 from ..usage import Meter
 from .accepted_tools import AcceptedTools
 from .call_ids import CallIds
+from .capabilities import in_order
 from .compaction import Compaction
 from .copilot import Copilot
-from .edits import EditNotes
 from .events import CutShort, Ending, Failed, Finished, Notice, Paused, RunEvent
-from .groq import GroqMistakes
-from .guard import AroundTool, Guard
 from .input import RunInput
 from .long_results import ResultCutter
-from .mcp_connections import McpConnections
 from .page_state import StatePlacer
 from .prompt import Prompt
-from .questions import Questions
-from .retries import gave_no_output, is_out_of_tool_retries
-from .seen_arguments import SeenArguments
-from .shared_indexes import SharedIndexes
 from .steps import Steps
 from .toolset import BrowserToolset
 from .window import Window
@@ -69,18 +67,13 @@ class Attempt:
     def has_output(self) -> bool:
         return self._steps.has_output
 
-    async def run(self, deps: Any, around_tool: AroundTool, capabilities: Sequence[AbstractCapability[Any]]) -> Ending:
+    async def run(
+        self, deps: Any, calls: OpenCalls, journal: Journal, capabilities: Sequence[AbstractCapability[Any]]
+    ) -> Ending:
         copilot, given, hosted, steps = self._copilot, self._given, self._copilot.hosted, self._steps
-        limits, window, meter = copilot.limits, self._window, self._meter
-        guard = Guard(given.browser_tools, around_tool, steps.emit, limits.result_characters, hosted.has_own_threads)
-        cutter = ResultCutter(window, given.turns)
-        compaction = Compaction(given, window, cutter, meter, steps.emit, limits.silence_seconds)
-        prompt = Prompt(copilot, given, StatePlacer(given.state), window, meter)
         skill_tools = [copilot.skill_tools] if given.skills and given.skills.offers_more else []
         approvals = DeferredToolResults(approvals=dict.fromkeys(given.approved, True)) if given.approved else None
-        questions, seen = Questions(), SeenArguments(given.approved, steps.emit)
-        ours = [questions, guard, cutter, *hosted.capabilities, compaction, prompt, steps]
-        ours += [AcceptedTools(given.browser_tools, given.model.warn), *_for_extras_in_use()]
+        questions = Questions(given.approved)
         try:
             result = await hosted.agent.run(
                 message_history=self._messages,
@@ -91,26 +84,39 @@ class Attempt:
                 deps=deps,
                 conversation_id=given.chat_id or None,
                 toolsets=[*skill_tools, self._browser_tools],
-                capabilities=[
-                    *capabilities,
-                    *ours,
-                    *([EditNotes(given.edits), seen] if given.approved else []),
-                    # Last, so that it is the first to see what the model sends.
-                    SharedIndexes(),
-                ],
+                capabilities=[*capabilities, *self._capabilities(calls, journal, questions)],
                 retries={"tools": copilot.max_steps},
-                usage=meter.run_usage,
+                usage=self._meter.run_usage,
                 usage_limits=_NO_LIMITS,
                 event_stream_handler=steps.forward,
                 infer_name=False,
             )
+            if isinstance(result.output, DeferredToolRequests):
+                await journal.ask(asked := questions.about(result.output))
+                return Paused(result.output, asked)
         except Exception as error:
             return self._ending_of(error)
-        if isinstance(result.output, DeferredToolRequests):
-            return Paused(result.output, questions.about(result.output, seen.to_ask))
         if steps.last and _ends_in_an_answer(steps.last):
             return Finished(steps.last.finish_reason)
         return CutShort(Notice.OUT_OF_STEPS if steps.ran_out else Notice.NO_ANSWER)
+
+    def _capabilities(self, calls: OpenCalls, journal: Journal, questions: Questions) -> list[AbstractCapability[Any]]:
+        copilot, given, window, meter, emit = self._copilot, self._given, self._window, self._meter, self._steps.emit
+        hosted, limits, approved = copilot.hosted, copilot.limits, given.approved
+        cutter = ResultCutter(window, given.turns)
+        return in_order(
+            boundary=ToolBoundary(
+                calls, journal, questions, given.browser_tools, emit, limits.result_characters, hosted.has_own_threads
+            ),
+            cutter=cutter,
+            hosted=hosted.capabilities,
+            edit_notes=EditNotes(approved) if approved else None,
+            compaction=Compaction(given, window, cutter, meter, emit, limits.silence_seconds),
+            prompt=Prompt(copilot, given, StatePlacer(given.state), window, meter),
+            steps=self._steps,
+            accepted_tools=AcceptedTools(given.browser_tools, given.model.warn),
+            seen_arguments=SeenArguments(approved, calls, emit, questions.new_arguments) if approved else None,
+        )
 
     def _ending_of(self, error: Exception) -> Ending:
         if is_out_of_tool_retries(error):
@@ -134,12 +140,6 @@ class Attempt:
         advice = f"The model may refuse one of these options, so try without it in get_provider_options: {names}."
         kind = "provider" if failure.status == 502 else "internal"
         return Failure(failure.status, kind, f"{failure.message} {advice}")
-
-
-def _for_extras_in_use() -> list[AbstractCapability[Any]]:
-    """Each capability costs every run some CPU. An app that has a Groq model or an MCP toolset has imported it."""
-    by_module = {"pydantic_ai.models.groq": GroqMistakes, "pydantic_ai.mcp": McpConnections}
-    return [capability() for module, capability in by_module.items() if module in sys.modules]
 
 
 def _ends_in_an_answer(response: ModelResponse) -> bool:

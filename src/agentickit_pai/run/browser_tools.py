@@ -9,11 +9,13 @@ from typing import Any, NoReturn
 from pydantic_ai import CallDeferred, ModelRetry, RunContext, Tool, ToolDefinition
 from pydantic_core import to_json
 
+from ..json_values import with_exact_integers
 from ..limits import REMEMBERED_TOOL_BYTES, REMEMBERED_TOOLS
 from ..schemas.arguments import find_mistakes
 from ..schemas.page import SchemaError, check_schema, for_the_model, is_object
 
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_INEXACT = "The page would round a number this large. Give it as a string, if that is allowed."
 _NO_ARGUMENTS: dict[str, Any] = {"type": "object", "properties": {}}
 
 
@@ -46,7 +48,8 @@ def _build(name: str, description: str | None, text: bytes) -> BrowserTool:
         if is_wrapped and "value" not in arguments:
             raise ModelRetry('The arguments must be {"value": …}.')
         value, prefix = (arguments["value"], ["value"]) if is_wrapped else (arguments, [])
-        if mistakes := await find_mistakes(json.loads(text), value, prefix):
+        is_exact = with_exact_integers(value) == value
+        if mistakes := await find_mistakes(json.loads(text), value, prefix) if is_exact else [_INEXACT]:
             raise ModelRetry("\n".join(["The arguments do not match the tool's schema:", *mistakes, *_advice(shown)]))
 
     tool = Tool[Any].from_schema(_defer, name, description, shown, args_validator=check)

@@ -13,7 +13,6 @@ from pydantic_ai import CallToolsNode, ModelMessage, ModelRequest, ModelResponse
 from pydantic_ai.capabilities import (
     AbstractCapability,
     AgentNode,
-    CapabilityOrdering,
     CombinedCapability,
     CompactionRequest,
     CompactionResult,
@@ -27,6 +26,7 @@ from pydantic_ai.models import ModelRequestContext
 
 from ..errors import Failure
 from ..models.refusals import is_too_long
+from ..ordering import Capability
 from ..usage import Meter
 from .division import Division, divide, parts_of, summary_of
 from .events import RunEvent, SummaryFailed, SummaryMade, SummaryStarted
@@ -46,7 +46,7 @@ _KEPT = 0.25
 
 
 @dataclass
-class Compaction(AbstractCapability[Any]):
+class Compaction(Capability):
     given: RunInput
     window: Window
     cutter: ResultCutter
@@ -55,9 +55,6 @@ class Compaction(AbstractCapability[Any]):
     silence_seconds: float
     _latest: Summary | None = None
     _failure: Exception | None = None
-
-    def get_ordering(self) -> CapabilityOrdering:
-        return CapabilityOrdering(position="innermost")
 
     async def prepare_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext

@@ -28,12 +28,12 @@ from pydantic_ai.result import FinalResult
 from pydantic_ai.tool_manager import ToolManager
 from pydantic_graph import End
 
+from ..calls.questions import editable_keys
 from ..errors import Failure, Issue
 from ..json_values import Json
 from ..models import NamedModel
 from .copilot import Copilot
 from .history import with_arguments
-from .questions import editable_keys
 
 _LONGEST_NAME = 64
 _LONGEST_CAUSE = 300

@@ -1,15 +1,18 @@
-"""What a run yields: pydantic-ai's own stream events, ours around them, and last of all one ending."""
+"""What a run yields: pydantic-ai's own stream events, ours around them, and one ending.
 
-from collections.abc import Mapping, Sequence
+A call's result comes as `CallEnded`. Only a late one, and its crash, can follow the ending.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
 from pydantic_ai import AgentStreamEvent, DeferredToolRequests, ModelResponse
 from pydantic_ai.messages import FinishReason
 
+from ..calls import CallEnded, Question, ToolCrashed
 from ..errors import Failure
 from ..files import Problem
-from ..json_values import Json
 from .summary import Summary
 
 
@@ -37,11 +40,6 @@ class ResponseAccepted:
     """The step's response, as it enters the history. Its tools start once this has been read."""
 
     response: ModelResponse
-
-
-@dataclass(frozen=True, slots=True)
-class ToolCrashed:
-    error: BaseException
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,16 +77,6 @@ class SummaryFailed:
 @dataclass(frozen=True, slots=True)
 class Finished:
     reason: FinishReason | None
-
-
-@dataclass(frozen=True, slots=True)
-class Question:
-    """What the user is shown of a call that waits for their approval."""
-
-    description: str
-    editable: Sequence[str]
-    arguments: Json | None = None
-    """In place of those that they approved, which a hook would have changed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +121,7 @@ RunEvent = (
     | StepStarted
     | ModelResponded
     | ResponseAccepted
+    | CallEnded
     | ToolCrashed
     | RestartedWithoutFiles
     | FilesChanged

@@ -23,21 +23,18 @@ from pydantic_ai import (
     ThinkingPart,
     ToolCallPart,
 )
-from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering
 from pydantic_ai.exceptions import UnexpectedModelBehavior
 from pydantic_ai.models import Model, ModelRequestContext, ModelRequestParameters, StreamedResponse
 from pydantic_ai.models.wrapper import WrapperModel
 
 from ..errors import root_cause
 from ..models.choice import models_in
+from ..ordering import Capability
 
 
 @dataclass
-class GroqMistakes(AbstractCapability[Any]):
+class GroqMistakes(Capability):
     _model: "_GroqModel | None" = field(default=None, repr=False)
-
-    def get_ordering(self) -> CapabilityOrdering:
-        return CapabilityOrdering(position="innermost")
 
     def get_wrapper_model(self, model: Model) -> Model | None:
         self._model = _GroqModel(model) if any(each.system == "groq" for each in models_in(model)) else None

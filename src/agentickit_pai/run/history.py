@@ -33,6 +33,8 @@ class History:
     """Where each state entry last changed."""
     turns: frozenset[datetime]
     """The timestamps of the user's own messages, which is how they are known within a run."""
+    summary: Summary | None
+    """The messages begin with it."""
 
 
 def with_arguments(call: ToolCallPart, arguments: Json) -> ToolCallPart:
@@ -82,7 +84,7 @@ class HistoryBuilder:
     def build(self, *, ends_in_calls: bool) -> History:
         if not self._messages or (isinstance(self._messages[-1], ModelResponse) and not ends_in_calls):
             self._say("Continue.")
-        return History(self._messages, self._marks, frozenset(turn.timestamp for turn in self._turns))
+        return History(self._messages, self._marks, frozenset(turn.timestamp for turn in self._turns), self._summary)
 
     def _open(self) -> None:
         """Starts afresh from the summary, with the user's message if one has been added."""

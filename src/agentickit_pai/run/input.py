@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic_ai import ModelMessage
 
-from ..json_values import Json
+from ..calls import Approval
 from ..models import NamedModel
 from ..skills import Selection
 from .browser_tools import BrowserTool
@@ -28,10 +28,8 @@ class RunInput:
     """Then a summary goes to the page."""
     is_crowded: bool = False
     """The page's request is near a limit, and a summary would let it post less."""
-    approved: frozenset[str] = frozenset()
-    """The calls of the last response that are to run first."""
-    edits: Mapping[str, Json] = field(default_factory=dict[str, Json])
-    """For each of those that the user edited, the keys that they changed. The messages have the new arguments."""
+    approved: Mapping[str, Approval] = field(default_factory=dict[str, Approval])
+    """These calls of the last response are to run first."""
     browser_tools: Mapping[str, BrowserTool] = field(default_factory=dict[str, BrowserTool])
     state: PageState = field(default_factory=PageState)
     instructions: Sequence[str] = ()

@@ -6,10 +6,10 @@ from datetime import datetime
 from typing import Any
 
 from pydantic_ai import ModelMessage, ModelRequest, ModelRequestPart, RunContext, ToolReturnPart, UserPromptPart
-from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering
 from pydantic_ai.messages import is_multi_modal_content
 from pydantic_ai.models import Model, ModelRequestContext
 
+from ..ordering import Capability
 from ..tokens import shortened, text_of
 from .window import Window
 
@@ -18,13 +18,9 @@ _SHARE = 0.5
 
 
 @dataclass
-class ResultCutter(AbstractCapability[Any]):
+class ResultCutter(Capability):
     window: Window
     turns: Container[datetime]
-
-    def get_ordering(self) -> CapabilityOrdering:
-        # An agent's own threshold must measure what will be sent.
-        return CapabilityOrdering(position="outermost")
 
     async def prepare_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from pydantic_ai import InstructionPart, ModelMessage, ModelSettings, RunContext
-from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering
 from pydantic_ai.models import Model, ModelRequestContext, ModelRequestParameters, StreamedResponse
 from pydantic_ai.models.wrapper import WrapperModel
 
@@ -14,6 +13,7 @@ from ..models.adapted import adapted
 from ..models.choice import unwrap
 from ..models.defaults import with_defaults
 from ..models.ollama import is_ollama
+from ..ordering import Capability
 from ..usage import Meter
 from .aliases import with_accepted_ids
 from .copilot import Copilot
@@ -26,17 +26,13 @@ from .withdrawals import without_withdrawals
 
 
 @dataclass
-class Prompt(AbstractCapability[Any]):
+class Prompt(Capability):
     copilot: Copilot
     given: RunInput
     state: StatePlacer
     window: Window
     meter: Meter
     marks_cache: bool = False
-
-    def get_ordering(self) -> CapabilityOrdering:
-        # The agent's own capabilities have had their say by then, a history processor for one.
-        return CapabilityOrdering(position="innermost")
 
     async def before_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext

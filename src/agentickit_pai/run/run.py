@@ -2,13 +2,14 @@
 
 import asyncio
 import re
-from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from functools import partial
 from typing import Any
 
-from pydantic_ai import PartStartEvent, ToolCallPart, exceptions
+from pydantic_ai import FunctionToolResultEvent, ModelResponse, PartStartEvent, ToolCallPart, exceptions
 from pydantic_ai.capabilities import AbstractCapability
 
+from ..calls import CallEnded, Journal, OpenCalls, ToolCrashed
 from ..errors import is_rejection, root_cause
 from ..models.refusals import is_too_long
 from ..usage import Meter
@@ -19,6 +20,7 @@ from .events import (
     Failed,
     FilesChanged,
     ModelResponded,
+    Paused,
     ResponseAccepted,
     RestartedWithoutFiles,
     RunEvent,
@@ -27,16 +29,11 @@ from .events import (
     SummaryMade,
 )
 from .files import ChatFiles
-from .guard import AroundTool
 from .input import RunInput
 
 # The provider is read no further ahead of the reader than this.
 _MOST_UNREAD = 32
 _NAMES_A_FILE = re.compile(r"\b(image|audio|multimodal)", re.IGNORECASE)
-
-
-async def _allow(_call: ToolCallPart, execute: Callable[[], Awaitable[Any]]) -> Any:
-    return await execute()
 
 
 class Run:
@@ -46,52 +43,88 @@ class Run:
         self,
         copilot: Copilot,
         given: RunInput,
+        journal: Journal,
         *,
         deps: Any = None,
-        around_tool: AroundTool = _allow,
         capabilities: Sequence[AbstractCapability[Any]] = (),
         meter: Meter | None = None,
     ) -> None:
         self._copilot = copilot
         self._given = given
+        self._journal = journal
         self._deps = deps
-        self._around_tool = around_tool
         self._capabilities = capabilities
         self._meter = meter or Meter()
+        self._calls = OpenCalls()
+        self._calls.add(_approved_calls(given))
         self._unread = asyncio.Queue[RunEvent | None]()
         self._task: asyncio.Task[Ending] | None = None
         self._stopped_as: Ending | None = None
+        self._has_ended_early = False
         self._is_cancelled = False
         self._waits_for_approved_tools = bool(given.approved)
+        self._waits_for_threads = not given.is_held_by_the_page
 
     async def events(self) -> AsyncGenerator[RunEvent]:
         self._task = task = asyncio.create_task(self._work())
         task.add_done_callback(lambda _: self._unread.put_nowait(None))
         self._cancel_if_due()
+        has_ended = False
         try:
             while event := await self._next():
                 try:
-                    yield event
+                    for each in self._as_yielded(event):
+                        if not has_ended or isinstance(each, CallEnded | ToolCrashed):
+                            yield each
+                    has_ended = has_ended or isinstance(event, Ending)
                 finally:
+                    self._cancel_if_due()
                     self._unread.task_done()
         except BaseException:
             # The reader has gone, and an approved tool must still finish.
+            self._waits_for_threads = False
             self.stop()
             await asyncio.shield(self._discard_events())
             raise
-        yield (self._stopped_as or Stopped()) if task.cancelled() else task.result()
+        if not has_ended:
+            for each in self._as_yielded((self._stopped_as or Stopped()) if task.cancelled() else task.result()):
+                yield each
 
     def stop(self, ending: Ending | None = None, *, at_once: bool = False) -> None:
-        """Ends the run as soon as its approved tools have finished, unless it is `at_once`. Nothing else cancels it."""
+        """Ends the run as soon as its approved tools have finished, unless it is `at_once`. Nothing else cancels it.
+
+        In a stored chat the ending does not wait for a tool on a thread, whose result then follows it.
+        """
         self._stopped_as = self._stopped_as or ending or Stopped()
         self._waits_for_approved_tools &= not at_once
         self._cancel_if_due()
 
     def _cancel_if_due(self) -> None:
         # The task's own `cancelling()` cannot tell, since libraries cancel it too, as AnyIO does to end a connect.
-        if self._stopped_as and self._task and not (self._waits_for_approved_tools or self._is_cancelled):
+        if not (self._stopped_as and self._task) or self._waits_for_approved_tools or self._is_cancelled:
+            return
+        if not (self._waits_for_threads and self._calls.any_will_finish):
             self._is_cancelled = True
             _cancel_until_done(self._task, every=self._copilot.timings.cleanup)
+        elif not self._has_ended_early:
+            self._has_ended_early = True
+            self._calls.cancel_async_tools()
+            self._unread.put_nowait(self._stopped_as)
+
+    def _as_yielded(self, event: RunEvent) -> list[RunEvent]:
+        """Every call that the model has made either ends in a `CallEnded`, or still waits for the page."""
+        if isinstance(event, ResponseAccepted):
+            self._calls.add(event.response.tool_calls)
+        elif isinstance(event, FunctionToolResultEvent):
+            return [ended] if (ended := self._calls.end(event)) else []
+        elif isinstance(event, Paused):
+            waiting = {call.tool_call_id for call in (*event.requests.calls, *event.requests.approvals)}
+            return [*self._calls.close(paused=waiting), event]
+        elif isinstance(event, Ending):
+            # An approval whose tool never started stands for a retry. Only a store can prove that it was not used.
+            stands = isinstance(event, Failed) or self._given.is_held_by_the_page
+            return [*self._calls.close(standing=self._given.approved if stands else ()), event]
+        return [event]
 
     async def _next(self) -> RunEvent | None:
         event = await self._unread.get()
@@ -127,7 +160,14 @@ class Run:
             await self._emit(event)
 
         attempt = Attempt(self._copilot, self._given, files.messages(), emit, self._meter)
-        return await attempt.run(self._deps, self._around_tool, self._capabilities), attempt.has_output
+        return await attempt.run(self._deps, self._calls, self._journal, self._capabilities), attempt.has_output
+
+
+def _approved_calls(given: RunInput) -> list[ToolCallPart]:
+    responses = (message for message in reversed(given.messages) if isinstance(message, ModelResponse))
+    return (
+        [call for call in next(responses).tool_calls if call.tool_call_id in given.approved] if given.approved else []
+    )
 
 
 def _cancel_until_done(task: asyncio.Task[Ending], *, every: float) -> None:

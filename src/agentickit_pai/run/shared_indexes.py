@@ -14,19 +14,17 @@ from pydantic_ai import (
     ToolCallPart,
     ToolCallPartDelta,
 )
-from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering
 from pydantic_ai.models import ModelRequestContext
 from pydantic_core import from_json
 
+from ..ordering import Capability
+
 
 @dataclass
-class SharedIndexes(AbstractCapability[Any]):
+class SharedIndexes(Capability):
     """The first call at an index is streamed. The others arrive whole, at the end of the response."""
 
     _calls: dict[int, list[ToolCallPart]] = field(default_factory=dict[int, list[ToolCallPart]], repr=False)
-
-    def get_ordering(self) -> CapabilityOrdering:
-        return CapabilityOrdering(position="innermost")
 
     async def prepare_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext

@@ -18,23 +18,25 @@ from pydantic_ai import (
     PartStartEvent,
     RunContext,
 )
-from pydantic_ai.capabilities import AbstractCapability, AgentNode, CapabilityOrdering, NodeResult
+from pydantic_ai.capabilities import AgentNode, NodeResult
 from pydantic_ai.messages import CustomEvent, ModelResponseRejectedEvent
 from pydantic_ai.models import ModelRequestContext
 from pydantic_ai.result import FinalResult
 from pydantic_core import to_jsonable_python
 from pydantic_graph import End
 
+from ..calls import ToolCrashed
+from ..ordering import Capability
 from ..usage import Meter
 from .call_ids import CallIds
-from .events import ModelResponded, ResponseAccepted, RunEvent, RunStarted, StepStarted, ToolCrashed
+from .events import ModelResponded, ResponseAccepted, RunEvent, RunStarted, StepStarted
 from .silence import without_silence
 from .tidy import tidy
 from .unfinished import check_finished
 
 
 @dataclass
-class Steps(AbstractCapability[Any]):
+class Steps(Capability):
     allowed: int
     emit: Callable[[RunEvent], Awaitable[None]]
     _call_ids: CallIds
@@ -45,11 +47,6 @@ class Steps(AbstractCapability[Any]):
     has_output: bool = False
     last: ModelResponse | None = field(default=None, repr=False)
     _asked_at: float = 0
-
-    def get_ordering(self) -> CapabilityOrdering:
-        # The first to see a response. So the agent's own capabilities never meet an id that is taken, and a response
-        # that one of them rejects is still counted.
-        return CapabilityOrdering(position="innermost")
 
     async def before_run(self, ctx: RunContext[Any]) -> None:
         await self.emit(RunStarted(hides_content=not (ctx.trace_include_content or isinstance(ctx.tracer, NoOpTracer))))

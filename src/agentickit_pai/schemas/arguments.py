@@ -10,7 +10,6 @@ import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ..json_values import through_javascript
 from ..processes import run_program
 from ..threads import Threads
 from . import validation
@@ -34,7 +33,7 @@ _TOO_COMPLEX: validation.Mistake = ((), "too large or complex to check. Send les
 
 
 async def find_mistakes(schema: Schema, value: object, prefix: Sequence[str]) -> list[str]:
-    schema, value = for_checking(schema), through_javascript(value)
+    schema, value = for_checking(schema), value
     if _is_quick(schema, value):
         mistakes = validation.mistakes_in(schema, value)
     else:

@@ -1,6 +1,6 @@
 """What the page did between two requests: the browser tools that it ran, and the approvals that it asked for."""
 
-from ..outcomes import Outcome
+from ..calls import Outcome
 from ..wire import PageRequest
 from ..wire.messages import MISSING
 from ..wire.results import in_order, name_of
@@ -9,7 +9,7 @@ from .turns import Earlier
 
 # The page writes the history, and could fill it with calls that no model made.
 _MOST_ANSWERS = 64
-_LOGGED_AS = {Outcome.DONE: "done", Outcome.DECLINED: "declined", Outcome.CANCELLED: "declined"}
+_UNUSABLE = (Outcome.APPROVAL_INVALID, Outcome.APPROVAL_EXPIRED)
 
 
 def record_answers(request: Span, page: PageRequest, earlier: Earlier, *, arrived_at: int) -> None:
@@ -18,10 +18,12 @@ def record_answers(request: Span, page: PageRequest, earlier: Earlier, *, arrive
     for call in in_order(page.latest_calls)[:_MOST_ANSWERS]:
         if call.state == "approval-responded" and call.approval:
             source, title, output = "user", "approval", call.approval.reason
-            outcome = "approved" if call.approval.approved else "declined"
+            outcome = "approved" if call.approval.approved else call.closed_outcome.state.value
+        elif call.outcome in _UNUSABLE:
+            source, title, output, outcome = "user", "approval", call.error, call.closed_outcome.state.value
         elif call.state in ("output-available", "output-error") and not call.is_on_server:
             source, title, output = "browser", "browser tool", call.error or call.output
-            outcome = _LOGGED_AS.get(call.outcome, "failed")
+            outcome = call.closed_outcome.state.value
         else:
             continue
         name = name_of(call)

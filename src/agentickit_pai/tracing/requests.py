@@ -11,6 +11,7 @@ from typing import Any, Literal
 from opentelemetry import trace
 from pydantic_ai.capabilities import AbstractCapability
 
+from ..calls import ToolCrashed
 from ..errors import explain, root_cause
 from ..ratings import Rating
 from ..redaction import Redactor
@@ -23,7 +24,6 @@ from ..run.events import (
     RunStarted,
     Stopped,
     SummaryFailed,
-    ToolCrashed,
 )
 from ..usage import Meter
 from ..wire import PageRequest

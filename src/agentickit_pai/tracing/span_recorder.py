@@ -6,15 +6,14 @@ pydantic-ai's own spans hold the whole history and every schema, which is too de
 from dataclasses import asdict
 from time import perf_counter
 
-from pydantic_ai import FunctionToolCallEvent, FunctionToolResultEvent, NativeToolCallPart, ToolCallPart
+from pydantic_ai import FunctionToolCallEvent, NativeToolCallPart, ToolCallPart
 from pydantic_ai.usage import RequestUsage
 from pydantic_core import from_json
 
+from ..calls import CallEnded
 from ..run.events import ModelResponded, RunEvent, SummaryMade
 from ..usage import Meter
 from .spans import Fields, Span
-
-_OUTCOMES = {"success": "done", "denied": "declined", "retried": "sent back"}
 
 
 class SpanRecorder:
@@ -36,10 +35,10 @@ class SpanRecorder:
             self._span.add_event("summary", {"turns_kept": event.summary.turns, "text": event.summary.text})
         elif isinstance(event, FunctionToolCallEvent):
             self._calls_began[event.tool_call_id] = perf_counter()
-        elif isinstance(event, FunctionToolResultEvent):
-            part, began = event.part, self._calls_began.pop(event.tool_call_id, None)
+        elif isinstance(event, CallEnded):
+            part, began = event.result.part, self._calls_began.pop(event.call_id, None)
             call = {"tool": part.tool_name, "call_id": part.tool_call_id, "source": "server"}
-            outcome = _OUTCOMES.get(part.outcome, "failed")
+            outcome = event.outcome.state.value
             result = {"outcome": outcome, "output": part.content, "ms": began and _ms(perf_counter() - began)}
             self._span.add_event("tool result", {**call, **result})
 

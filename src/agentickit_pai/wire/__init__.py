@@ -1,26 +1,24 @@
 """The AI SDK's format, both ways. Nothing here does I/O.
 
-In: a body becomes frozen types, or a failure that names what is wrong, and its chat is repaired for the model.
+In: a body becomes frozen types, or a failure that names what is wrong.
 Out: a run's events become frames, in an order that every page accepts.
 """
 
 from .frames import Frame
 from .json_body import load_json
 from .message_writer import MessageWriter
-from .repair import RepairOptions, repair
 from .reply import Reply, opening_frames
 from .request import PageRequest, parse_request
-from .review import Review
+from .run_input import changes_in, run_input
 
 __all__ = [
     "Frame",
     "MessageWriter",
     "PageRequest",
-    "RepairOptions",
     "Reply",
-    "Review",
+    "changes_in",
     "load_json",
     "opening_frames",
     "parse_request",
-    "repair",
+    "run_input",
 ]

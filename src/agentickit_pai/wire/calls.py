@@ -1,17 +1,18 @@
 """The frames of a step's calls: who runs each, and when the page may learn of it."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..agents import READ_SKILL
+from ..calls import CallResult, Outcome, Question, State
 from ..json_values import Json, as_object
-from ..outcomes import Outcome
 from ..run import BrowserTool
-from ..run.events import Paused, Question
+from ..run.events import Paused
 from .frames import Frame
-from .marks import with_marks
+from .marks import marks_in, with_marks
 from .messages import MISSING, Call
+from .results import part_fields
 
 _SKILL_PLACEHOLDER = "(the skill's text stays on the server)"
 
@@ -34,14 +35,10 @@ class _Open:
     edits: Json = field(default_factory=Json)
 
 
-def failure_frame(call_id: str, outcome: Outcome) -> Frame:
-    marks = with_marks(None, outcome=outcome.value)
-    return {
-        "type": "tool-output-error",
-        "toolCallId": call_id,
-        "errorText": outcome.sentence,
-        "providerMetadata": marks,
-    }
+def result_frames(call: Call, result: CallResult) -> list[Frame]:
+    """These give a page the result that its copy of the call lacks."""
+    frames = CallFrames({}, [call], hold=False, has_skills=False)
+    return frames.give(call.id, result)
 
 
 def _resumed(call: Call) -> _Open:
@@ -77,7 +74,8 @@ class CallFrames:
     def begin_step(self) -> None:
         self._count = 0
 
-    def add(self, frame: Frame) -> list[Frame]:
+    def add(self, frame: Frame, result: CallResult | None = None) -> list[Frame]:
+        """A frame that ends its call comes with the result."""
         kind: str = frame["type"]
         call = self._open.get(frame["toolCallId"])
         if call is None:
@@ -104,63 +102,78 @@ class CallFrames:
             is_free = not self._hold or self._count == 1
             return self._announce(call) if is_free and not self._is_for_the_page(call) else []
         del self._open[call.id]
-        return self._settle(call, frame)
+        if kind == "tool-output-denied":
+            return [*self._announce(call), {"type": kind, "toolCallId": call.id}]
+        # A call that the provider has run itself ends in a frame alone.
+        outcome = Outcome.FAILED if "errorText" in frame else Outcome.DONE
+        result = result or CallResult(outcome, frame.get("output"), frame.get("errorText"))
+        return self._settle(call, result, is_valid=kind != "tool-input-error")
 
-    def wait(self, paused: Paused, sign: Callable[[str, str, Any], str]) -> list[Frame]:
+    def as_shown(self, call_id: str, result: CallResult) -> CallResult:
+        """Adds the user's edits to a result, and keeps a skill's text from the page."""
+        call = self._open.get(call_id) or _Open(call_id, "")
+        if self._has_skills and call.name == READ_SKILL and result.error is None:
+            result = replace(result, output=_SKILL_PLACEHOLDER)
+        return replace(result, edits=call.edits, input=call.input) if call.edits else result
+
+    def give(self, call_id: str, result: CallResult) -> list[Frame]:
+        call = self._open.pop(call_id)
+        call.has_input, call.input = result.input is None, result.input
+        return self._settle(call, result)
+
+    def wait(self, paused: Paused) -> list[Frame]:
         """The calls that end this response, approvals last."""
         waiting = [self._open.pop(part.tool_call_id) for part in (*paused.requests.calls, *paused.requests.approvals)]
         frames = self.abandon(Outcome.NOT_RUN)
         for call in waiting:
-            if not call.is_resumed:
-                call.input = self._for_the_page(call, call.input)
             if question := paused.questions.get(call.id):
-                frames += self._ask(call, question, sign)
+                frames += self._ask(call, question)
             else:
+                call.input = call.input if call.is_resumed else self._for_the_page(call, call.input)
                 frames += [*self._show(call), self._input(call, "tool-input-available", on_server=False)]
         return frames
 
-    def abandon(self, outcome: Outcome) -> list[Frame]:
-        """Close what the page has seen of calls that will not finish. An approval that was not used stays usable."""
+    def abandon(self, why: Outcome) -> list[Frame]:
+        """Closes the calls of a response that broke off. An approval that was not used stays usable."""
         frames: list[Frame] = []
         for call in self._open.values():
             if call.is_shown and not call.is_resumed:
-                # A server tool starts as soon as its input is announced.
-                kind = "tool-output-error" if call.has_input else "tool-input-error"
-                ended = Outcome.INTERRUPTED if call.has_input else outcome
-                frames += self._settle(call, {"type": kind, "errorText": ended.sentence, "outcome": ended})
+                # The provider starts a call of its own once it has the input. The run ends all others that start.
+                state = State.RUNNING if call.is_native and call.has_input else State.WAITING
+                frames += self._settle(call, CallResult.of(state.closed(why)), is_valid=call.has_input)
         self._open.clear()
         return frames
 
-    def _ask(self, call: _Open, question: Question, sign: Callable[[str, str, Any], str]) -> list[Frame]:
+    def _ask(self, call: _Open, question: Question) -> list[Frame]:
         """The request can carry no metadata, so the input does, even if the page has had that."""
-        if question.arguments is not None:
-            call.input, call.has_input = self._for_the_page(call, question.arguments), False
+        call.input = self._for_the_page(call, question.arguments)
         frames = self._show(call)
-        marks = {"description": question.description, "editable": list(question.editable), "edited": list(call.edits)}
+        marks = {
+            "description": question.description,
+            "editable": list(question.editable),
+            "edited": list(call.edits),
+            "preview": question.preview,
+            "changed": question.has_changed,
+        }
         if any(marks.values()) or not call.has_input:
             announced = self._input(call, "tool-input-available", on_server=True)
             metadata = with_marks(announced.get("providerMetadata", call.metadata), **marks)
             frames.append({**announced, "providerMetadata": metadata} if metadata else announced)
-        request = {"approvalId": sign(call.id, call.name, call.input), "toolCallId": call.id}
-        return [*frames, {"type": "tool-approval-request", **request}]
+        return [*frames, {"type": "tool-approval-request", "approvalId": question.approval_id, "toolCallId": call.id}]
 
-    def _settle(self, call: _Open, frame: Frame) -> list[Frame]:
-        kind: str = frame["type"]
-        code = frame.get("outcome", Outcome.FAILED).value if "errorText" in frame else None
-        if kind == "tool-input-error" and not call.is_resumed:
-            shown, refused = self._show(call), self._input(call, kind, on_server=True)
-            metadata = with_marks(refused.get("providerMetadata"), outcome=code)
-            return [*shown, {**refused, "errorText": frame["errorText"], "providerMetadata": metadata}]
-        if kind == "tool-output-denied":
-            return [*self._announce(call), {"type": kind, "toolCallId": call.id}]
-        if kind == "tool-output-available":
-            is_skill = self._has_skills and call.name == READ_SKILL
-            result: Frame = {"type": kind, "output": _SKILL_PLACEHOLDER if is_skill else frame["output"]}
-        else:
-            result = {"type": "tool-output-error", "errorText": frame["errorText"]}
-        if metadata := with_marks(None, outcome=code, edits=call.edits):
-            result["providerMetadata"] = metadata
-        return [*self._announce(call), {**result, **self._identity(call, on_server=True)}]
+    def _settle(self, call: _Open, result: CallResult, *, is_valid: bool = True) -> list[Frame]:
+        fields = part_fields(result)
+        metadata = fields.get("resultProviderMetadata")
+        if not (is_valid or call.is_resumed):
+            shown, refused = self._show(call), self._input(call, "tool-input-error", on_server=True)
+            metadata = with_marks(refused.get("providerMetadata"), **marks_in(metadata))
+            return [*shown, {**refused, "errorText": result.error, "providerMetadata": metadata}]
+        frame = {
+            "type": f"tool-{fields['state']}",
+            **{key: fields[key] for key in ("output", "errorText") if key in fields},
+        }
+        frame |= {"providerMetadata": metadata} if metadata else {}
+        return [*self._announce(call), {**frame, **self._identity(call, on_server=True)}]
 
     def _announce(self, call: _Open) -> list[Frame]:
         if call.has_input:

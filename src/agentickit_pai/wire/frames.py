@@ -5,18 +5,19 @@ from typing import Any
 from pydantic_ai import (
     AgentStreamEvent,
     FunctionToolCallEvent,
-    FunctionToolResultEvent,
     PartDeltaEvent,
     TextPartDelta,
     ThinkingPartDelta,
+    ToolCallPart,
+    ToolReturnPart,
 )
 from pydantic_ai.messages import CustomEvent, EnqueuedMessagesEvent, ModelResponseRejectedEvent
 from pydantic_ai.ui.vercel_ai import VercelAIEventStream
 from pydantic_ai.ui.vercel_ai.request_types import SubmitMessage
 
+from ..calls import CallEnded, CallResult
 from ..errors import Failure
 from ..json_values import Json
-from ..outcomes import Outcome
 from .enclosures import ENCLOSURE_PART, enclose
 
 Frame = dict[str, Any]
@@ -26,12 +27,12 @@ STOPPED_PART = "data-pilot-stopped"
 SUMMARY_START_PART = "data-pilot-summary-start"
 SUMMARY_PART = "data-pilot-summary"
 PREVIOUS_PART = "data-pilot-previous"
+RESULT_PART = "data-pilot-result"
 ERROR_PART = "data-pilot-error"
 
 _NO_INPUT = SubmitMessage(id="", messages=[])
 # The protocol leaves out a key that has no value, except these, where `null` is one.
 _NULLABLE = ("input", "output", "data")
-_OUTCOMES = {"skipped": Outcome.NOT_RUN, "interrupted": Outcome.INTERRUPTED}
 
 
 def is_last(frame: Frame) -> bool:
@@ -65,29 +66,42 @@ class Translator:
         return None
 
     async def frames(self, event: AgentStreamEvent) -> list[Frame]:
-        if isinstance(event, FunctionToolCallEvent | FunctionToolResultEvent):
-            if event.part.ui_visibility in ("private", "redacted"):
-                self._hidden[event.tool_call_id] = event.part.ui_visibility
+        if isinstance(event, FunctionToolCallEvent):
+            self._note_visibility(event.part)
         elif self._is_withheld(event):
             return []
-        frames: list[Frame] = []
-        async for chunk in self._adapter.handle_event(event):
-            dumped = chunk.model_dump(mode="json", by_alias=True)
-            frames.append({key: value for key, value in dumped.items() if value is not None or key in _NULLABLE})
-        if isinstance(event, FunctionToolResultEvent):
-            # From the result itself, since the page gets no sentence for a tool that hides its results.
-            outcome = Outcome.of_sentence(
-                event.part.content, otherwise=_OUTCOMES.get(event.part.outcome, Outcome.FAILED)
-            )
-            frames = [{**frame, "outcome": outcome} if "errorText" in frame else frame for frame in frames]
-        if isinstance(event, FunctionToolResultEvent) and event.content and event.tool_call_id not in self._hidden:
-            frames.append({"type": ENCLOSURE_PART, "data": enclose(event.content)})
+        frames = await self._translated(event)
         if isinstance(event, CustomEvent) and event.tool_call_id:
             # A running tool's event is progress: shown, and not kept. One that is a ready frame has said for itself.
             return [
                 {"transient": True, **frame} if frame["type"] == f"data-{event.name}" else frame for frame in frames
             ]
         return frames
+
+    async def result(self, ended: CallEnded) -> tuple[CallResult, list[Frame]]:
+        """Gives what a page may see of the result, and the adapter's frames with whatever comes beside it."""
+        event = ended.result
+        self._note_visibility(event.part)
+        frames, is_hidden = await self._translated(event), ended.call_id in self._hidden
+        if event.content and not is_hidden:
+            frames.append({"type": ENCLOSURE_PART, "data": enclose(event.content)})
+        shown = next((frame for frame in frames if "output" in frame or "errorText" in frame), Frame())
+        has_output = event.part.outcome == "success"
+        error = None if has_output else shown.get("errorText", ended.outcome.sentence)
+        return CallResult(
+            ended.outcome, shown.get("output") if has_output else None, error, None if is_hidden else ended.reason
+        ), frames
+
+    async def _translated(self, event: AgentStreamEvent) -> list[Frame]:
+        frames: list[Frame] = []
+        async for chunk in self._adapter.handle_event(event):
+            dumped = chunk.model_dump(mode="json", by_alias=True)
+            frames.append({key: value for key, value in dumped.items() if value is not None or key in _NULLABLE})
+        return frames
+
+    def _note_visibility(self, part: ToolCallPart | ToolReturnPart) -> None:
+        if part.ui_visibility in ("private", "redacted"):
+            self._hidden[part.tool_call_id] = part.ui_visibility
 
     def _is_withheld(self, event: AgentStreamEvent) -> bool:
         if isinstance(event, CustomEvent):

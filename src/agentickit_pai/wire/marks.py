@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
+from ..calls import Outcome
+from ..calls.result_limit import within_limit
 from ..json_values import Json, as_object
-from ..outcomes import Outcome
-from ..run.result_limit import within_limit
 
 _ANSWERS = ("approved", "responded")
-_EDITS_CHARACTERS = 64_000
+_MARK_CHARACTERS = 64_000
 # Edits over that limit are cut to fit it.
 _CUT_KEYS, _CUT_KEY_CHARACTERS, _CUT_VALUE_CHARACTERS = 32, 100, 1_000
 
@@ -30,16 +30,20 @@ def result_marks(metadata: object) -> Json:
     if not (given := marks_in(metadata)):
         return {}
     outcome, answer = Outcome.of_code(given.get("outcome")), given.get("answer")
+    reason, shown = given.get("reason"), as_object(given.get("shown"))
     marks = {
         "outcome": outcome and outcome.value,
         "answer": answer in _ANSWERS and answer,
         "edits": bounded(as_object(given.get("edits"))),
+        "reason": isinstance(reason, str) and reason[:_CUT_VALUE_CHARACTERS],
+        "shown": within_limit(shown, _MARK_CHARACTERS) is shown and shown,
+        "undone": given.get("undone") is True,
     }
     return {name: value for name, value in marks.items() if value}
 
 
 def bounded(edits: Mapping[str, Any]) -> Json:
-    if within_limit(edits, _EDITS_CHARACTERS) is edits:
+    if within_limit(edits, _MARK_CHARACTERS) is edits:
         return dict(edits)
     kept = islice(edits.items(), _CUT_KEYS)
     return {key[:_CUT_KEY_CHARACTERS]: within_limit(value, _CUT_VALUE_CHARACTERS) for key, value in kept}

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, cast
 
 from pydantic import BeforeValidator, Discriminator, FailFast, Field, Tag, TypeAdapter
 
+from ..calls import Outcome, State
 from ..json_values import Json, as_object, changes
-from ..outcomes import Outcome
 from .marks import bounded, marks_in, result_marks
 
 MISSING: Any = object()
@@ -88,6 +88,11 @@ class Call:
         return self.state == "approval-responded" and bool(self.approval and self.approval.approved)
 
     @property
+    def is_asked(self) -> bool:
+        """The user has been asked about it, by the server or by a page."""
+        return self.state == "approval-requested" or bool(marks_in(self.metadata).get("asked"))
+
+    @property
     def is_declined(self) -> bool:
         return self.state in ("output-denied", "approval-responded") and not self.is_approved
 
@@ -105,30 +110,40 @@ class Call:
         """What the user changed in its input, this time or before a hook had them asked again."""
         marked: Json = result_marks(self.result_metadata).get("edits", {}) if self.has_result else {}
         # A result from the server says what ran. Until then there is only the approval's word.
-        if marked or not (self.approval and self.approval.approved and self.outcome is Outcome.INTERRUPTED):
+        if marked or not (self.approval and self.approval.approved and self.closed_outcome is Outcome.INTERRUPTED):
             return marked
         changed, earlier = self.changes, marks_in(self.metadata).get("edited")
         keys = set(map(str, cast(list[object], earlier))) if isinstance(earlier, list) else set[str]()
         return bounded({key: value for key, value in as_object(self.input).items() if key in keys} | changed)
 
     @property
-    def outcome(self) -> Outcome:
-        """How it ended, if nothing more comes of it."""
-        code = Outcome.of_code(marks_in(self.result_metadata).get("outcome"))
-        if code and (self.has_result or self.is_declined):
-            return code
+    def outcome(self) -> Outcome | None:
+        """It is None while the call is open."""
+        marks = marks_in(self.result_metadata)
         if self.has_output:
-            result = as_object(self.output)
-            is_refusal = result.get("ok") is False or result.get("success") is False
-            return Outcome.of_sentence(result.get("reason"), otherwise=Outcome.FAILED) if is_refusal else Outcome.DONE
-        if self.state == "output-error":
-            return Outcome.of_sentence(self.error, otherwise=Outcome.FAILED)
-        if self.is_approved:
-            # An earlier request may have carried this approval.
-            return Outcome.INTERRUPTED
-        if self.is_declined:
-            return Outcome.of_sentence(self.approval and self.approval.reason, otherwise=Outcome.DECLINED)
-        return Outcome.APPROVAL_MISSING if self.state == "approval-requested" else Outcome.UNANSWERED
+            if marks.get("answer") == "responded" or Outcome.of_output(self.output) is Outcome.DONE:
+                return Outcome.DONE
+            text, otherwise = as_object(self.output).get("reason"), Outcome.FAILED
+        elif self.state == "output-error":
+            text, otherwise = self.error, Outcome.FAILED
+        elif self.is_declined:
+            is_the_users = not (self.approval and self.approval.approved)
+            text, otherwise = (
+                self.approval and self.approval.reason,
+                Outcome.DECLINED if is_the_users else Outcome.FAILED,
+            )
+        else:
+            return None
+        code = Outcome.of_code(marks.get("outcome"))
+        outcome = code if code and code is not Outcome.DONE else Outcome.of_sentence(text, otherwise=otherwise)
+        # The server ends a browser call only for a mistake in it, which saved chats call a failure.
+        is_mistake = self.type == "dynamic-tool" and self.is_on_server and self.error and not self.approval
+        return Outcome.NOT_RUN if is_mistake and outcome is Outcome.FAILED else outcome
+
+    @property
+    def closed_outcome(self) -> Outcome:
+        """This is its outcome if nothing more comes of it. A page's copy proves only that a question is open."""
+        return self.outcome or (State.WAITING if self.is_asked else State.RUNNING).closed(Outcome.APPROVAL_MISSING)
 
 
 @dataclass(frozen=True, slots=True)

@@ -119,17 +119,24 @@ class KeepResults(_WithAnswers):
 
 
 @dataclass(frozen=True)
+class AskAboutCall:
+    id: _Id
+    message_id: Annotated[str, Field(alias="messageId")]
+    call_id: Annotated[str, Field(alias="toolCallId")]
+
+
+@dataclass(frozen=True)
 class ClaimCall:
     id: _Id
     message_id: Annotated[str, Field(alias="messageId")]
     call_id: Annotated[str, Field(alias="toolCallId")]
     token: _Id
     tab: _Id | None = None
+    answered: Annotated[bool, Field(strict=True)] = False
 
 
-PlainOperation = (
-    GetChat | GetFile | SwitchBranch | RenameChat | DeleteChat | RateReply | StopRun | KeepResults | ClaimCall
-)
+CallOperation = AskAboutCall | ClaimCall | KeepResults
+PlainOperation = GetChat | GetFile | SwitchBranch | RenameChat | DeleteChat | RateReply | StopRun | CallOperation
 """It is about one chat, and its answer is not a stream."""
 
 _OPERATIONS: Mapping[str, TypeAdapter[Any]] = {
@@ -142,6 +149,7 @@ _OPERATIONS: Mapping[str, TypeAdapter[Any]] = {
     "rate": TypeAdapter(RateReply),
     "follow": TypeAdapter(FollowRun),
     "stop": TypeAdapter(StopRun),
+    "ask": TypeAdapter(AskAboutCall),
     "claim": TypeAdapter(ClaimCall),
     "results": TypeAdapter(KeepResults),
 }

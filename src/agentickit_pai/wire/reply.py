@@ -1,9 +1,10 @@
 """From a run's events to the frames of its reply."""
 
 import secrets
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Protocol
 
+from ..calls import CallEnded, CallResult, ToolCrashed
 from ..json_values import as_object
 from ..run import RunInput
 from ..run.events import (
@@ -23,14 +24,13 @@ from ..run.events import (
     SummaryFailed,
     SummaryMade,
     SummaryStarted,
-    ToolCrashed,
 )
 from .attachments import files_frame
-from .calls import CallFrames, failure_frame
-from .frames import STATE_PART, SUMMARY_START_PART, Frame, Translator, failure_frames
+from .calls import CallFrames, result_frames
+from .frames import RESULT_PART, STATE_PART, SUMMARY_START_PART, Frame, Translator, failure_frames
+from .messages import Call
 from .request import PageRequest
-from .results import in_order
-from .review import Review
+from .results import in_order, part_fields
 from .steps import StepFrames
 from .summaries import summary_frame
 
@@ -46,32 +46,34 @@ class Trace(Protocol):
 
 
 class Reply:
-    def __init__(
-        self,
-        page: PageRequest,
-        given: RunInput,
-        trace: Trace,
-        sign: Callable[[str, str, Any], str],
-        *,
-        opening: Sequence[Frame] = (),
-    ) -> None:
+    def __init__(self, page: PageRequest, given: RunInput, trace: Trace, *, opening: Sequence[Frame] = ()) -> None:
         self._trace = trace
-        self._sign = sign
         self._sends_summaries = given.is_held_by_the_page
         self._translator = Translator()
         # Of the whole turn, since the page keeps one message for it and replaces that message's metadata.
         self._usage = _usage_so_far(page)
         resumed = [call for call in in_order(page.latest_calls) if call.id in given.approved]
-        calls = CallFrames(page.tools, resumed, hold=page.is_agentickit_client, has_skills=given.skills is not None)
-        self._steps = StepFrames(opening, calls)
+        self._calls = CallFrames(
+            page.tools, resumed, hold=page.is_agentickit_client, has_skills=given.skills is not None
+        )
+        self._steps = StepFrames(opening, self._calls)
 
-    def tell(self, news: Sequence[Frame]) -> list[Frame]:
-        """Results of an earlier request. They start the response, so that no envelope can take their place."""
-        self._steps.tell(news)
+    def recover(self, calls: Iterable[Call], results: Mapping[str, CallResult]) -> list[Frame]:
+        """Gives the last step's results from an earlier request. They start the response, so that they arrive."""
+        self._steps.tell(
+            [frame for call in calls if call.id in results for frame in result_frames(call, results[call.id])]
+        )
         return self._steps.take()
 
+    async def end_call(self, ended: CallEnded) -> tuple[CallResult, list[Frame]]:
+        result, frames = await self._translator.result(ended)
+        result = self._calls.as_shown(ended.call_id, result)
+        for frame in frames:
+            self._steps.add(frame, result)
+        return result, self._steps.take()
+
     async def frames(self, event: RunEvent) -> list[Frame]:
-        """Those that the page may have now. Some are held until later events."""
+        """Gives those that the page may have now. Some are held until later events. A call's end goes to `end_call`."""
         if frame := self._translator.delta(event):
             self._steps.add(frame)
         elif isinstance(event, StepStarted):
@@ -86,7 +88,7 @@ class Reply:
             self._steps.add(self._data_frame(event))
         elif isinstance(event, Ending):
             self._end(event)
-        elif not isinstance(event, RunStarted | ResponseAccepted | ToolCrashed | SummaryFailed):
+        elif not isinstance(event, RunStarted | ResponseAccepted | CallEnded | ToolCrashed | SummaryFailed):
             for frame in await self._translator.frames(event):
                 self._steps.add(frame)
         return self._steps.take()
@@ -103,22 +105,28 @@ class Reply:
     def _end(self, ending: Ending) -> None:
         metadata = {"usage": self._usage, **self._trace.metadata}
         match ending:
-            case Finished(reason):
-                self._steps.finish(_FINISH_REASONS.get(reason or "", "stop"), metadata)
             case Paused():
-                self._steps.wait(ending, self._sign)
-                self._steps.finish("tool-calls", metadata)
+                self._steps.wait(ending)
             case CutShort(notice):
                 self._steps.say(notice)
-                self._steps.finish("stop", metadata)
-            case Failed(failure=failure):
-                self._steps.fail(failure_frames(failure, self._trace.request_id), metadata)
             case Stopped():
                 self._steps.mark_stopped()
-                self._steps.finish("stop", metadata)
+            case Failed(failure=failure):
+                self._steps.fail(failure_frames(failure, self._trace.request_id), metadata)
+            case Finished():
+                pass
+        if reason := finish_reason_of(ending):
+            self._steps.finish(reason, metadata)
 
 
-def opening_frames(page: PageRequest, review: Review, given: RunInput, trace: Trace) -> list[Frame]:
+def finish_reason_of(ending: Ending) -> str | None:
+    """A run that failed has none."""
+    if isinstance(ending, Finished):
+        return _FINISH_REASONS.get(ending.reason or "", "stop")
+    return None if isinstance(ending, Failed) else "tool-calls" if isinstance(ending, Paused) else "stop"
+
+
+def opening_frames(page: PageRequest, results: Mapping[str, CallResult], given: RunInput, trace: Trace) -> list[Frame]:
     """What a page that holds its own chat is told before the run's first output."""
     # A page that is given a new id starts a new message, and it keeps one for a whole turn.
     start: Frame = {"type": "start"} if page.turn_so_far else {"type": "start", "messageId": secrets.token_hex(8)}
@@ -127,11 +135,16 @@ def opening_frames(page: PageRequest, review: Review, given: RunInput, trace: Tr
     frames = [start]
     if given.state.changes:
         frames.append({"type": STATE_PART, "data": given.state.changes})
-    for call in review.calls:
-        if refusal := review.refused.get(call.id):
-            frames.append(failure_frame(call.id, refusal))
-        elif call.state == "approval-responded" and call.is_declined:
+    latest = {call.id: call for call in in_order(page.latest_calls)}
+    for call in latest.values():
+        if call.state == "approval-responded" and call.is_declined:
             frames.append({"type": "tool-output-denied", "toolCallId": call.id})
+    # The protocol's own frames reach only the newest message.
+    for call_id, result in results.items():
+        if call_id not in latest:
+            frames.append(
+                {"type": RESULT_PART, "transient": True, "data": {"toolCallId": call_id, **part_fields(result)}}
+            )
     return frames
 
 

@@ -1,17 +1,18 @@
 """A call in the chat, as what the model asked for and what it hears back."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, Literal, cast
 
-from ..json_values import as_object
+from ..calls import CallResult, Outcome, State
+from ..calls.edits import with_edits, with_undo
+from ..calls.result_limit import within_limit
+from ..json_values import Json, as_object
 from ..limits import Limits
-from ..outcomes import Outcome
 from ..run import BrowserTool
-from ..run.edits import with_edits
-from ..run.result_limit import within_limit
 from ..run.tidy import plain_name
 from .attachments import files_in_result
-from .marks import marks_in
+from .marks import marks_in, with_marks
 from .messages import MISSING, Call
 
 
@@ -42,20 +43,46 @@ def arguments_of(call: Call, tools: Mapping[str, BrowserTool]) -> dict[str, Any]
 
 
 def result_of(call: Call) -> tuple[Literal["success", "failed", "denied"], Any]:
-    outcome, content = _plain_result_of(call)
-    return outcome, with_edits(content, call.edits)
+    kind, content = _plain_result_of(call)
+    return kind, with_edits(with_undo(content) if marks_in(call.result_metadata).get("undone") else content, call.edits)
 
 
 def _plain_result_of(call: Call) -> tuple[Literal["success", "failed", "denied"], Any]:
+    outcome = call.closed_outcome
     if call.has_output:
         output = within_limit(files_in_result(call.output), Limits.result_characters)
         return "success", Outcome.DONE.sentence if output in (None, "") else output
-    if call.state == "output-error":
-        return "failed", str(call.error or call.outcome.sentence)
-    if call.is_declined:
+    if call.is_declined or outcome.state is State.DECLINED:
         reason, declined = call.approval and call.approval.reason, Outcome.DECLINED.sentence
         return "denied", f"{declined} Reason: {reason}" if reason else declined
-    return "failed", call.outcome.sentence
+    # No other words may suggest that a call which may have taken effect has not.
+    text = outcome.sentence if outcome.state is State.UNKNOWN else str(call.error or outcome.sentence)
+    return "success" if outcome.state is State.DONE else "failed", text
+
+
+def part_fields(result: CallResult) -> Json:
+    """These are the fields that a result sets on its call's part."""
+    if result.error is None:
+        fields, code = {"state": "output-available", "output": result.output}, None
+    else:
+        fields, code = {"state": "output-error", "errorText": result.error}, result.outcome.value
+    metadata = with_marks(None, outcome=code, reason=result.reason, edits=result.edits)
+    optional = {"resultProviderMetadata": metadata, "input": result.input}
+    return fields | {name: value for name, value in optional.items() if value}
+
+
+def with_result(call: Call, result: CallResult) -> Call:
+    fields = part_fields(result)
+    return replace(
+        call,
+        state=fields["state"],
+        input=fields.get("input", call.input),
+        output=result.output,
+        error=result.error,
+        is_preliminary=None,
+        is_on_server=True,
+        result_metadata=fields.get("resultProviderMetadata"),
+    )
 
 
 def _marks(call: Call) -> Mapping[str, Any]:

@@ -1,9 +1,8 @@
 """A response's frames, in steps, with an ending that no page misreads."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-from ..outcomes import Outcome
+from ..calls import CallResult, Outcome
 from ..run.events import Notice, Paused
 from .calls import CallFrames
 from .frames import STOPPED_PART, Frame
@@ -42,18 +41,18 @@ class StepFrames:
             self._held.pop()
             self._in_step = False
 
-    def add(self, frame: Frame) -> None:
+    def add(self, frame: Frame, result: CallResult | None = None) -> None:
         subject, _, action = frame["type"].partition("-")
         if subject in ("text", "reasoning"):
             self._add_text(subject, action, frame)
         elif subject == "tool":
-            if frames := self._calls.add(frame):
+            if frames := self._calls.add(frame, result):
                 self._emit(*frames)
         else:
             self._emit(frame)
 
-    def wait(self, paused: Paused, sign: Callable[[str, str, Any], str]) -> None:
-        self._emit(*self._calls.wait(paused, sign))
+    def wait(self, paused: Paused) -> None:
+        self._emit(*self._calls.wait(paused))
 
     def say(self, notice: Notice) -> None:
         """In a step of its own, because a page posts again, without end, while its last step is all settled calls."""

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sql
-from pydantic_ai import ModelMessagesTypeAdapter
+from pydantic_ai import DeferredToolRequests, ModelMessagesTypeAdapter
 from pydantic_ai.conversation_store import (
     ConversationConflict,
     ConversationDetails,
@@ -76,6 +76,7 @@ class SqlStore(ConversationStore):
             "head_id": record.head_id,
             "branches": " ".join(record.branches),
             "revision": record.revision,
+            "is_waiting": record.deferred_tool_requests is not None,
             "updated_at": (record.updated_at - _EPOCH) // _MICROSECOND,
         }
 
@@ -135,6 +136,7 @@ def _record(row: sql.Row[Any]) -> ConversationRecord:
         branches=str(row.branches).split(),
         revision=row.revision,
         updated_at=_EPOCH,
+        deferred_tool_requests=DeferredToolRequests() if row.is_waiting else None,
     )
     with suppress(TypeError, ValueError, OverflowError):
         record.updated_at = _EPOCH + row.updated_at * _MICROSECOND

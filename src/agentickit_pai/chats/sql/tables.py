@@ -23,6 +23,7 @@ CHATS = sql.Table(
     sql.Column("metadata", sql.Text),
     sql.Column("revision", sql.Text, nullable=False),
     sql.Column("updated_at", sql.BigInteger, nullable=False),
+    sql.Column("is_waiting", sql.Boolean, nullable=False, server_default=sql.false()),
     # These repeat what `scope` and `metadata` say, so that an index can list chats across users.
     sql.Column("namespace", sql.Text, server_default=DEFAULT_NAMESPACE),
     sql.Column("rated_up", sql.Boolean, nullable=False, server_default=sql.false()),
@@ -71,8 +72,12 @@ def bring_up_to_date(connection: sql.Connection) -> bool:
 
 def _migrate_from_format_1(connection: sql.Connection) -> None:
     """It only adds columns with defaults, so a worker that still writes format 1 can finish its replies."""
-    for name in ("namespace", "rated_up", "rated_down"):
+    for name in ("is_waiting", "namespace", "rated_up", "rated_down"):
         connection.exec_driver_sql(f"ALTER TABLE {CHATS.name} ADD {CreateColumn(CHATS.c[name]).compile(connection)}")
+    is_paused = ENTRIES.c.message.contains('"finish_reason":"tool-calls"')
+    connection.execute(
+        CHATS.update().where(sql.exists().where(ENTRIES.c.id == CHATS.c.head_id, is_paused)), {"is_waiting": True}
+    )
     rated: list[dict[str, object]] = []
     for row in connection.execute(sql.select(CHATS.c.id, CHATS.c.metadata).where(CHATS.c.metadata.contains("ratings"))):
         # A damaged row must not keep the others from opening.

@@ -11,9 +11,9 @@ from unittest import mock
 
 from pydantic_ai import BinaryContent
 
+from ...calls import Outcome
 from ...http import endpoint
 from ...json_values import as_object
-from ...outcomes import Outcome
 
 
 @contextmanager

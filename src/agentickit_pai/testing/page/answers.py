@@ -1,6 +1,6 @@
 """How the page ends a call or answers its approval, written on the call's part as the React package writes it."""
 
-from ...outcomes import Outcome
+from ...calls import Outcome
 from ...wire.marks import with_marks
 from .values import Json
 

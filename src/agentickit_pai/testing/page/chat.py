@@ -11,8 +11,8 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
+from ...calls import Outcome
 from ...json_values import changes
-from ...outcomes import Outcome
 from ...wire import MessageWriter
 from ...wire.marks import marks_in
 from ...wire.messages import read_message

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from ...outcomes import Outcome
+from ...calls import Outcome
 from .values import Json, as_json
 
 

@@ -8,13 +8,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic import ValidationError
-from pydantic_ai import ApprovalRequired, ModelRetry, RunContext, ToolCallPart, ToolDefinition, ToolFailed
-from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering, RawToolArgs, ValidatedToolArgs
+from pydantic_ai import ApprovalRequired, ModelRetry, RunContext, ToolCallPart, ToolDefinition
+from pydantic_ai.capabilities import RawToolArgs, ValidatedToolArgs
 from pydantic_core import to_json, to_jsonable_python
 
 from ..json_values import Json, as_object, is_same
-from ..outcomes import Outcome
-from .events import RunEvent, ToolCrashed
+from ..ordering import Capability
+from .boundary import ending_as
+from .open_calls import OpenCalls, ToolCrashed
+from .states import Outcome
 
 
 @dataclass
@@ -26,16 +28,13 @@ class _Validation:
 
 
 @dataclass
-class SeenArguments(AbstractCapability[Any]):
+class SeenArguments(Capability):
     approved: Container[str]
-    emit: Callable[[RunEvent], Awaitable[None]]
-    to_ask: dict[str, Json] = field(default_factory=dict[str, Json])
-    """For each call that did not run, the arguments that would have."""
+    calls: OpenCalls
+    emit: Callable[[ToolCrashed], Awaitable[None]]
+    to_ask: dict[str, Json]
+    """For each call that did not run, it gets the arguments that would have."""
     _validations: dict[str, _Validation] = field(default_factory=dict[str, _Validation])
-
-    def get_ordering(self) -> CapabilityOrdering:
-        # No other hook comes between these and the validation, or between these and the tool.
-        return CapabilityOrdering(position="innermost")
 
     async def before_tool_validate(
         self, ctx: RunContext[Any], *, call: ToolCallPart, tool_def: ToolDefinition, args: RawToolArgs
@@ -74,7 +73,7 @@ class SeenArguments(AbstractCapability[Any]):
         shown = _to_show(ctx, tool_def, seen, validation, _as_json(args))
         if shown is None:
             await self.emit(ToolCrashed(ValueError(_cannot_show(call.tool_name))))
-            raise ToolFailed(Outcome.NOT_RUN.sentence)
+            raise ending_as(self.calls.get(call), Outcome.NOT_RUN)
         if not is_same(shown, seen):
             self.to_ask[call.tool_call_id] = shown
             raise ApprovalRequired

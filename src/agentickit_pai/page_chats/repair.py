@@ -23,21 +23,16 @@ from pydantic_ai.ui.vercel_ai.request_types import DataUIPart, UIMessage
 
 from ..agents import READ_SKILL
 from ..json_values import as_object
-from ..outcomes import Outcome
 from ..run import BrowserTool, History, HistoryBuilder, Summary
-from . import results
-from .attachments import FILES_PART, content_of, reports_in
-from .enclosures import ENCLOSURE_PART, ENQUEUED_PART, enclosed_in
-from .frames import STATE_PART
-from .messages import Call, Data, Message, Reasoning, Step, Text
-from .origins import origin_of, thinking_from
-from .review import Review
+from ..wire import results
+from ..wire.attachments import FILES_PART, content_of, reports_in
+from ..wire.enclosures import ENCLOSURE_PART, ENQUEUED_PART, enclosed_in
+from ..wire.frames import STATE_PART
+from ..wire.messages import Call, Data, Message, Reasoning, Step, Text
+from ..wire.origins import origin_of, thinking_from
 
 # pydantic-ai's own notes on a run, which an agent's capabilities need back. They hold no files and no prompts.
 _UPSTREAM_PARTS = ("data-compaction", "data-tool-availability-delta", "data-capability-load-delta")
-# A server that has restarted, or has forgotten an approval, cannot tell its first use from a retry.
-_IF_SENT_BEFORE = "If this approval was also sent earlier, the call may have taken effect then."
-_UNVERIFIED = (Outcome.APPROVAL_INVALID, Outcome.APPROVAL_EXPIRED)
 
 
 @dataclass(frozen=True)
@@ -50,22 +45,21 @@ class RepairOptions:
 
 
 def repair(
-    messages: Sequence[Message], options: RepairOptions, review: Review, summary: Summary | None = None
+    messages: Sequence[Message], options: RepairOptions, to_run: Sequence[Call], summary: Summary | None = None
 ) -> History:
-    return _Repair(options, review, summary).run(messages)
+    return _Repair(options, to_run, summary).run(messages)
 
 
 def step_messages(step: Step, options: RepairOptions) -> tuple[ModelResponse, ModelRequest]:
     """One step of a page's chat, as what the model said and what it heard back. Nothing in it is approved."""
-    said, heard = _Repair(options, Review((), {}, {})).read_step(step)
+    said, heard = _Repair(options, ()).read_step(step)
     return ModelResponse(said), ModelRequest(heard)
 
 
 class _Repair:
-    def __init__(self, options: RepairOptions, review: Review, summary: Summary | None = None) -> None:
+    def __init__(self, options: RepairOptions, to_run: Sequence[Call], summary: Summary | None = None) -> None:
         self._options = options
-        self._to_run = {id(call) for call in review.to_run}
-        self._refused = {id(call): review.refused.get(call.id) for call in review.calls}
+        self._to_run = {id(call) for call in to_run}
         self._history = HistoryBuilder(summary)
         self._has_tool_kinds = False
 
@@ -112,7 +106,7 @@ class _Repair:
                 said.append(thinking)
             elif isinstance(part, Call) and (call := next(remaining, None)):
                 if id(call) in self._to_run:
-                    # Its approval is signed for its name, and an MCP server's may have a dot, which `name_of` replaces.
+                    # Its approval is for its name, and an MCP server's may have a dot, which `name_of` replaces.
                     asked = self._asked(replace(call, input=call.approved_input), keeps_ids)
                     said.append(replace(asked, tool_name=call.name))
                 else:
@@ -140,11 +134,7 @@ class _Repair:
         )
 
     def _heard(self, call: Call, asked: ToolCallPart) -> ToolReturnPart:
-        if refusal := self._refused.get(id(call)):
-            call = replace(call, state="output-error", error=refusal.sentence, result_metadata=None)
         outcome, content = results.result_of(call)
-        if outcome == "failed" and call.outcome in _UNVERIFIED:
-            content = f"{content}\n{_IF_SENT_BEFORE}"
         if outcome == "success" and call.name == READ_SKILL and call.is_on_server and self._options.read_skill:
             content = self._options.read_skill(str(asked.args_as_dict().get("name")))
         return ToolReturnPart(asked.tool_name, content, call.id, tool_kind=asked.tool_kind, outcome=outcome)

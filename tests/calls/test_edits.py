@@ -124,10 +124,12 @@ def test_a_validator_that_crashes_on_an_edit_spends_and_leaks_nothing(asked, age
     assert paid == [(500, 7)]
 
 
-def test_a_whole_input_that_changes_nothing_is_no_edit_even_if_javascript_rounded_it(asked, agent, paid, provider):
+def test_a_whole_input_that_changes_nothing_is_no_edit_though_a_large_number_is_text_in_it(
+    asked, agent, paid, provider
+):
     chat = asked(agent, refund(order=1234567890123456789))
 
-    chat.decide(input={"cents": 500.0, "order": 1234567890123456800}).post()
+    chat.decide(input={"cents": 500.0, "order": "1234567890123456789"}).post()
 
     assert (paid, prompt(provider, "tool")) == ([(500, 1234567890123456789)], ["Refunded 500."])
 

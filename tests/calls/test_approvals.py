@@ -88,16 +88,7 @@ def test_an_invented_or_altered_approval_runs_nothing(change, provider, endpoint
 
     assert approved.post(url).status_code == 200
     assert bank.started == bank.paid == []
-    assert "not valid" in told(provider)
-
-
-def test_an_expiry_cannot_be_moved(endpoint, bank, approve):
-    approved = approve(url := endpoint(agent=bank.agent))
-    approved.call["approval"]["id"] = "9" + approved.call["approval"]["id"]
-
-    approved.post(url)
-
-    assert bank.paid == []
+    assert "no longer knows" in told(provider)
 
 
 def test_a_second_part_with_the_same_id_cannot_lend_its_approval(endpoint, bank, approve):
@@ -118,12 +109,16 @@ def test_an_expired_approval_runs_nothing(provider, endpoint, bank, approve):
     assert (bank.paid, "expired" in told(provider)) == ([], True)
 
 
-def test_a_restart_cannot_revive_an_approval_even_with_the_same_secret(endpoint, bank, approve):
-    approved = approve(endpoint(agent=bank.agent, secret="same"))
+def test_after_a_restart_a_paid_approval_may_have_taken_effect_to_the_page_and_the_model(
+    provider, endpoint, bank, approve
+):
+    approved = approve(url := endpoint(agent=bank.agent))
+    approved.post(url)
 
-    approved.post(endpoint(agent=bank.agent, secret="same"))
+    (result,) = [frame for frame in frames(approved.post(endpoint(agent=bank.agent))) if "errorText" in frame]
 
-    assert bank.paid == []
+    assert (len(bank.paid), result["providerMetadata"]["pilot"]) == (1, {"outcome": "approval_invalid"})
+    assert ("may have taken effect" in told(provider), "Not run" in told(provider)) == (True, False)
 
 
 def test_an_approval_that_a_newer_message_follows_runs_nothing(provider, endpoint, bank, approve):
@@ -132,7 +127,10 @@ def test_an_approval_that_a_newer_message_follows_runs_nothing(provider, endpoin
 
     approved.post(url)
 
-    assert (bank.paid, "may have taken effect" in told(provider)) == ([], True)
+    assert (bank.paid, "not run" in told(provider)) == ([], True)
+    approved.messages.pop()
+    approved.post(url)
+    assert bank.paid == []
 
 
 def test_a_repeat_gets_the_first_result(provider, endpoint, bank, approve):

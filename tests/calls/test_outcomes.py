@@ -7,8 +7,8 @@ import pytest
 from pydantic_ai import Agent, ModelRetry, Tool
 
 from agentickit_pai import Limits
-from agentickit_pai.outcomes import Outcome
-from agentickit_pai.retried_calls import approved
+from agentickit_pai.calls import Outcome
+from agentickit_pai.page_chats import ApprovalJournal
 from tests.chats.visitor import prompt
 from tests.support.providers import Answer, Call
 from tests.support.serving import until
@@ -41,7 +41,7 @@ def test_every_client_gets_a_code_with_each_call_that_does_not_succeed(provider,
     chat = any_page(endpoint(agent=Agent(tools=tools), **keeping), headers={"x-user": "ada"}, **TODOS).say("Go")
 
     outcomes = {call.get("toolName", call["type"][5:]): (marks_of(call) or {}).get("outcome") for call in chat.calls}
-    assert outcomes == {"works": None, "crash": "crashed", "hidden": "crashed", "add_todo": "failed"}
+    assert outcomes == {"works": None, "crash": "crashed", "hidden": "crashed", "add_todo": "not_run"}
 
 
 def test_so_does_a_call_that_a_broken_reply_leaves_open(asked, bank):
@@ -73,8 +73,7 @@ def test_an_approval_gets_a_code_when_it_has_expired(asked, bank, provider):
     chat.decide().post()
 
     assert (bank.paid, marks_of(chat.calls[0])) == ([], {"outcome": "approval_expired"})
-    # Only a store knows that it was never used.
-    assert ("may have taken effect" in prompt(provider, "tool")[0]) != chat.is_stored
+    assert "Not run" in prompt(provider, "tool")[0]
 
 
 def test_the_reasons_for_declining_reach_the_model_and_come_back_as_posted(asked, bank, provider):
@@ -208,7 +207,7 @@ def test_another_user_with_a_copy_of_the_chat_does_not_get_it(asked, bank, provi
 
     assert ("Paid." in chat.post().text, marks_of(chat.calls[0]), len(bank.paid)) == (
         False,
-        {"outcome": "interrupted"},
+        {"outcome": "approval_invalid"},
         1,
     )
 
@@ -217,11 +216,11 @@ def test_another_user_with_a_copy_of_the_chat_does_not_get_it(asked, bank, provi
 @pytest.mark.parametrize(("patience", "told"), [(60, "Paid."), (0, None)], ids=["in time", "too late"])
 def test_a_repeat_waits_for_a_tool_that_is_still_running(asked, provider, monkeypatch, timings, patience, told):
     timings.repeated_approval = patience
-    started, spent, spend = [], [], approved.Approvals.spend
+    started, spent, spend = [], [], ApprovalJournal.start
 
-    async def note_and_spend(self, approval):
-        spent.append(approval)
-        return await spend(self, approval)
+    async def note_and_spend(self, call_id):
+        spent.append(call_id)
+        return await spend(self, call_id)
 
     async def slow():
         started.append(1)
@@ -229,7 +228,7 @@ def test_a_repeat_waits_for_a_tool_that_is_still_running(asked, provider, monkey
             await asyncio.sleep(0.005)
         return "Paid."
 
-    monkeypatch.setattr(approved.Approvals, "spend", note_and_spend)
+    monkeypatch.setattr(ApprovalJournal, "start", note_and_spend)
     chat = asked(Agent(tools=[Tool(slow, requires_approval=True)]), Call("slow")).decide()
     with ThreadPoolExecutor() as pool:
         pool.submit(chat.copy().post)
@@ -258,10 +257,8 @@ def test_of_a_result_too_large_to_keep_a_retry_hears_that_it_is_done(asked, prov
 
     chat.post()
 
-    assert (marks_of(chat.calls[0]), "already ran" in prompt(provider, "tool")[0]) == (
-        {"outcome": "approval_spent"},
-        True,
-    )
+    assert (chat.calls[0]["state"], chat.calls[0]["output"]) == ("output-available", prompt(provider, "tool")[0])
+    assert "The tool finished" in chat.calls[0]["output"]
 
 
 def test_an_approved_tool_that_the_runs_end_cuts_off_may_have_taken_effect(asked):

@@ -15,11 +15,13 @@ from .result_limit import within_limit
 _SPARE_LEVELS = 85
 
 
+def read_out(result: Any, characters: int) -> Any:
+    """Writing an iterator would use it up. Reading a generator runs its tool, so that may raise."""
+    return list(islice(cast(Iterator[Any], result), characters)) if isinstance(result, Iterator) else result
+
+
 def sendable(result: Any, characters: int) -> Any:
     """The result within its limit, and with any broken characters replaced. Raises if it cannot be written."""
-    if isinstance(result, Iterator):
-        # Writing it would use it up.
-        result = list(islice(cast(Iterator[Any], result), characters))
     result = within_limit(result, characters)
     try:
         _check(result)

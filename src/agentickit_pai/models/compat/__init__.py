@@ -1,0 +1,1 @@
+"""What a provider, or a version of pydantic-ai, does differently."""
