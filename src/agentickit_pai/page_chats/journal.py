@@ -172,12 +172,12 @@ class ApprovalJournal:
 
     async def _result_of_another_request(self, call: Call) -> CallResult:
         """That request has started the call, and its tool may still be running."""
+        deadline = time.monotonic() + self._timings.repeated_approval
         with suppress(Exception):
-            async with asyncio.timeout(self._timings.repeated_approval):
-                while (record := await self._read(call)).state is State.RUNNING:  # noqa: ASYNC110
-                    await asyncio.sleep(_POLL_SECONDS)
-                if record.result and is_same(record.result.edits, call.edits):
-                    return record.result
+            while (record := await self._read(call)).state is State.RUNNING and time.monotonic() < deadline:  # noqa: ASYNC110
+                await asyncio.sleep(_POLL_SECONDS)
+            if record.result and is_same(record.result.edits, call.edits):
+                return record.result
         return CallResult.of(Outcome.INTERRUPTED)
 
     async def _read(self, call: Call) -> _Record:
