@@ -6,13 +6,13 @@ from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Annotated, Any, get_args, get_origin
 from weakref import WeakKeyDictionary
 
 from .namespaces import DEFAULT_NAMESPACE
 
 # Below this many functions within functions, only the same object counts as the same.
-_DEPTH = 5
+_DEPTH = 8
 
 
 @dataclass(frozen=True)
@@ -58,12 +58,16 @@ def _parts_of(value: Any) -> list[Any] | None:
     if inspect.isfunction(value):
         with suppress(ValueError):  # It uses a variable that has no value yet.
             code, used = value.__code__, inspect.getclosurevars(value)
-            body = repr((code.co_code, code.co_consts, code.co_names))
-            return [body, *(value.__defaults__ or ()), *used.nonlocals.values(), *used.globals.values()]
+            body = repr((code.co_code, code.co_consts, code.co_names, list(value.__annotations__)))
+            # FastAPI reads from a function's signature where its arguments come from.
+            named = (value.__annotations__, value.__kwdefaults__ or {}, used.nonlocals, used.globals)
+            return [body, *(value.__defaults__ or ()), *(each for values in named for each in values.values())]
     if inspect.ismethod(value):
         return [value.__func__, value.__self__]
     if isinstance(value, partial):
         return [value.func, *value.args, *value.keywords, *value.keywords.values()]  # pyright: ignore[reportUnknownMemberType]
+    if get_origin(value) is Annotated:
+        return list(get_args(value))
     if isinstance(value, tuple):
         return list(value)  # pyright: ignore[reportUnknownArgumentType]
     # FastAPI's `Depends` has this attribute.

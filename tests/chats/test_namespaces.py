@@ -4,8 +4,10 @@ import asyncio
 import copy
 from datetime import timedelta
 from functools import partial
+from typing import Annotated
 
 import pytest
+from fastapi import Depends
 
 from agentickit_pai import Limits, create_pilot_handler
 from tests.support.providers import Call
@@ -77,6 +79,13 @@ def staff_member(request):
     return request.staff
 
 
+def passing_on(dependency):
+    def current(user: Annotated[object, Depends(dependency)]):
+        return user
+
+    return current
+
+
 def make(url, **options):
     return create_pilot_handler(**{"model": "ollama/qwen3", "chats": url, "user": lambda deps: deps.id, **options})
 
@@ -90,6 +99,7 @@ def url(tmp_path):
     ("first", "second"),
     [
         ({"deps": signed_in}, {"deps": staff_member}),
+        ({"deps": Depends(passing_on(signed_in))}, {"deps": Depends(passing_on(staff_member))}),
         ({"deps": by_header("x-staff")}, {"deps": by_header("x-customer")}),
         ({"deps": partial(header_of, "x-staff")}, {"deps": partial(header_of, "x-customer")}),
         ({"deps": signed_in}, {"deps": signed_in, "user": lambda deps: deps.team_id}),
@@ -105,7 +115,10 @@ def test_a_second_way_of_signing_in_must_name_a_namespace(url, first, second):
     handlers += [make(f"{url}2", **second), *(make(url, **second, namespace=name) for name in ("staff", "default"))]
 
 
-@pytest.mark.parametrize("deps", [lambda: None, lambda: by_header("x"), lambda: partial(header_of, "x")])
+@pytest.mark.parametrize(
+    "deps",
+    [lambda: None, lambda: by_header("x"), lambda: partial(header_of, "x"), lambda: Depends(passing_on(signed_in))],
+)
 def test_an_app_factory_can_be_called_again(url, deps):
     first = make(url, deps=deps())
 

@@ -12,7 +12,7 @@ from django.core.asgi import get_asgi_application
 from django.urls import path
 from pydantic_ai.models.function import FunctionModel
 
-from agentickit_pai import create_pilot_handler, shutdown
+from agentickit_pai import create_pilot_handler
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -47,7 +47,7 @@ def plain_middleware(get_response):
 
 async def _outlast_the_server(messages, info):
     yield "Before. "
-    while not shutdown.has_begun():  # noqa: ASYNC110
+    while not server.should_exit:  # noqa: ASYNC110
         await asyncio.sleep(0.005)
     for _ in range(10):
         yield "After. "
@@ -62,4 +62,5 @@ if __name__ == "__main__":
     urlpatterns = [path("", pilot.respond)]
     listener = socket.create_server(("127.0.0.1", 0))
     print(listener.getsockname()[1], flush=True)
-    uvicorn.Server(uvicorn.Config(get_asgi_application(), log_level="error", lifespan="off")).run([listener])
+    server = uvicorn.Server(uvicorn.Config(get_asgi_application(), log_level="error", lifespan="off"))
+    server.run([listener])

@@ -155,22 +155,24 @@ def test_a_page_that_holds_its_chat_ends_the_run_by_leaving(stall_at, provider, 
 
 
 @pytest.mark.parametrize("stall_at", [0, 2], ids=["before-the-first-word", "midway"])
-def test_a_stored_run_goes_on_using_the_orm_after_django_has_ended_its_request(
-    stall_at, provider, ada, users, host, configure
-):
+def test_a_stored_run_goes_on_using_the_orm_after_its_page_has_left(stall_at, provider, ada, users, host, configure):
     configure(chats=InMemoryConversationStore())
-    django, ended = get_asgi_application(), threading.Event()
+    django, left = get_asgi_application(), threading.Event()
 
     async def watched(scope, receive, send):
-        await django(scope, receive, send)
-        ended.set()
+        async def noting_the_disconnect():
+            if (message := await receive())["type"] == "http.disconnect":
+                left.set()
+            return message
+
+        await django(scope, noting_the_disconnect, send)
 
     ada.url = host(watched)
     provider.will(answer := Answer("On it.", Call("change_name", {"first_name": "A"}), stall_at=stall_at), "Done.")
 
     with ada.reading(ada.body("Hi"), "On it.") if stall_at else leaving(ada):
         until(lambda: provider.open_streams == 1)
-    until(ended.is_set)
+    until(left.is_set)
     answer.goes_on = True
 
     assert [call["output"] for call in calls_in(ada.at_rest()["messages"][-1])] == ["Changed."]

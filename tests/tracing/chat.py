@@ -136,12 +136,3 @@ class Events:
         with self._changed:
             assert self._changed.wait_for(lambda: any(event["kind"] == "done" for event in own()), 30), own()
             return [event for event in own() if kind in (None, event["kind"])]
-
-
-def shut_down(app):
-    """As a server does, which gives the sinks time to finish."""
-
-    async def ignore(message=None):
-        return message
-
-    asyncio.run(app({"type": "lifespan"}, ignore, ignore))

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from .chat import Chat, call, handler_for, post, shut_down, user
+from tests.support.serving import until
+
+from .chat import Chat, call, handler_for, post, user
 
 HI = {"messages": [user("Hi")]}
 FILE_LINE = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]{12}\+00:00 [0-9a-f]{16} (in   |out  |step |done |error) \S.*")
@@ -34,7 +36,6 @@ def test_debug_prints_aligned_lines_that_name_their_request(capsys):
         return await asyncio.gather(*(post(app, {"messages": [user(name)]}) for name in ("Ada", "Bo")))
 
     ada, bo = asyncio.run(overlap())
-    shut_down(app)
     lines = capsys.readouterr().out.splitlines()
     for reply, name in ((ada, "Ada"), (bo, "Bo")):
         own = [line for line in lines if line[13:19] == reply.request_id[:6]]
@@ -49,14 +50,12 @@ def test_debug_is_coloured_on_a_terminal(capsys, monkeypatch, no_color, is_colou
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     app = handler_for("Hello.", debug=True)
     Chat(app).say("Hi")
-    shut_down(app)
     assert ("\x1b[" in capsys.readouterr().out) == is_coloured
 
 
 def test_debug_prints_a_stack_once_and_folds_the_libraries_that_the_file_keeps(capsys, caplog, tmp_path):
     app = handler_for(RuntimeError("disk on fire"), debug=True, log=tmp_path)
     Chat(app).say("Hi")
-    shut_down(app)
     printed = capsys.readouterr().out
     assert printed.count("| RuntimeError: disk on fire") == 1
     assert "in stream" in printed
@@ -71,7 +70,6 @@ def test_nobodys_text_can_forge_a_line_or_move_the_cursor(capsys, tmp_path):
     chat = Chat(app, id=text, context={text: {"value": 1}})
     chat.say(text)
     chat.answer(state="output-error", errorText=text)
-    shut_down(app)
     for output in (capsys.readouterr().out, log_of(tmp_path)):
         assert all(line.isprintable() and not line.startswith("FORGED") for line in output.split("\n"))
         assert "RuntimeError: a" in output
@@ -83,7 +81,6 @@ def test_the_log_goes_to_a_private_file_in_debug_and_prints_nothing(capsys, tmp_
     app = handler_for("こんにちは", log=True)
     monkeypatch.chdir("/")
     reply = Chat(app).say("Hi")
-    shut_down(app)
     (file,) = (tmp_path / "debug").iterdir()
     assert f'{reply.request_id} out   text "こんにちは"' in file.read_text(encoding="utf-8")
     assert file.stat().st_mode & 0o077 == 0
@@ -95,7 +92,6 @@ def test_the_file_rolls_over_at_midnight(tmp_path, monkeypatch):
     for moment in (datetime(2030, 1, 1, 23, 59, 59, tzinfo=UTC), datetime(2030, 1, 2, tzinfo=UTC)):
         monkeypatch.setattr(time, "time_ns", lambda moment=moment: int(moment.timestamp()) * 10**9)
         Chat(app).say("Hi")
-    shut_down(app)
     lines = {path.name: len(path.read_text().splitlines()) for path in tmp_path.iterdir()}
     assert lines == {"agentickit-2030-01-01.log": 4, "agentickit-2030-01-02.log": 4}
 
@@ -131,12 +127,10 @@ def test_a_full_disk_fails_no_reply_and_the_log_resumes(tmp_path, caplog, monkey
     file.symlink_to("/dev/full")
     app = handler_for("Hello.", log=tmp_path)
     assert "Hello." in Chat(app).say("Hi").text
-    shut_down(app)
     assert caplog.text.count("No space left on device") == 1
     file.unlink()
     tmp_path.rmdir()
     Chat(app).say("Hi")
-    shut_down(app)
     assert len(file.read_text().splitlines()) == 4
 
 
@@ -156,7 +150,6 @@ def test_a_sink_that_raises_fails_no_reply_spoils_no_other_sink_and_is_reported_
 
     async def serve():
         reply = await post(app, HI)
-        await asyncio.to_thread(shut_down, app)
         return reply
 
     assert "Hello." in asyncio.run(serve()).text
@@ -175,8 +168,7 @@ def test_a_stuck_sink_holds_up_no_reply_and_its_queue_is_bounded(tmp_path, caplo
             assert "Hello." in reply.text
     finally:
         released.set()
-    for _ in range(10):  # Each gives the sinks two seconds at most, and a busy machine may need more.
-        shut_down(app)
+    until(lambda: len(seen) >= 2000 and len(log_of(tmp_path).splitlines()) >= 2500)
     assert (len(seen), len(log_of(tmp_path).splitlines())) == (2000, 2500)
     assert "`on_log_event` cannot keep up, so 500 events were dropped." in caplog.text
 

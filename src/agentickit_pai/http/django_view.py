@@ -14,7 +14,6 @@ from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Scope
 
-from .. import shutdown
 from ..limits import Limits
 from ..timings import Timings
 from .django_connections import own_connections, release_connections
@@ -75,13 +74,17 @@ class _Call:
         self._task = asyncio.create_task(self._run(app, scope))
         _tasks.add(self._task)
         self._task.add_done_callback(_tasks.discard)
-        shutdown.delay_exit(self._wait)
 
     async def next_message(self) -> Message:
         try:
             return await self._inbox.receive()
         except (anyio.EndOfStream, anyio.ClosedResourceError):
             await self._task  # It raises what ended the app.
+            raise
+        except asyncio.CancelledError:
+            # The page has left. The run stays inside Django's request, so a server that shuts down waits for it.
+            self._disconnect()
+            await asyncio.wait((self._task,))
             raise
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
@@ -110,9 +113,6 @@ class _Call:
         with self._outbox, self._inbox:
             async with own_connections():
                 await app(scope, self._receive, self._send)
-
-    async def _wait(self) -> None:
-        await asyncio.wait((self._task,))
 
     async def _receive(self) -> Message:
         if self._unread_body:

@@ -61,8 +61,6 @@ class PilotHandler(Routable):
         elif scope["type"] == "lifespan":
             for phase in ("startup", "shutdown"):
                 await receive()
-                if phase == "shutdown":
-                    await self._tracing.flush()
                 await send({"type": f"lifespan.{phase}.complete"})
         else:
             await send({"type": "websocket.close"})
@@ -160,12 +158,11 @@ class PilotHandler(Routable):
                 trace.failed(refusal)
                 await refusal.send(send, trace.request_id)
             except Exception as error:
-                if stream.has_started:
-                    raise
                 trace.failed(error)
                 await stream.refuse(explain(error))
             if stream.page_left:
                 await stream.hang_up()
+        await self._tracing.flush()
 
 
 def _as_starlettes(request: Request | _DjangoRequest, scope: Scope, receive: Receive) -> Request:

@@ -1,4 +1,4 @@
-"""Between a request and each sink, a bounded queue and a thread. A request never waits for either.
+"""Between a request and each sink, a bounded queue and a thread. A response never waits for either.
 
 `logging.handlers.QueueListener` does not serve. Its `stop` waits for ever for a sink that hangs and raises on a full
 queue, and its thread takes one event at a time, dies with a sink's error, never ends when idle and is lost in a fork.
@@ -44,12 +44,15 @@ class SinkQueue:
         self._queued: deque[tuple[Event, asyncio.AbstractEventLoop]] = deque()
         self._has_thread = False
         self._dropped = 0
+        self._was_empty_at = 0.0
 
     def put(self, event: Event) -> None:
         with self._condition:
             if len(self._queued) >= _MAX_QUEUED:
                 self._dropped += 1
                 return
+            if not self._queued:
+                self._was_empty_at = time.monotonic()
             self._queued.append((event, asyncio.get_running_loop()))
             if not self._has_thread:
                 # A daemon, so that a sink which hangs cannot keep the process alive.
@@ -60,8 +63,9 @@ class SinkQueue:
             self._condition.notify_all()
 
     @property
-    def is_empty(self) -> bool:
-        return not self._queued
+    def is_worth_waiting_for(self) -> bool:
+        """It has events, and has not fallen behind."""
+        return bool(self._queued) and time.monotonic() - self._was_empty_at < _EXIT_SECONDS
 
     def wait_until_empty(self, deadline: float) -> None:
         with self._condition:
@@ -98,12 +102,8 @@ class SinkQueue:
         return True
 
 
-def are_empty() -> bool:
-    return all(queue.is_empty for queue in list(_queues))
-
-
 @atexit.register
-def drain() -> None:
+def _drain() -> None:
     """Give the sinks a moment for what is still waiting."""
     deadline = time.monotonic() + _EXIT_SECONDS
     for queue in list(_queues):

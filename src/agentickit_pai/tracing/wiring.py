@@ -11,18 +11,17 @@ from typing import Any
 from pydantic_ai import Agent
 from pydantic_ai.models import Model
 
-from .. import shutdown
 from ..redaction import Redactor, keys_in_environment
 from . import redacting, sinks
 from .events import Event, event_of
 from .instrumentation import AppTracing, layers
-from .queues import SinkQueue, are_empty, drain
+from .queues import SinkQueue
 from .requests import RecordedRequest, RequestTrace
 from .scrubbing import spare_own_attributes
 from .spans import Fields, Moment
 from .turns import TraceSigner
 
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.005
 
 
 class Tracing:
@@ -46,6 +45,7 @@ class Tracing:
         self._signer = TraceSigner(key)
         self._one_trace_per_turn = one_trace_per_turn
         self._queues: list[SinkQueue] = []
+        self._is_flushing = False
         if debug:
             self._queues.append(SinkQueue("debug", sinks.console, in_bulk=True))
         if log:
@@ -82,21 +82,22 @@ class Tracing:
             raise
         finally:
             trace.close()
-            if self._queues:
-                shutdown.delay_exit(_until_delivered)
 
     async def flush(self) -> None:
-        if self._queues:
-            await asyncio.to_thread(drain)
+        """Call it once a response is sent. A server that shuts down waits for requests, and may then run no `atexit`.
+
+        One request waits for all, so a slow sink does not make them pile up.
+        """
+        if self._is_flushing:
+            return
+        self._is_flushing = True
+        try:
+            while any(queue.is_worth_waiting_for for queue in self._queues):  # noqa: ASYNC110
+                await asyncio.sleep(_POLL_SECONDS)
+        finally:
+            self._is_flushing = False
 
     def _log(self, moment: Moment, at: int, fields: Fields) -> None:
         event = event_of(moment, at, fields)
         for queue in self._queues:
             queue.put(event)
-
-
-async def _until_delivered() -> None:
-    while not are_empty() and not shutdown.has_begun():  # noqa: ASYNC110
-        await asyncio.sleep(_POLL_SECONDS)
-    if not are_empty():
-        await asyncio.to_thread(drain)
