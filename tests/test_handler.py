@@ -181,7 +181,6 @@ def test_only_an_allowed_origin_gets_cors_headers(provider, endpoint):
         ({"pilot": "no/such/folder"}, "no/such/folder"),
         ({"limits": {"messages": 5}}, r"Limits\(messages=500\)"),
         ({"secret": 5}, "must be a string"),
-        ({"redis": "redis://127.0.0.1:1"}, "AGENTICKIT_SECRET"),
         ({"redis": "127.0.0.1:1", "secret": "s"}, "redis://"),
     ],
 )

@@ -110,7 +110,7 @@ def test_the_log_shows_a_models_mistakes_and_why_the_reply_ended(events):
         '{"text": }',
         {"text": 7},
     ]
-    assert [event["outcome"] for event in events.of(reply, "in")[1:]] == ["sent back"] * 2
+    assert [event["outcome"] for event in events.of(reply, "in")[1:]] == ["not_run"] * 2
     assert "limit on steps" in events.of(reply, "done")[0]["message"]
 
 

@@ -148,11 +148,7 @@ def test_a_sink_that_raises_fails_no_reply_spoils_no_other_sink_and_is_reported_
 
     app = handler_for("Hello.", on_log_event=async_sink if is_async else sink, log=tmp_path)
 
-    async def serve():
-        reply = await post(app, HI)
-        return reply
-
-    assert "Hello." in asyncio.run(serve()).text
+    assert "Hello." in asyncio.run(post(app, HI)).text
     assert kinds == ["in", "out", "step", "done"]
     assert len(log_of(tmp_path).splitlines()) == 4
     assert [record.message for record in caplog.records] == ["`on_log_event` failed, and its event is lost."]
