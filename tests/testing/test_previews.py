@@ -2,6 +2,7 @@
 
 import pytest
 from pydantic import BaseModel
+from pydantic_ai import Agent
 
 from agentickit_pai.testing import Page
 from tests.support.providers import Call
@@ -53,6 +54,23 @@ def test_a_preview_that_raises_fails_the_call_unasked(page, shop, provider):
     reply = page.send("Book")
 
     assert (reply.waiting, reply.calls[0].error, shop["booked"]) == (None, "No room.", [])
+
+
+def test_a_server_tools_question_has_its_preview(handler, keeping, provider):
+    agent, shop = Agent(), {"price": 10}
+
+    @agent.tool_plain(requires_approval=True, metadata={"preview": lambda _, seats: {"euros": seats * shop["price"]}})
+    def book(seats: int):
+        return seats * shop["price"]
+
+    provider.will(Call("book", {"seats": 2}), "Booked.")
+    page = Page(handler(agent=agent, **keeping), headers={"x-user": "ada"}, chats="chats" in keeping)
+    first = page.send("Book").waiting
+    shop["price"] = 15
+    second = page.approve().waiting
+
+    assert [(it.preview, it.changed) for it in (first, second)] == [({"euros": 20}, False), ({"euros": 30}, True)]
+    assert page.approve().calls[0].output == 30
 
 
 class Seat(BaseModel):

@@ -1,0 +1,210 @@
+// A card says why a call failed, what it was about, and what became of it, after a reload too.
+import { expect, type Page } from "@playwright/test";
+import { violations } from "./axe.js";
+import { type Chat, call, test, WAIT } from "./fixtures.js";
+
+const cards = (page: Page) => page.locator(".pilot-tool");
+const refund = (amount: number) => call("refund_ticket", { ticket: 7, amount });
+
+function openCards(chat: Chat, isStored: boolean) {
+  const user = `traveller-${crypto.randomUUID()}`;
+  return chat.open(`/cards.html?surface=view&user=${user}${isStored ? "&chats" : ""}`);
+}
+
+async function expectAcrossAReload(page: Page, texts: (string | RegExp)[]) {
+  await expect(cards(page)).toHaveText(texts);
+  await page.reload();
+  await expect(cards(page)).toHaveText(texts);
+}
+
+for (const isStored of [false, true]) {
+  test.describe(isStored ? "in a stored chat" : "in the page's chat", () => {
+    test.beforeEach(({ chat }) => openCards(chat, isStored));
+
+    test("a call that failed gives the reason", async ({ page, chat, model }) => {
+      await model.will(
+        [call("find_booking", { code: "AB" })],
+        [call("find_booking", { code: "A1" })],
+        [call("book_seats", { seats: 12 })],
+      );
+      await chat.send();
+      await chat.done();
+      await expectAcrossAReload(page, [
+        "Find bookingFailedCodeABItem not found",
+        /^Find bookingFailedCodeA1.*No booking A1\.$/,
+        "Book seatsFailedSeats12Only 9 seats are left.",
+      ]);
+    });
+
+    test("a call that was not run has its values, and says why", async ({ page, chat, model }) => {
+      await model.will(
+        [refund(-5)],
+        [call("show_map", { town: 7 })],
+        [call("fly", { to: "Rome" })],
+        [refund(40)],
+      );
+      await chat.send();
+      await chat.answerable();
+      await chat.button("Stop").click();
+      await chat.idle();
+      const mistake = "The assistant made a mistake in asking for this.";
+      await expectAcrossAReload(page, [
+        `Refund ticketNot runTicket7Amount-5${mistake}`,
+        `Show mapNot runTown7${mistake}`,
+        `FlyNot runToRome${mistake}`,
+        "Refund ticketCancelledTicket7Amount40It was cancelled before it started.",
+      ]);
+    });
+
+    test("the user's own answer is Done, whatever it is", async ({ page, chat, model }) => {
+      await model.will([call("ask_if_ok")]);
+      await chat.send();
+      await chat.button("Not fine").click();
+      await chat.done();
+      await expectAcrossAReload(page, ["Ask if okDoneYou answered:OkNo"]);
+    });
+
+    test("a fill and a submit keep their labels and values, but no secret", async ({
+      page,
+      chat,
+      model,
+    }) => {
+      const posted: string[] = [];
+      page.on("request", (request) => posted.push(request.postData() ?? ""));
+      await model.will(
+        [call("set_account_fields", { values: { nm: "Ada" } })],
+        [call("submit_account")],
+      );
+      await page.getByLabel("Password").fill("hunter2");
+      await chat.send();
+      await chat.button("Confirm").click();
+      await chat.done();
+      const fill = "Set account fieldsDoneFull name Changed from (empty) to Ada";
+      const submit = "Submit accountDoneFull nameAdaPassword••••••You approved this.";
+      await expect(cards(page)).toHaveText([`${fill}Undo`, submit]);
+      await page.reload();
+      await expect(cards(page)).toHaveText([fill, submit]);
+      expect(posted.join() + (await page.evaluate(() => sessionStorage.chat))).not.toContain(
+        "hunter2",
+      );
+    });
+
+    test("an Undo is there after a reload, and so is its use", async ({ page, chat, model }) => {
+      await model.will(
+        [call("update_stops", { value: ["Oslo", "Voss"] })],
+        [call("set_account_fields", { values: { nm: "Ada" } })],
+      );
+      await chat.send();
+      await chat.button("Confirm").click();
+      await chat.done();
+      await chat.button("Undo").last().click();
+      await chat.idle();
+      const update = "Update stopsDoneAdded Voss at #2You approved this.";
+      const fill = "Set account fieldsDoneFull name Changed from (empty) to AdaUndone";
+      await expectAcrossAReload(page, [`${update}Undo`, fill]);
+
+      await chat.button("Undo").click();
+      await expect(page.getByText("Stops:")).toHaveText("Stops: Oslo");
+      await chat.idle();
+      await expectAcrossAReload(page, [`${update}Undone`, fill]);
+    });
+
+    test("an action's preview that changed asks again", async ({ page, chat, model }) => {
+      await model.will([call("book_seats", { seats: 2 })]);
+      await chat.send();
+      await expect(chat.confirmation).toContainText("Total20 euros");
+      await chat.button("Raise the price").click();
+      await chat.answerable();
+      await chat.button("Confirm").dblclick({ delay: 60 });
+      await expect(chat.confirmation).toContainText(/has changed, so nothing ran.*Total30 euros/);
+      await chat.answerable();
+      expect(await violations(page)).toEqual([]);
+      await chat.button("Confirm").click();
+      await chat.done();
+      expect(await model.results()).toEqual(['{"paid":30}']);
+      await expectAcrossAReload(page, [
+        "Book seatsDoneSeats2PreviewTotal30 eurosTrain08:25 to BergenYou approved this.",
+      ]);
+    });
+
+    test("a server tool's preview that changed asks again", async ({ page, chat, model }) => {
+      await model.will([call("change_seat", { seat: "9C" })]);
+      await chat.send();
+      await expect(chat.confirmation).toContainText("Fee Changed from 0 to 10");
+      await page.request.post("/fee", { data: 25 });
+      await chat.button("Confirm").click();
+      await expect(chat.confirmation).toContainText(/has changed.*Fee Changed from 0 to 25/);
+      await chat.button("Confirm").click();
+      await chat.done();
+      await expectAcrossAReload(page, [/^Change seatDoneSeat9CPreview.*to 25You approved this\.$/]);
+    });
+
+    test("a reply that is regenerated warns that its refund was paid", async ({
+      page,
+      chat,
+      model,
+    }) => {
+      await model.will([refund(40)], ["All done."], [refund(40)], [refund(45)]);
+      await chat.send();
+      await chat.answerable();
+      await expect(chat.confirmation).not.toContainText("Another version");
+      await chat.button("Confirm").click();
+      await chat.done();
+      await chat.button("Regenerate").click();
+      const warning = chat.confirmation.locator(".pilot-warning");
+      await expect(warning).toHaveText("Another version of this chat already did this.");
+      if (isStored) await page.reload();
+      await expect(warning).toHaveText("Another version of this chat already did this.");
+      await chat.button("Cancel").click();
+      await expect(warning).toHaveText(/already did this, with:Ticket7Amount40$/);
+      expect((await model.report()).refunds).toEqual([7]);
+    });
+  });
+}
+
+test("an approval that the server has forgotten may have taken effect", async ({
+  page,
+  site,
+  chat,
+  model,
+}) => {
+  await model.will([refund(40)]);
+  await openCards(chat, false);
+  await chat.send();
+  await chat.answerable();
+  await site.crash();
+  await model.will(["All done."], [refund(40)]);
+  await chat.button("Confirm").click();
+  await chat.done();
+  await expectAcrossAReload(page, [/^Refund ticketInterrupted.*It may have taken effect\./]);
+  await chat.button("Regenerate").click();
+  await expect(chat.confirmation).toContainText("may have done this already.");
+});
+
+test("the list marks a chat that was left waiting, which asks when it is opened", async ({
+  page,
+  chat,
+  model,
+}) => {
+  await model.will(["Looking.", WAIT, call("show_map", { town: "Voss" })]);
+  await openCards(chat, true);
+  await chat.send("Where is Voss?");
+  await expect(chat.log).toContainText("Looking.");
+  await chat.button("New chat").click();
+  await model.release();
+  await chat.send("Hello");
+  await chat.done();
+  await chat.button("Chats").click();
+  const list = page.getByRole("navigation", { name: "Chats" });
+  const waiting = list.getByRole("button", { name: /Waiting for you/ });
+  await expect(waiting).toHaveAccessibleName(/^Where is Voss\? Waiting for you \d/);
+  expect(await violations(page)).toEqual([]);
+  await waiting.click();
+  await expect(chat.confirmation).toContainText(
+    "This was left waiting and has not run. Do you still want it?Show a town on the map.TownVoss",
+  );
+  await chat.button("Confirm").click();
+  await chat.done();
+  await chat.button("Chats").click();
+  await expect(waiting).toHaveCount(0);
+});
