@@ -9,6 +9,8 @@ for (const [name, value] of Object.entries({
   Element,
   HTMLElement,
   HTMLFormElement,
+  localStorage: window.localStorage,
+  sessionStorage: window.sessionStorage,
   navigator,
 })) {
   Object.defineProperty(globalThis, name, { value, configurable: true });

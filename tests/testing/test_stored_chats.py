@@ -4,7 +4,7 @@ import pytest
 from pydantic_ai import Agent
 
 from agentickit_pai.testing import Page, PageError
-from tests.support.providers import Call
+from tests.support.providers import Answer, Call
 
 from .test_same_page import Overheard
 
@@ -48,6 +48,30 @@ def test_another_page_opens_the_chat_and_is_asked_its_question(provider, pilot):
     assert (second.chat_id, second.send("Hello").text, len(provider.last["messages"])) == (None, "Hi.", 1)
     with pytest.raises(PageError, match="no such chat"):
         second.open_chat("unknown")
+
+
+def test_a_question_is_asked_again_though_the_action_would_no_longer_ask(provider, pilot):
+    provider.will(Call("clear"), "Cleared.")
+    page, cleared = Page(pilot, chats=True), []
+    page.action(lambda: cleared.append(1), name="clear", description="Clear the list.", mutating=True)
+    page.send("Clear it")
+    page.action(lambda: cleared.append(1), name="clear", description="Clear the list.")
+
+    assert (page.reload().waiting.name, cleared) == ("clear", [])
+    assert (page.approve().text, cleared) == ("Cleared.", [1])
+
+
+def test_a_call_that_was_left_waiting_in_another_chat_asks_first(provider, pilot):
+    provider.will(Answer(Call("refund"), Call("clear")), "Done.")
+    page, cleared = Page(pilot, chats=True), []
+    page.action(lambda: cleared.append(1), name="clear", description="Clear the list.")
+    page.send("Refund and clear")
+    left = page.chat_id
+    page.open_chat(None)
+    page.open_chat(left)
+
+    assert (page.approve().waiting.name, cleared) == ("clear", [])
+    assert (page.approve().text, cleared) == ("Done.", [1])
 
 
 def test_only_a_stored_chat_can_be_reloaded(pilot):

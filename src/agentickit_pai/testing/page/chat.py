@@ -58,6 +58,8 @@ class Chat:
         self._registry = registry
         self._model = {"model": model} if model else {}
         self._question: _Question | None = None
+        self._must_ask: set[str] = set()
+        self._has_opened_a_chat = False
 
     @property
     def id(self) -> str | None:
@@ -66,7 +68,10 @@ class Chat:
         return self._stored_id if self._is_stored else self.messages[0].get("id")
 
     async def open(self, chat_id: str | None) -> Reply:
-        """A turn that was waiting goes on: a question is asked again, and a call that had started is interrupted."""
+        """A turn that was waiting goes on: a question is asked again, and a call that had started is interrupted.
+
+        If the page comes from another chat, every waiting call asks first.
+        """
         if not self._is_stored:
             raise TypeError("Only a chat that the server keeps can be opened. Make the page with chats=True.")
         messages: list[Json] = []
@@ -77,11 +82,15 @@ class Chat:
             started = older.get("started", [])
             messages[:0] = older["messages"]
             place = {"cursor": older["next"]} if "next" in older else None
+        was_left = chat_id != self.id and (self._has_opened_a_chat or bool(self.messages))
+        self._has_opened_a_chat = True
         self.messages[:], self._stored_id = messages, chat_id or secrets.token_hex(8)
-        self._question = None
+        self._question, self._must_ask = None, set()
         for call in self._waiting():
             if call["toolCallId"] in started:
                 answers.interrupt(call)
+            elif was_left or marks_in(call.get("callProviderMetadata")).get("asked"):
+                self._must_ask.add(call["toolCallId"])
         if not (waiting := self._waiting()):
             return self._reply()
         can_settle = waiting[0]["state"] == "approval-requested" or name_of(waiting[0]) in self._registry.tools()
@@ -168,6 +177,8 @@ class Chat:
                     self._question = _approval_of(call) if is_approval else await self._run(call)
             if self._question:
                 await self._operate("results", messages=self.messages[-1:])
+                if self._question.kind != "approval":
+                    await self._operate("ask", **self._address_of(self._question.call))
                 return self._reply()
             await self._post()
             if not self._waiting():
@@ -175,6 +186,7 @@ class Chat:
         raise PageError(f"The turn had not ended after {_MOST_POSTS} requests.", 200)
 
     async def _post(self) -> None:
+        self._must_ask.clear()
         body = {"id": self.id, "trigger": "submit-message", **self._model, **self._tab}
         frames = await self._connection.post({**body, **self._registry.request_fields(), "messages": self._to_post()})
         if self.messages[-1]["role"] != "assistant":
@@ -217,7 +229,8 @@ class Chat:
             return answers.fail(call, str(error) or _FAILED, Outcome.FAILED, reason=str(error)[:_LONGEST_REASON])
         if confirmed and preview != confirmed.preview:
             return _Question(call, "confirm", tool.description, edits, preview, changed=True)
-        if not confirmed and (tool.mutating or tool.asks(given)):
+        must_ask = call["toolCallId"] in self._must_ask and not tool.render_and_wait
+        if not confirmed and (tool.mutating or must_ask or tool.asks(given)):
             return _Question(call, "confirm", tool.description, preview=preview)
         if tool.render_and_wait:
             return _Question(call, "render", tool.description, edits)
@@ -225,8 +238,8 @@ class Chat:
 
     async def _run_handler(self, tool: Tool, call: Json, given: Any, **marks: object) -> None:
         try:
-            claim = {"messageId": self.messages[-1]["id"], "toolCallId": call["toolCallId"]}
-            await self._operate("claim", **claim, token=secrets.token_hex(8))
+            answered = {"answered": True} if marks["answer"] else {}
+            await self._operate("claim", **self._address_of(call), **answered, token=secrets.token_hex(8))
             result = await tool.run(given)
         except (AssertionError, PageError):
             # That is the test or the endpoint speaking, not the action.
@@ -235,6 +248,9 @@ class Chat:
             answers.fail(call, str(error) or _FAILED, Outcome.FAILED, **marks)
         else:
             answers.succeed(call, {"ok": True} if result is None else as_result(result), **marks)
+
+    def _address_of(self, call: Json) -> Json:
+        return {"messageId": self.messages[-1]["id"], "toolCallId": call["toolCallId"]}
 
     def _waiting(self) -> list[Json]:
         return list(filter(answers.waits_for_the_page, calls_of(self.messages[-1]))) if self.messages else []
