@@ -37,6 +37,7 @@ def test_a_chat_of_format_1_opens_whole_and_goes_on(provider, stored, worker):
     messages = ada.get()["messages"]
 
     assert ada.titles() == ["Questions", "Errands"]
+    assert [chat.get("waiting") for chat in ada.op("list").json()["chats"]] == [None, True]
     assert ada.texts == ["Add milk", "On it. Both done.", "Tell me", "Once upon ", "Pay acme", ""]
     assert [call.get("output", call["state"]) for call in ada.calls] == ["40 euros", "Added.", "approval-requested"]
     assert messages[0]["parts"][1]["url"] == f"data:image/png;base64,{complaint.RED}"
