@@ -244,6 +244,24 @@ test.describe("a stored chat", () => {
     await second.context().close();
   });
 
+  test("shows Done for a browser call that a device stopped after it had run", async ({
+    page,
+    chat,
+    model,
+  }) => {
+    await model.will([removeSocks]);
+    await chat.send();
+    await chat.answerable();
+    const { second, other } = await onAnotherDevice(page);
+    await other.answerable();
+    await chat.button("Confirm").click();
+    await chat.done();
+    await other.button("Stop").click();
+    await expect(other.log).toContainText(/Remove itemDone.*All done/);
+    await expect(packingList(second)).toHaveText(["Passport", "Socks"]);
+    await second.context().close();
+  });
+
   test("shows Done for a browser call that another device stopped while it ran", async ({
     page,
     chat,
@@ -257,8 +275,8 @@ test.describe("a stored chat", () => {
     await expect(other.log).toContainText(/Sync listInterrupted/);
     await other.idle();
     await chat.button("Finish sync").click();
-    await expect(other.log).toContainText(/Sync listDone.*Add itemCancelled/);
-    await expect(chat.log).toContainText(/Sync listDone.*Add itemCancelled/);
+    await expect(other.log).toContainText(/Sync listDone.*Add itemNot run/);
+    await expect(chat.log).toContainText(/Sync listDone.*Add itemNot run/);
     await expect(packingList(page)).toHaveText(["Passport", "Socks"]);
     await second.context().close();
   });
@@ -300,7 +318,7 @@ test.describe("a stored chat", () => {
     chat,
     model,
   }) => {
-    await model.will([WAIT, call("set_form_fields", { values: { email: "ada@example.com" } })]);
+    await model.will([WAIT, call("set_booking_fields", { values: { email: "ada@example.com" } })]);
     await page.goto(`${page.url()}#booking`);
     await page.reload();
     await expect(page.getByLabel("Email")).toBeVisible();
@@ -362,6 +380,23 @@ test.describe("a stored chat", () => {
 });
 
 for (const kind of ["stored", "saved"]) {
+  test(`the app hears of a failure in a ${kind} chat, but not of a model's mistake`, async ({
+    page,
+    chat,
+    model,
+  }) => {
+    const mistakes = [
+      call("find_booking", { code: [] }),
+      call("add_item", { item: 1 }),
+      call("fly"),
+    ];
+    await model.will(mistakes, [call("find_booking", { code: "X" })]);
+    await (kind === "stored" ? chat.openStored("surface=view&listens") : chat.open(SAVED));
+    await chat.send();
+    await chat.done();
+    expect(await told(page)).toEqual(["[find_booking failed]"]);
+  });
+
   for (const [name, asked] of [
     ["refund_slowly", refund],
     ["sync_list", sync],
