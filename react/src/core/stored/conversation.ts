@@ -3,7 +3,6 @@ import { type Cause, Conversation } from "../conversation.js";
 import { approvedCalls, type Call, callsOf, filesOf, keyOf, waitingCalls } from "../history.js";
 import { Journal } from "../journal.js";
 import { toError } from "../json.js";
-import { withKnown } from "../late-results.js";
 import { stateOf } from "../outcomes.js";
 import { callsReplaced, MOST_REPLACED } from "../replaced.js";
 import { readReply } from "../reply.js";
@@ -17,21 +16,18 @@ import {
 } from "../request-error.js";
 import { type Host, PROMPT_SECONDS, TurnLoop } from "../turn-loop.js";
 import { type ChatStore, type StoredChat, within } from "./chat-store.js";
-import { isTransient, pause, withRetries } from "./connection.js";
+import { isTransient, withRetries } from "./connection.js";
 import { stillAsks, withEarlier, withNewest } from "./copy.js";
 import { CopyState } from "./copy-state.js";
 import { StoredFiles } from "./files.js";
+import { LateResultPoll } from "./late-result-poll.js";
 import { Outbox } from "./outbox.js";
+import { keepRenewing } from "./renewal.js";
 import { OtherTabs } from "./tabs.js";
 import { Watcher } from "./watcher.js";
 
-// The endpoint takes a handler for interrupted once its claim is 15 seconds old.
-const RENEW_MS = 5000;
-const MOST_REFUSED_RENEWALS = 3;
 // A Stop takes longer than this when it waits for an approved tool.
 const SLOW_STOP_MS = 300;
-// The pause doubles from one second, so the page looks for a late result for about eight minutes.
-const LATE_RESULT_CHECKS = 9;
 const NEVER = new AbortController().signal;
 
 export interface Opening {
@@ -88,10 +84,15 @@ export class StoredConversation extends Conversation {
     },
     tabs: this.#tabs,
   });
+  readonly #lateResults = new LateResultPoll({
+    messages: () => this.now.messages,
+    show: (messages) => this.update({ messages }),
+    get: () => this.#store.get(this.id),
+    tabs: this.#tabs,
+    left: this.#left.signal,
+  });
   /** What Retry does, which depends on the request that may fail. */
   #onRetry: (() => Promise<void>) | undefined;
-  /** Ends the search for the late results of an earlier copy. */
-  #lateResults: AbortController | undefined;
 
   constructor(host: Host, store: ChatStore, opening: Opening) {
     const { chatId } = opening;
@@ -155,7 +156,6 @@ export class StoredConversation extends Conversation {
     if (this.isBusy) this.#store.onListChange();
     super.leave();
     this.#left.abort();
-    this.#lateResults?.abort();
     this.#tabs.close();
   }
 
@@ -239,15 +239,7 @@ export class StoredConversation extends Conversation {
     const claim = () => this.#store.claim(this.id, fields);
     await this.#retrying(claim, signal);
     this.#tabs.tell();
-    // The app may refresh its token in time to save the claim.
-    let refusals = 0;
-    const onFailure = (error: unknown): void => {
-      if (!isAuthError(error)) return;
-      if (++refusals === 1) this.#report(error);
-      if (refusals === MOST_REFUSED_RENEWALS) clearInterval(renewal);
-    };
-    const renewal = setInterval(() => claim().then(() => (refusals = 0), onFailure), RENEW_MS);
-    return () => clearInterval(renewal);
+    return keepRenewing(claim, this.#report);
   }
 
   async #keep(messages: UIMessage[], signal: AbortSignal): Promise<void> {
@@ -315,7 +307,7 @@ export class StoredConversation extends Conversation {
     } else if (this.#copy.is("stale")) {
       void this.refresh();
     }
-    void this.#awaitLateResults();
+    this.#lateResults.start();
   }
 
   /** What the user has sent is still retried once they have gone to another chat, but not after Stop. */
@@ -420,26 +412,6 @@ export class StoredConversation extends Conversation {
       await outlast(new Journal().forget(messages, () => true));
   }
 
-  /** Nothing is pushed to a page, so it asks for the result of a call that may have taken effect. */
-  async #awaitLateResults(): Promise<void> {
-    this.#lateResults?.abort();
-    this.#lateResults = new AbortController();
-    const { signal } = this.#lateResults;
-    const isOwed = () =>
-      this.now.messages
-        .slice(-4)
-        .flatMap(callsOf)
-        .some((call) => stateOf(call) === "unknown");
-    for (let check = 0; check < LATE_RESULT_CHECKS && isOwed() && !signal.aborted; check++) {
-      await pause(1000 * 2 ** check, signal, this.#tabs, "change")
-        .then(() => (isOwed() ? this.#store.get(this.id) : undefined))
-        .then(
-          (chat) => chat && this.update({ messages: withKnown(this.now.messages, chat.messages) }),
-        )
-        .catch(() => {});
-    }
-  }
-
   #reload(): Promise<void> {
     return this.#load(() => this.#store.get(this.id));
   }
@@ -498,7 +470,7 @@ export class StoredConversation extends Conversation {
     const unsent = this.#outbox.missingFrom(copy.messages);
     if (!chat?.running && !waitingCalls(copy.messages)[0]) copy.messages.push(...unsent);
     this.stream({ ...copy, replaced: chat?.replaced ?? [], isOpening: false });
-    if (!this.hasLeft) void this.#awaitLateResults();
+    this.#lateResults.start();
   }
 
   #show(chat: StoredChat | undefined): void {
