@@ -98,6 +98,7 @@ for (const isStored of [false, true]) {
       await chat.button("Confirm").click();
       await chat.done();
       await chat.button("Undo").last().click();
+      await expect(chat.button("Undone")).toBeVisible();
       await chat.idle();
       const update = "Update stopsDoneAdded Voss at #2You approved this.";
       const fill = "Set account fieldsDoneFull name Changed from (empty) to AdaUndone";
@@ -105,6 +106,7 @@ for (const isStored of [false, true]) {
 
       await chat.button("Undo").click();
       await expect(page.getByText("Stops:")).toHaveText("Stops: Oslo");
+      await expect(chat.button("Undone")).toHaveCount(2);
       await chat.idle();
       await expectAcrossAReload(page, [`${update}Undone`, fill]);
     });

@@ -59,7 +59,10 @@ def test_a_preview_that_raises_fails_the_call_unasked(page, shop, provider):
 def test_a_server_tools_question_has_its_preview(handler, keeping, provider):
     agent, shop = Agent(), {"price": 10}
 
-    @agent.tool_plain(requires_approval=True, metadata={"preview": lambda _, seats: {"euros": seats * shop["price"]}})
+    def fare(_, seats):
+        return {"euros": seats * shop["price"]}
+
+    @agent.tool_plain(requires_approval=True, metadata={"preview": fare, "editable": ["seats"]})
     def book(seats: int):
         return seats * shop["price"]
 
@@ -70,7 +73,8 @@ def test_a_server_tools_question_has_its_preview(handler, keeping, provider):
     second = page.approve().waiting
 
     assert [(it.preview, it.changed) for it in (first, second)] == [({"euros": 20}, False), ({"euros": 30}, True)]
-    assert page.approve().calls[0].output == 30
+    assert page.approve(seats=3).waiting.preview == {"euros": 45}
+    assert page.approve().calls[0].output == 45
 
 
 class Seat(BaseModel):
