@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .calls.progress import Progress
     from .handler import create_pilot_handler
     from .http import PilotHandler
     from .limits import Limits
-    from .progress import Progress
     from .tracing.tail import LiveTail
 
 __all__ = ["Limits", "LiveTail", "PilotHandler", "Progress", "create_pilot_handler"]
@@ -16,7 +16,7 @@ _HOMES = {
     "Limits": ".limits",
     "LiveTail": ".tracing.tail",
     "PilotHandler": ".http",
-    "Progress": ".progress",
+    "Progress": ".calls.progress",
     "create_pilot_handler": ".handler",
 }
 

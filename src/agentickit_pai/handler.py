@@ -10,20 +10,20 @@ from pydantic_ai.conversation_store import ConversationStore
 from pydantic_ai.models import Model
 
 from . import options
-from .agents import host
 from .chats import Chats, ChatStore, StoreCounters, open_store
 from .http import PageChats, PilotHandler, SignIn, StoredChats
 from .http.sign_in import DepsOption, UserOption
 from .limits import Limits
 from .models import choose_models
-from .namespaces import checked_namespace
-from .redis_client import address_of, open_redis
 from .run import Copilot
-from .sharing import StoreUse, check_sharing
+from .run.hosted_agent import host
+from .runtime.redis_client import address_of, open_redis
+from .runtime.timings import Timings
 from .skills import open_skills
-from .timings import Timings
 from .tracing import Tracing
 from .usage import Accounts, Budgets, RedisCounters
+from .users.namespaces import checked_namespace
+from .users.sharing import StoreUse, check_sharing
 
 if TYPE_CHECKING:
     from redis.asyncio import Redis

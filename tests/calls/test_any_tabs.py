@@ -16,7 +16,7 @@ from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
 from agentickit_pai import create_pilot_handler
 from agentickit_pai.calls import Outcome, State
-from agentickit_pai.timings import Timings
+from agentickit_pai.runtime.timings import Timings
 from agentickit_pai.wire import MessageWriter
 from agentickit_pai.wire.messages import read_call
 from tests.chats.visitor import calls_in

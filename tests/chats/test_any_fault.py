@@ -13,7 +13,7 @@ from pydantic_ai.conversation_store import InMemoryConversationStore
 from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
 from agentickit_pai import create_pilot_handler
-from agentickit_pai.timings import Timings
+from agentickit_pai.runtime.timings import Timings
 from agentickit_pai.wire import MessageWriter
 from tests.tracing.chat import post
 

@@ -10,7 +10,7 @@ from pydantic_ai import Agent
 from pydantic_ai.conversation_store import InMemoryConversationStore
 
 from agentickit_pai import create_pilot_handler
-from agentickit_pai.timings import Timings
+from agentickit_pai.runtime.timings import Timings
 from tests.tracing.chat import call, post, scripted, user
 
 # A cancellation that is lost must fail these tests, and not be made up for by the next one.

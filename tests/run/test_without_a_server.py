@@ -7,12 +7,12 @@ import sys
 from pydantic_ai import Agent, ModelRequest, PartStartEvent
 
 from agentickit_pai import Limits
-from agentickit_pai.agents import host
 from agentickit_pai.calls import CallEnded
 from agentickit_pai.models import choose_models
 from agentickit_pai.run import Copilot, PageState, Run, RunInput, StateEntry, events
-from agentickit_pai.run.browser_tools import browser_tool
-from agentickit_pai.timings import Timings
+from agentickit_pai.run.hosted_agent import host
+from agentickit_pai.run.tools.browser_tools import browser_tool
+from agentickit_pai.runtime.timings import Timings
 from tests.tracing.chat import HANG, call, scripted
 
 

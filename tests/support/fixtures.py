@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from agentickit_pai import create_pilot_handler
-from agentickit_pai.timings import Timings
+from agentickit_pai.runtime.timings import Timings
 
 from .client import SDKS, STYLES, Chat, node_process, on_sdk
 from .providers import Provider

@@ -12,9 +12,9 @@ from pydantic_ai import Agent, RunContext, ToolCallPart, ToolDefinition, excepti
 from pydantic_ai.capabilities import RawToolArgs, ValidatedToolArgs, WrapToolExecuteHandler, WrapToolValidateHandler
 from starlette.exceptions import HTTPException
 
+from ..capability import Capability
 from ..models.compat.retries import is_out_of_tool_retries
-from ..ordering import Capability
-from ..threads import TOOL_THREADS, WatchedExecutor
+from ..runtime.threads import TOOL_THREADS, WatchedExecutor
 from .journal import Journal
 from .open_calls import OpenCall, OpenCalls, ToolCrashed
 from .questions import Questions

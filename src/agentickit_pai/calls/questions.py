@@ -10,7 +10,7 @@ from pydantic_ai import ApprovalRequired, DeferredToolRequests, RunContext, Tool
 from pydantic_core import from_json, to_json
 
 from ..json_values import Json, is_same
-from ..threads import TOOL_THREADS
+from ..runtime.threads import TOOL_THREADS
 from .result_limit import within_limit
 
 _PREVIEW_CHARACTERS = 64_000

@@ -12,8 +12,8 @@ from pydantic_ai import ApprovalRequired, ModelRetry, RunContext, ToolCallPart, 
 from pydantic_ai.capabilities import RawToolArgs, ValidatedToolArgs
 from pydantic_core import to_json, to_jsonable_python
 
+from ..capability import Capability
 from ..json_values import Json, as_object, is_same
-from ..ordering import Capability
 from .boundary import ending_as
 from .open_calls import OpenCalls, ToolCrashed
 from .states import Outcome

@@ -3,9 +3,9 @@
 from .chats import Chats
 from .counters import StoreCounters
 from .entries import Claim
-from .following import Follower
 from .keys import ChatKey
 from .opening import open_store
+from .running.following import Follower
 from .store import ChatStore
 
 __all__ = ["ChatKey", "ChatStore", "Chats", "Claim", "Follower", "StoreCounters", "open_store"]

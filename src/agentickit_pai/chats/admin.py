@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import Failure
 from ..limits import Limits
-from ..users import UserId, user_text
+from ..users.ids import UserId, user_text
 from ..wire.operations import parse_import
 from .chats import Chats
 

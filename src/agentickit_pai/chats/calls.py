@@ -15,8 +15,8 @@ from ..wire.marks import marks_in, result_marks, with_marks
 from ..wire.messages import Call, read_call
 from ..wire.results import arguments_of, part_fields, result_of
 from .chat import Chat
-from .drafts import restore_draft
 from .entries import Claim, Output, RunEnd
+from .running.drafts import restore_draft
 from .turn import Turn
 
 _WORKER_DIED = Failure(500, "internal", "The server stopped before the reply was complete.", code="interrupted")

@@ -11,14 +11,13 @@ from pydantic_ai.conversation_store import ConversationConflict, ConversationRec
 
 from ..errors import Failure, Issue
 from ..json_values import Json
-from ..namespaces import scope_of
 from ..page_chats import RepairOptions
-from ..ratings import Rating
 from ..run import Copilot
 from ..tracing import RequestTrace
+from ..users.namespaces import scope_of
 from ..wire.messages import Message
+from ..wire.ratings import Rating
 from ..wire.request import check_approvals
-from .answering import Turns
 from .chat import Chat
 from .claims import ask_about, claim_call, keep_answers
 from .entries import Claim
@@ -28,7 +27,8 @@ from .intake import close_last_turn, latest_calls, no_such_chat
 from .keys import ChatKey, chat_id_of
 from .late_results import keep_late_answers
 from .ratings import details_with, rated_metadata
-from .runs import Runs
+from .running.answering import Turns
+from .running.runs import Runs
 from .store import ChatStore
 from .user_messages import find_file
 from .views import page_of, switch_branch

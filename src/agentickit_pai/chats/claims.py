@@ -11,7 +11,7 @@ from itertools import islice
 
 from ..calls import State
 from ..json_values import Json
-from ..timings import Timings
+from ..runtime.timings import Timings
 from ..wire.marks import with_marks
 from ..wire.messages import MISSING, Call, is_call, read_call
 from .calls import approved_calls, take_answers, waiting_calls

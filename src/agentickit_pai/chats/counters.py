@@ -10,7 +10,7 @@ from pydantic_ai.conversation_store import ConversationDetails, ConversationReco
 
 from ..errors import Failure
 from ..json_values import Json, as_object
-from ..timings import Timings
+from ..runtime.timings import Timings
 from ..usage import Spent
 from .keys import ChatKey
 from .store import ChatStore

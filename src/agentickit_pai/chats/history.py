@@ -18,9 +18,9 @@ from pydantic_ai import (
 from pydantic_ai.models import Model
 
 from ..json_values import Json
+from ..models.compat.reasoning import takes_back
 from ..run import History, HistoryBuilder, Summary
-from ..run.history import with_arguments
-from ..run.reasoning import takes_back
+from ..run.prompt.history import with_arguments
 from ..wire.attachments import FILES_PART, reports_in
 from .chat import Chat
 from .entries import LateResult, RunEnd, RunStart

@@ -7,7 +7,7 @@ from pydantic_ai.conversation_store import ConversationDetails, ConversationReco
 
 from ..errors import Failure, Issue
 from ..json_values import Json, as_object
-from ..ratings import Rating
+from ..wire.ratings import Rating
 from .chat import Chat
 from .entries import RunStart
 

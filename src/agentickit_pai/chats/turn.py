@@ -8,7 +8,7 @@ from pydantic_ai import ModelResponse, TextPart, ToolCallPart, ToolReturnPart
 
 from ..calls import State
 from ..json_values import Json
-from ..run.history import with_arguments
+from ..run.prompt.history import with_arguments
 from .entries import SENDER, Claim, Entry, LateResult, Output, ReplyChange, RunEnd, RunStart, ToolStart, UserMessage
 
 

@@ -8,7 +8,7 @@ from pydantic_ai import BinaryContent, ModelRequest, UserContent, UserPromptPart
 from ..errors import Failure, Issue
 from ..files import Problem
 from ..json_values import Json
-from ..run.files import note_on
+from ..run.prompt.files import note_on
 from ..wire.attachments import Reports, content_of, file_of, joined, name_of
 from ..wire.messages import File, Text, read_message
 from ..wire.operations import one_line

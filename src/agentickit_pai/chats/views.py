@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ..errors import Failure, Issue
 from ..json_values import Json
-from ..timings import Timings
+from ..runtime.timings import Timings
 from .chat import Chat
 from .claims import about_waiting_calls
 from .entries import Entry

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from ..limits import Limits
-from ..processes import run_program
+from ..runtime.processes import run_program
 from .cache import Cache
 from .problems import Problem
 

@@ -10,7 +10,7 @@ import io
 import sys
 from contextlib import suppress
 
-from agentickit_pai.processes import limit_this_process
+from agentickit_pai.runtime.processes import limit_this_process
 
 _MOST_PIXELS = 64_000_000
 # Providers scale a larger picture down, or refuse it.

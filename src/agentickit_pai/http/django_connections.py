@@ -16,7 +16,7 @@ from asgiref.sync import ThreadSensitiveContext
 from django.db import connections
 from pydantic_ai import Agent
 
-from ..threads import Threads, after_each_call
+from ..runtime.threads import Threads, after_each_call
 
 _Result = TypeVar("_Result")
 

@@ -15,7 +15,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Scope
 
 from ..limits import Limits
-from ..timings import Timings
+from ..runtime.timings import Timings
 from .django_connections import own_connections, release_connections
 
 # The event loop holds a task only weakly.

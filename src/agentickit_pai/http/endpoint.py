@@ -13,11 +13,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from ..chats.admin import Admin
 from ..errors import explain
 from ..limits import Limits
-from ..routable import Routable
-from ..timings import Timings
+from ..runtime.routable import Routable
+from ..runtime.timings import Timings
 from ..tracing import Tracing
 from ..usage import Accounts
-from ..users import UserId
+from ..users.ids import UserId
 from .body import check_headers, read_body, with_body_limit
 from .event_stream import EventStream
 from .exchange import Exchange

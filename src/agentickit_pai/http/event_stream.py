@@ -13,7 +13,7 @@ from starlette.types import Message, Receive, Send
 
 from ..errors import Failure
 from ..json_values import with_exact_integers
-from ..timings import Timings
+from ..runtime.timings import Timings
 from ..wire.frames import failure_frames
 
 # nginx's status for it, which access logs and dashboards know.

@@ -12,11 +12,11 @@ from starlette.requests import Request
 from ..calls import CallEnded
 from ..errors import Failure, Issue
 from ..json_values import as_object
-from ..namespaces import scope_of
 from ..page_chats import ApprovalJournal, RepairOptions, open_records, repair
 from ..run import Copilot, Run, RunInput, Summary, check_edits
 from ..run.events import Ending, Failed, Paused, RunEvent
-from ..users import user_text
+from ..users.ids import user_text
+from ..users.namespaces import scope_of
 from ..wire import PageRequest, Reply, changes_in, load_json, opening_frames, parse_request, run_input
 from ..wire.messages import Call
 from ..wire.operations import parse_rating

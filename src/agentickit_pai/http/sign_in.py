@@ -13,8 +13,8 @@ from starlette.requests import Request
 
 from .. import options
 from ..errors import Failure
-from ..threads import Threads
-from ..users import UserId, user_text
+from ..runtime.threads import Threads
+from ..users.ids import UserId, user_text
 from .host_response import Additions
 
 if TYPE_CHECKING:

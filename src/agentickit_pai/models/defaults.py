@@ -7,8 +7,8 @@ from pydantic_ai.models import Model
 from pydantic_ai.profiles.anthropic import resolve_anthropic_thinking_display
 
 from .choice import is_a
+from .compat.ollama import is_ollama
 from .gateway import GATEWAY, with_gateway_options
-from .ollama import is_ollama
 
 # Such a model refuses a thinking block once anything before it has changed, and page state does move.
 _DROP_BLOCK = {"block_binding": {"prefix_mismatch_behavior": "drop_block"}}

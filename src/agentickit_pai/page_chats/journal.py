@@ -22,7 +22,7 @@ from ..calls import CallResult, Event, Outcome, Question, State
 from ..errors import Failure
 from ..json_values import Json, is_same, with_exact_integers
 from ..limits import Limits
-from ..timings import Timings
+from ..runtime.timings import Timings
 from ..wire import PageRequest
 from ..wire.marks import with_marks
 from ..wire.messages import Call, Message

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from cachetools import TTLCache
 
-from ..redis_client import as_text
+from ..runtime.redis_client import as_text
 
 if TYPE_CHECKING:
     from redis.asyncio import Redis

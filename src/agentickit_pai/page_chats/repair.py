@@ -21,15 +21,15 @@ from pydantic_ai.models import Model
 from pydantic_ai.ui.vercel_ai import VercelAIAdapter
 from pydantic_ai.ui.vercel_ai.request_types import DataUIPart, UIMessage
 
-from ..agents import READ_SKILL
 from ..json_values import as_object
 from ..run import BrowserTool, History, HistoryBuilder, Summary
+from ..run.hosted_agent import READ_SKILL
 from ..wire import results
 from ..wire.attachments import FILES_PART, content_of, reports_in
-from ..wire.enclosures import ENCLOSURE_PART, ENQUEUED_PART, enclosed_in
 from ..wire.frames import STATE_PART
 from ..wire.messages import Call, Data, Message, Reasoning, Step, Text
 from ..wire.origins import origin_of, thinking_from
+from ..wire.tool_content import ENQUEUED_PART, TOOL_CONTENT_PART, tool_content_in
 
 # pydantic-ai's own notes on a run, which an agent's capabilities need back. They hold no files and no prompts.
 _UPSTREAM_PARTS = ("data-compaction", "data-tool-availability-delta", "data-capability-load-delta")
@@ -112,7 +112,7 @@ class _Repair:
                 else:
                     said.append(asked := self._asked(call, keeps_ids))
                     heard.append(self._heard(call, asked))
-            elif isinstance(part, Data) and part.type in (ENCLOSURE_PART, ENQUEUED_PART):
+            elif isinstance(part, Data) and part.type in (TOOL_CONTENT_PART, ENQUEUED_PART):
                 notes += _prompts_in(part)
             elif isinstance(part, Data) and part.type in _UPSTREAM_PARTS:
                 for message in _load_upstream(part):
@@ -145,7 +145,7 @@ def _is_enqueued(part: object) -> TypeGuard[Data]:
 
 
 def _prompts_in(part: Data) -> list[UserPromptPart]:
-    return [UserPromptPart(content) for message in enclosed_in(part) if (content := content_of(message, {}))]
+    return [UserPromptPart(content) for message in tool_content_in(part) if (content := content_of(message, {}))]
 
 
 def _load_upstream(part: Data) -> list[ModelMessage]:

@@ -1,13 +1,13 @@
 """The agent and our capabilities. A run takes pydantic-ai messages and yields events. It knows no frame or socket."""
 
-from .browser_tools import BrowserTool
+from .compaction.summary import Summary
 from .copilot import Copilot
-from .edit_check import check_edits
-from .history import History, HistoryBuilder
 from .input import RunInput
-from .page_state import PageState, StateEntry
+from .prompt.history import History, HistoryBuilder
+from .prompt.page_state import PageState, StateEntry
 from .run import Run
-from .summary import Summary
+from .tools.browser_tools import BrowserTool
+from .tools.edit_check import check_edits
 
 __all__ = [
     "BrowserTool",

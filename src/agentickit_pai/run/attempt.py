@@ -23,22 +23,22 @@ from ..calls.edits import EditNotes
 from ..calls.questions import Questions
 from ..calls.seen_arguments import SeenArguments
 from ..errors import Failure, explain, is_rejection
+from ..models.compat.accepted_tools import AcceptedTools
+from ..models.compat.refusals import is_too_long
 from ..models.compat.retries import gave_no_output, is_out_of_tool_retries
-from ..models.refusals import is_too_long
 from ..usage import Meter
-from .accepted_tools import AcceptedTools
-from .call_ids import CallIds
 from .capabilities import in_order
-from .compaction import Compaction
+from .compaction.capability import Compaction
+from .compaction.long_results import ResultCutter
+from .compaction.window import Window
 from .copilot import Copilot
 from .events import CutShort, Ending, Failed, Finished, Notice, Paused, RunEvent
 from .input import RunInput
-from .long_results import ResultCutter
-from .page_state import StatePlacer
-from .prompt import Prompt
+from .prompt.assembly import Prompt
+from .prompt.page_state import StatePlacer
 from .steps import Steps
-from .toolset import BrowserToolset
-from .window import Window
+from .tools.browser_tools import BrowserToolset
+from .tools.call_ids import CallIds
 
 # `max_steps` is the limit here.
 _NO_LIMITS = UsageLimits(request_limit=None)

@@ -9,15 +9,15 @@ from pydantic_ai.capabilities import AbstractCapability
 from ..calls.boundary import ToolBoundary
 from ..calls.edits import EditNotes
 from ..calls.seen_arguments import SeenArguments
-from ..ordering import Capability
-from .accepted_tools import AcceptedTools
-from .compaction import Compaction
-from .groq import GroqMistakes
-from .long_results import ResultCutter
-from .mcp_connections import McpConnections
-from .prompt import Prompt
-from .shared_indexes import SharedIndexes
+from ..capability import Capability
+from ..models.compat.accepted_tools import AcceptedTools
+from ..models.compat.groq import GroqMistakes
+from ..models.compat.shared_indexes import SharedIndexes
+from .compaction.capability import Compaction
+from .compaction.long_results import ResultCutter
+from .prompt.assembly import Prompt
 from .steps import Steps
+from .tools.mcp_connections import McpConnections
 
 
 def in_order(

@@ -8,14 +8,14 @@ from typing import Any
 
 from pydantic_ai import FunctionToolset, ModelRetry, RunContext, Tool
 
-from ..agents import READ_SKILL, HostedAgent
 from ..limits import Limits
 from ..models import Models, NamedModel
-from ..models.ollama import CutPrompts
+from ..models.compat.ollama import CutPrompts
 from ..models.provider_options import settings_from
+from ..runtime.timings import Timings
 from ..skills import Selection, Skills
-from ..timings import Timings
-from .summary import Summary
+from .compaction.summary import Summary
+from .hosted_agent import READ_SKILL, HostedAgent
 
 
 @dataclass(kw_only=True)

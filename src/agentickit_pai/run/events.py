@@ -13,7 +13,7 @@ from pydantic_ai.messages import FinishReason
 from ..calls import CallEnded, Question, ToolCrashed
 from ..errors import Failure
 from ..files import Problem
-from .summary import Summary
+from .compaction.summary import Summary
 
 
 @dataclass(frozen=True, slots=True)

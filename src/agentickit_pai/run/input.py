@@ -10,9 +10,9 @@ from pydantic_ai import ModelMessage
 from ..calls import Approval
 from ..models import NamedModel
 from ..skills import Selection
-from .browser_tools import BrowserTool
-from .page_state import PageState
-from .summary import Summary
+from .compaction.summary import Summary
+from .prompt.page_state import PageState
+from .tools.browser_tools import BrowserTool
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,7 @@ from pydantic_ai.capabilities import AbstractCapability
 
 from ..calls import CallEnded, Journal, OpenCalls, ToolCrashed
 from ..errors import is_rejection, root_cause
-from ..models.refusals import is_too_long
+from ..models.compat.refusals import is_too_long
 from ..usage import Meter
 from .attempt import Attempt
 from .copilot import Copilot
@@ -28,8 +28,8 @@ from .events import (
     Stopped,
     SummaryMade,
 )
-from .files import ChatFiles
 from .input import RunInput
+from .prompt.files import ChatFiles
 
 # The provider is read no further ahead of the reader than this.
 _MOST_UNREAD = 32

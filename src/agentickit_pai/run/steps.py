@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterable, Awaitable, Callable
+import asyncio
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
 from opentelemetry.trace import NoOpTracer
 from pydantic_ai import (
@@ -19,6 +20,7 @@ from pydantic_ai import (
     RunContext,
 )
 from pydantic_ai.capabilities import AgentNode, NodeResult
+from pydantic_ai.exceptions import ModelTimeoutError
 from pydantic_ai.messages import CustomEvent, ModelResponseRejectedEvent
 from pydantic_ai.models import ModelRequestContext
 from pydantic_ai.result import FinalResult
@@ -26,13 +28,12 @@ from pydantic_core import to_jsonable_python
 from pydantic_graph import End
 
 from ..calls import ToolCrashed
-from ..ordering import Capability
+from ..capability import Capability
+from ..models.compat.normalize import normalize_response
+from ..models.compat.unfinished import check_finished
 from ..usage import Meter
-from .call_ids import CallIds
 from .events import ModelResponded, ResponseAccepted, RunEvent, RunStarted, StepStarted
-from .silence import without_silence
-from .tidy import tidy
-from .unfinished import check_finished
+from .tools.call_ids import CallIds
 
 
 @dataclass
@@ -81,7 +82,7 @@ class Steps(Capability):
         self, ctx: RunContext[Any], *, request_context: ModelRequestContext, response: ModelResponse
     ) -> ModelResponse:
         check_finished(response, request_context.model)
-        self.last = self._call_ids.in_response(tidy(response, request_context.model_request_parameters))
+        self.last = self._call_ids.in_response(normalize_response(response, request_context.model_request_parameters))
         await self.emit(ModelResponded(self.last, perf_counter() - self._asked_at))
         return self.last
 
@@ -105,3 +106,25 @@ def _unwritable(event: CustomEvent) -> Exception | None:
     except Exception as error:
         return error
     return None
+
+
+_Event = TypeVar("_Event")
+
+
+async def without_silence(events: AsyncIterable[_Event], seconds: float) -> AsyncIterator[_Event]:
+    """Only the wait for an event counts, and not its reader's time. Tools' events start no part, so have no limit."""
+    remaining, limit = aiter(events), None
+    while True:
+        try:
+            async with asyncio.timeout(limit) as timeout:
+                event = await anext(remaining)
+        except StopAsyncIteration:
+            return
+        except TimeoutError:
+            if not timeout.expired():  # pyright: ignore[reportPossiblyUnboundVariable]
+                raise
+            message = f"The provider said nothing for {seconds:g} seconds, which is Limits.silence_seconds."
+            raise ModelTimeoutError("", message, phase="read") from None
+        if isinstance(event, PartStartEvent):
+            limit = seconds
+        yield event

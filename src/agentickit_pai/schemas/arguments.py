@@ -10,8 +10,8 @@ import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ..processes import run_program
-from ..threads import Threads
+from ..runtime.processes import run_program
+from ..runtime.threads import Threads
 from . import validation
 from .page import for_checking
 from .tree import Schema, walk

@@ -14,7 +14,7 @@ from typing import Any
 import jsonschema_rs
 from jsonschema_rs import ValidationError
 
-from agentickit_pai.processes import limit_this_process
+from agentickit_pai.runtime.processes import limit_this_process
 from agentickit_pai.schemas.tree import Schema, map_children, without_patterns
 
 Path = Sequence[str | int]

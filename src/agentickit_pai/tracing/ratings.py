@@ -4,7 +4,7 @@ import time
 
 from opentelemetry import trace
 
-from ..ratings import Rating
+from ..wire.ratings import Rating
 from .spans import SpanWriter
 
 # What Logfire's own `record_feedback` writes, so that Logfire shows it on the reply's span.

@@ -13,7 +13,6 @@ from pydantic_ai.capabilities import AbstractCapability
 
 from ..calls import ToolCrashed
 from ..errors import explain, root_cause
-from ..ratings import Rating
 from ..redaction import Redactor
 from ..run.events import (
     CutShort,
@@ -28,6 +27,7 @@ from ..run.events import (
 from ..usage import Meter
 from ..wire import PageRequest
 from ..wire.messages import File
+from ..wire.ratings import Rating
 from . import excerpts
 from .answers import record_answers
 from .instrumentation import Choice

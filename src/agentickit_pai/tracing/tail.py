@@ -18,7 +18,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from .. import options
-from ..routable import Routable
+from ..runtime.routable import Routable
 
 _KEPT_EVENTS = 500
 _CLOSED = "Nobody may read the live tail until the app says who. Pass LiveTail(allow=...), a function of the request."

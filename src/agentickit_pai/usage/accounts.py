@@ -13,8 +13,8 @@ from pydantic_ai.models import Model
 from ..errors import Failure
 from ..limits import Limits
 from ..models.prices import has_price
-from ..namespaces import scope_of
-from ..threads import Threads
+from ..runtime.threads import Threads
+from ..users.namespaces import scope_of
 from .allowance import Allowance
 from .budgets import Budgets
 from .counters import Spent

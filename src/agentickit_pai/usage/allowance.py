@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from ..errors import Failure
 from ..limits import Limits
-from ..threads import Threads
+from ..runtime.threads import Threads
 from .counters import Spent
 
 # A budget is checked before each model call, so each run in progress can go over it by one.

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import UTC, datetime, time, timedelta
 
 from ..errors import Failure
-from ..timings import Timings
+from ..runtime.timings import Timings
 from .allowance import Allowance
 from .counters import MemoryCounters, SharedCounters, Spent
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING, Protocol
 
-from ..redis_client import OptionalRedis
-from ..timings import Timings
+from ..runtime.redis_client import OptionalRedis
+from ..runtime.timings import Timings
 
 if TYPE_CHECKING:
     from redis.asyncio import Redis

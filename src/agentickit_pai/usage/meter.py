@@ -12,7 +12,7 @@ from pydantic_ai.usage import RequestUsage, RunUsage
 from ..models.choice import unwrap
 from ..models.prices import empty_response, price_of
 from ..models.prices import has_price as has_price
-from ..tokens import tokens_in_parts
+from ..models.tokens import tokens_in_parts
 
 
 @dataclass(frozen=True)

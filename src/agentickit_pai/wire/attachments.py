@@ -11,7 +11,7 @@ from pydantic_ai import BinaryContent, UserContent
 from ..files import Problem
 from ..json_values import Json, as_object
 from ..run.events import FilesChanged
-from ..run.files import RESULT_FILE, Attachment, note_on
+from ..run.prompt.files import RESULT_FILE, Attachment, note_on
 from .messages import File, Message, Text
 
 FILES_PART = "data-pilot-files"

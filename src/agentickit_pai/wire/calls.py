@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..agents import READ_SKILL
 from ..calls import CallResult, Outcome, Question, State
 from ..json_values import Json, as_object
 from ..run import BrowserTool
 from ..run.events import Paused
+from ..run.hosted_agent import READ_SKILL
 from .frames import Frame
 from .marks import marks_in, with_marks
 from .messages import MISSING, Call

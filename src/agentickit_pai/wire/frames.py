@@ -18,7 +18,7 @@ from pydantic_ai.ui.vercel_ai.request_types import SubmitMessage
 from ..calls import CallEnded, CallResult
 from ..errors import Failure
 from ..json_values import Json
-from .enclosures import ENCLOSURE_PART, enclose
+from .tool_content import TOOL_CONTENT_PART, dump_tool_content
 
 Frame = dict[str, Any]
 
@@ -84,7 +84,7 @@ class Translator:
         self._note_visibility(event.part)
         frames, is_hidden = await self._translated(event), ended.call_id in self._hidden
         if event.content and not is_hidden:
-            frames.append({"type": ENCLOSURE_PART, "data": enclose(event.content)})
+            frames.append({"type": TOOL_CONTENT_PART, "data": dump_tool_content(event.content)})
         shown = next((frame for frame in frames if "output" in frame or "errorText" in frame), Frame())
         has_output = event.part.outcome == "success"
         error = None if has_output else shown.get("errorText", ended.outcome.sentence)

@@ -10,9 +10,9 @@ from pydantic import AfterValidator, FailFast, Field, TypeAdapter
 from ..errors import Failure, Issue
 from ..json_values import Json, as_object, whole_characters
 from ..limits import Limits
-from ..ratings import COMMENT_CHARACTERS, Rating
 from .json_body import load_json
 from .messages import Message
+from .ratings import COMMENT_CHARACTERS, Rating
 from .request import PageRequest, check_counts, parse_request, validate
 from .summaries import since_the_summary
 

@@ -8,7 +8,7 @@ from pydantic_ai import ThinkingPart
 from pydantic_ai.models import Model
 
 from ..json_values import as_object
-from ..run.reasoning import REASONING_FIELDS, takes_back
+from ..models.compat.reasoning import REASONING_FIELDS, takes_back
 from .messages import Reasoning
 
 # Anything else could name a file, container or stored response in the server's account with the provider.

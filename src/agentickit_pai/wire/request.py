@@ -11,7 +11,7 @@ from ..errors import Failure, Issue
 from ..json_values import as_object
 from ..limits import Limits
 from ..run import StateEntry
-from ..run.browser_tools import BrowserTool, browser_tool
+from ..run.tools.browser_tools import BrowserTool, browser_tool
 from ..schemas.page import MOST_SCHEMAS, SchemaError
 from .messages import Call, Message
 

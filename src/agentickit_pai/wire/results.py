@@ -9,8 +9,8 @@ from ..calls.edits import with_edits, with_undo
 from ..calls.result_limit import within_limit
 from ..json_values import Json, as_object
 from ..limits import Limits
+from ..models.compat.normalize import plain_name
 from ..run import BrowserTool
-from ..run.tidy import plain_name
 from .attachments import files_in_result
 from .marks import marks_in, with_marks
 from .messages import MISSING, Call

@@ -17,7 +17,7 @@ from pydantic_ai.conversation_store import (
 )
 from sqlalchemy.exc import IntegrityError
 
-from ...namespaces import namespace_of
+from ...users.namespaces import namespace_of
 from .database import Database
 from .tables import CHATS, ENTRIES, metadata_columns
 

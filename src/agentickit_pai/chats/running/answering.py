@@ -1,0 +1,195 @@
+"""Answering a posted turn: what is new in it is stored, and only then does a run start."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncGenerator, Awaitable, Callable, Container
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import anyio
+
+from ...errors import Failure, Issue
+from ...models import NamedModel
+from ...run import Copilot, RunInput, check_edits
+from ...tracing import RequestTrace
+from ...usage import Account
+from ...wire import Frame, PageRequest, changes_in, run_input
+from ...wire.frames import PREVIOUS_PART
+from ...wire.messages import Message, read_message
+from ...wire.operations import PostedTurn
+from ..calls import approved_calls, expire_approvals, store_arguments
+from ..chat import Chat
+from ..entries import SENDER, RunStart
+from ..history import history_of, since_the_summary
+from ..intake import NewRun, take_in
+from ..keys import ChatKey
+from ..late_results import add_late_results, forget_added, keep_late_answers
+from ..store import ChatStore
+from ..turn import Turn
+from .following import Follower
+from .live_run import LiveRun
+from .runs import Runs
+from .stored_run import StoredRun
+
+
+@dataclass(frozen=True)
+class _Start:
+    chat: Chat
+    page: PageRequest
+    given: RunInput
+    answered: tuple[str, ...]
+
+
+Compute = Callable[[Callable[[], _Start | Turn]], Awaitable[_Start | Turn]]
+"""Calls a function that may take long, on a thread or not."""
+
+
+@dataclass(frozen=True)
+class Turns:
+    copilot: Copilot
+    store: ChatStore
+    runs: Runs
+
+    @asynccontextmanager
+    async def answering(
+        self, key: ChatKey, posted: PostedTurn, *, deps: Any, trace: RequestTrace, account: Account, compute: Compute
+    ) -> AsyncGenerator[Follower]:
+        """Gives the reply's follower. The block does not end before a run that this request started has ended."""
+        model = self.copilot.models.pick(posted.page.model)
+
+        async def accept(chat: Chat) -> _Start | Turn:
+            await keep_late_answers(self.store, chat, posted.reply, posted.tab)
+            taken = await compute(lambda: self._take(chat, posted, model))
+            if isinstance(taken, _Start):
+                await _admit(account, posted, model)
+                await self.check_edits(chat, taken.answered, model, deps)
+                # The result of a tool that has run is kept, though it takes the chat over its limit.
+                if posted.user_message:
+                    await self.check_room(chat)
+                await self._save_start(chat)
+            elif chat.has_changed:
+                await self.store.save(chat)
+            elif taken.ending is None:
+                # If its worker has just died, this request is to go on with the run, and not only to watch it fail.
+                await self.runs.wait_for_a_sign_of_life(chat)
+            return taken
+
+        with self.runs.receiving_turn(key):
+            provider_options = await self.copilot.provider_options(model)
+            taken = await self.runs.change(key, accept)
+        follower = partial(Follower, self.runs, key, claim=None if posted.tab else SENDER, shown=posted.shown)
+        if isinstance(taken, Turn):
+            await account.close()
+            trace.operation("repeat", key.chat_id)
+            yield follower(taken)
+            return
+
+        chat, page, given = taken.chat, taken.page, replace(taken.given, provider_options=provider_options)
+        turn = chat.turns[-1]
+        live = self.runs.live[turn.run_id]
+        async with AsyncExitStack() as afterwards:
+            afterwards.callback(release := partial(self.runs.release, turn.run_id))
+            trace.received(page, given.skills.names if given.skills else ())
+            run = StoredRun(
+                self.copilot,
+                chat,
+                self.store,
+                live,
+                page=page,
+                given=given,
+                deps=deps,
+                trace=trace,
+                account=account,
+                tab=posted.tab,
+            )
+            running = asyncio.create_task(run.run(release))
+            running.add_done_callback(lambda _: release())
+            afterwards.push_async_callback(_stop_and_wait, live, running)
+            yield follower(turn, started_the_run=True, opening=_previous_message(chat) if posted.tab else ())
+            live.has_sender = False
+            await asyncio.shield(running)
+
+    async def check_room(self, chat: Chat) -> None:
+        limits = self.copilot.limits
+        if chat.size > limits.chat_bytes:
+            message = f"This chat would be over {limits.chat_bytes:,} bytes. Attach smaller files, or start a new chat."
+            raise Failure.invalid(Issue("", message), status=413)
+        most = limits.chats_per_user
+        if chat.record is None and len(await self.store.newest(chat.key.scope, most)) >= most:
+            message = f"You have {most:,} chats, which is the limit. Delete some."
+            raise Failure.invalid(Issue("", message), status=409, code="too_many_chats")
+
+    async def check_edits(self, chat: Chat, answered: Container[str], model: NamedModel, deps: Any) -> None:
+        """Those in the approvals of these calls, which the chat has taken and not yet saved."""
+        if changes := changes_in(call for call in approved_calls(chat.turns[-1]).values() if call.id in answered):
+            history = history_of(*since_the_summary(chat), model.first)
+            await check_edits(self.copilot, changes, history.messages, model=model, deps=deps, chat_id=chat.key.chat_id)
+
+    def _take(self, chat: Chat, posted: PostedTurn, model: NamedModel) -> _Start | Turn:
+        taken = take_in(chat, posted)
+        if isinstance(taken, Turn):
+            return taken
+        copilot, turn, page = self.copilot, chat.turns[-1], posted.page
+        expire_approvals(chat, seconds=copilot.limits.approval_seconds)
+        store_arguments(chat, page.tools)
+        turns, summary = since_the_summary(chat)
+        page = replace(page, messages=_newest_messages(turn, taken), chat_id=posted.id)
+        given = run_input(
+            copilot,
+            page,
+            history_of(turns, summary, model.first),
+            model=model,
+            user_texts=[each.asked.text for each in turns],
+            steps_taken=turn.step_count,
+            approved=approved_calls(turn).values(),
+        )
+        turn.reply["id"] = turn.reply_id or secrets.token_hex(8)
+        answered = tuple(answer.id for answer in taken.answers)
+        chat.add(RunStart(turn.reply["id"], given.state.changes, answered, taken.replaced_id))
+        return _Start(chat, page, given, answered)
+
+    async def _save_start(self, chat: Chat) -> None:
+        turn, late = chat.turns[-1], add_late_results(chat)
+        # Before it is saved, so that a request that finds it in the store also finds it here.
+        self.runs.register(turn.run_id)
+        try:
+            await self.store.save(chat)
+        except BaseException:
+            self.runs.release(turn.run_id)
+            raise
+        await forget_added(self.store, chat, late)
+
+
+async def _admit(account: Account, posted: PostedTurn, model: NamedModel) -> None:
+    """A message that is refused is not stored. Answers are, since their tools have run, and the run then stops."""
+    await account.start_run(posted.id, model.model)
+    if posted.user_message:
+        await account.check()
+
+
+async def _stop_and_wait(live: LiveRun, running: asyncio.Task[None]) -> None:
+    """The run is still going only if the server has cancelled the request, and then its `deps` are about to close."""
+    live.stop_asked.set()
+    with anyio.CancelScope(shield=True):
+        await asyncio.wait((running,))
+
+
+def _previous_message(chat: Chat) -> list[Frame]:
+    """By which a page can tell that another device has changed the chat."""
+    before = [turn.reply_id if turn.has_reply else turn.asked.id for turn in chat.turns[-2:-1]]
+    return [{"type": PREVIOUS_PART, "transient": True, "data": {"id": message_id}} for message_id in before]
+
+
+def _newest_messages(turn: Turn, run: NewRun) -> tuple[Message, ...]:
+    """What a page that holds its own chat would have posted last, but with the store's word on each call."""
+    asked = read_message(turn.asked.shown or {"role": "user", "parts": []})
+    if not turn.starts:
+        return (asked,)
+    stored = {call.id: call for call in read_message(turn.reply).latest_calls}
+    answers = {
+        answer.id: replace(stored[answer.id], state=answer.state, output=answer.output, error=answer.error)
+        for answer in run.answers
+    }
+    return asked, Message("assistant", tuple((answers | approved_calls(turn)).values()), turn.reply.get("metadata"))

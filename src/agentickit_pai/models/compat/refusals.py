@@ -1,0 +1,32 @@
+"""Telling from a provider's error that the prompt was too long."""
+
+from pydantic_ai.exceptions import ModelAPIError, ModelContextWindowExceededError
+
+from ...errors import is_rate_limit, root_cause
+
+# pydantic-ai knows the usual words of the providers that it names. These are the others, and those that a gateway
+# passes on under its own API.
+_TOO_LONG = (
+    "exceed_context_size_error",  # llama.cpp
+    "exceeds the available context size",  # llama.cpp, and LM Studio on top of it
+    "loaded with context length of only",  # LM Studio
+    "greater than the context length",  # LM Studio
+    "longer than the maximum model length",  # vLLM
+    "longer than the model's context length",  # SGLang
+    "longer than the context length",  # Ollama, where it does not cut
+    "exceeds the context length",  # Ollama
+    "exceed context limit",  # Anthropic, for the prompt and `max_tokens` together
+    "prompt is too long",  # Anthropic
+    "input is too long",  # Bedrock
+    "exceeds the maximum number of tokens allowed",  # Gemini
+    "exceeds the context window",  # OpenAI's Responses API
+    "maximum prompt length",  # xAI
+)
+
+
+def is_too_long(error: BaseException) -> bool:
+    cause = root_cause(error)
+    if not isinstance(cause, ModelAPIError) or is_rate_limit(cause):
+        return False
+    said = str(cause).lower().replace("\\'", "'")
+    return isinstance(cause, ModelContextWindowExceededError) or any(words in said for words in _TOO_LONG)

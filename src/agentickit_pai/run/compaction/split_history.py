@@ -1,0 +1,106 @@
+"""Dividing a history into what a summary stands for and what the model still gets. This does no I/O."""
+
+from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import accumulate
+
+from pydantic_ai import (
+    ModelMessage,
+    ModelRequest,
+    ModelRequestPart,
+    ModelResponse,
+    ToolCallPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
+from pydantic_ai.messages import CompactionPart
+
+from ...models.tokens import Part
+from ..hosted_agent import READ_SKILL
+from ..input import RunInput
+from .summary import Summary
+
+
+@dataclass(frozen=True)
+class HistorySplit:
+    older: Sequence[Part]
+    opening: Sequence[ModelRequestPart]
+    """The user's message, where it is kept apart from the request that held it or from the steps that followed it."""
+    kept: Sequence[ModelMessage]
+
+
+def split_history(
+    messages: Sequence[ModelMessage],
+    turns: Container[datetime],
+    count: Callable[[Part], int],
+    *,
+    keep: float,
+    whole_turns: bool,
+) -> HistorySplit | None:
+    """Keeps as much as fits in `keep` tokens, and at least the user's newest message and the last step."""
+    sizes = [sum(map(count, message.parts)) for message in messages]
+    from_here = [*accumulate(reversed(sizes), initial=0)][::-1]
+    chosen = None
+    for chosen in _places(messages, turns, whole_turns):
+        at, index, resume = chosen
+        if sum(map(count, messages[at].parts[index:])) + from_here[resume] <= keep:
+            break
+    if chosen is None:
+        return None
+    at, index, resume = chosen
+    request = messages[at]
+    assert isinstance(request, ModelRequest)
+    if index == 0 and resume == at + 1:
+        return HistorySplit(parts_of(messages[:at]), (), messages[at:])
+    older = [*parts_of(messages[:at]), *request.parts[:index], *parts_of(messages[at + 1 : resume])]
+    return HistorySplit(older, request.parts[index:], messages[resume:])
+
+
+def _places(
+    messages: Sequence[ModelMessage], turns: Container[datetime], whole_turns: bool
+) -> Iterator[tuple[int, int, int]]:
+    """The message and part at which a turn starts, and the message that follows. The newest turn may skip steps."""
+    start = None
+    for at, message in enumerate(messages):
+        for index, part in enumerate(message.parts):
+            if starts_a_turn(part, turns):
+                start = (at, index)
+                yield *start, at + 1
+    for resume in range(start[0] + 2, len(messages)) if start and not whole_turns else ():
+        has_results = any(isinstance(part, ToolReturnPart) for part in messages[resume - 1].parts)
+        if start and has_results and isinstance(messages[resume], ModelResponse):
+            yield *start, resume
+
+
+def summary_of(
+    text: str,
+    replaced: Sequence[ModelMessage],
+    kept: Sequence[ModelMessage],
+    given: RunInput,
+    earlier: Summary | None,
+    opaque: CompactionPart | None = None,
+) -> Summary:
+    """Where the kept messages begin within a turn, that turn's user message is kept as well."""
+    gone, left = parts_of(replaced), parts_of(kept)
+    turns = sum(starts_a_turn(part, given.turns) for part in left)
+    calls = [part for part in gone if isinstance(part, ToolCallPart)]
+    after_call = None
+    if not (left and starts_a_turn(left[0], given.turns)):
+        turns += 1
+        last = next(
+            (part for part in gone[::-1] if isinstance(part, ToolCallPart) or starts_a_turn(part, given.turns)), None
+        )
+        after_call = last.tool_call_id if isinstance(last, ToolCallPart) else None
+    read = [str(call.args_as_dict().get("name")) for call in calls if call.tool_name == READ_SKILL]
+    skills = [*(earlier.skills if earlier else ()), *given.skills.matched, *read] if given.skills else []
+    count = len(calls) + (earlier.calls if earlier else 0)
+    return Summary(text, turns, after_call, tuple(dict.fromkeys(skills)), count, opaque)
+
+
+def starts_a_turn(part: Part, turns: Container[datetime]) -> bool:
+    return isinstance(part, UserPromptPart) and part.timestamp in turns
+
+
+def parts_of(messages: Sequence[ModelMessage]) -> list[Part]:
+    return [part for message in messages for part in message.parts]

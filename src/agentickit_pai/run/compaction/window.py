@@ -1,0 +1,85 @@
+"""The model's context window, as one run knows it, and how much of it a prompt takes."""
+
+import math
+from collections.abc import Sequence
+
+from pydantic_ai import ModelMessage
+from pydantic_ai.messages import post_compaction_window
+from pydantic_ai.models import Model, ModelRequestParameters
+
+from ...errors import Failure, Issue
+from ...models.tokens import Part, text_of, tokens_in, tokens_in_offer
+from ..prompt.page_state import PageState
+
+_ASSUMED_TOKENS = 128_000
+_SHARE_AFTER_A_REFUSAL = 0.7
+_MOST_REFUSALS = 6
+
+
+class Window:
+    def __init__(self, stated: int | None, state: PageState) -> None:
+        self._stated = stated
+        self._state = {name: tokens_in(line) for name, line in state.lines.items()}
+        self._lowered_to = math.inf
+        self._refusals = 0
+        # The part is kept so that no other gets its id.
+        self._counted: dict[int, tuple[Part, int]] = {}
+        self.sent: Sequence[ModelMessage] = ()
+        """The messages of the last model call, without page state."""
+        self._offered = ModelRequestParameters()
+
+    @property
+    def has_refused(self) -> bool:
+        return self._refusals > 0
+
+    def tokens(self, model: Model) -> float:
+        return min(self._known(model) or _ASSUMED_TOKENS, self._lowered_to)
+
+    def count(self, part: Part) -> int:
+        if id(part) not in self._counted:
+            self._counted[id(part)] = (part, tokens_in(text_of(part)))
+        return self._counted[id(part)][1]
+
+    def count_history(self, messages: Sequence[ModelMessage]) -> int:
+        return sum(self.count(part) for message in post_compaction_window(messages) for part in message.parts)
+
+    def count_fixed(self, parameters: ModelRequestParameters) -> int:
+        """What no summary makes smaller: instructions, tools and page state."""
+        return tokens_in_offer(parameters) + sum(self._state.values())
+
+    def count_sent(self) -> int:
+        return self.count_history(self.sent) + self.count_fixed(self._offered)
+
+    def send(self, messages: Sequence[ModelMessage], parameters: ModelRequestParameters) -> None:
+        self.sent, self._offered = messages, parameters
+
+    def lower(self, refused_tokens: int) -> bool:
+        """The provider has refused a prompt of this size. False once that has happened too often to try again."""
+        self._refusals += 1
+        self._lowered_to = min(self._lowered_to, refused_tokens) * _SHARE_AFTER_A_REFUSAL
+        return self._refusals <= _MOST_REFUSALS
+
+    def check_state(self, model: Model) -> None:
+        """Before the model is called, since a provider may cut such a prompt without a word."""
+        if sum(self._state.values()) > (self._known(model) or math.inf):
+            raise self._state_is_too_large()
+
+    def explain_refusal(self) -> Failure:
+        """By the largest part of a prompt that could be made no shorter."""
+        state, offer = sum(self._state.values()), tokens_in_offer(self._offered)
+        history = self.count_history(self.sent)
+        if state > max(offer, history):
+            return self._state_is_too_large()
+        if offer > history:
+            return Failure(502, "provider", "The instructions and tools are too long for the model.")
+        return Failure(
+            502, "provider", "This message is too long for the model. Shorten it, or attach less.", code="too_long"
+        )
+
+    def _known(self, model: Model) -> int | None:
+        return min(filter(None, (self._stated, model.context_window)), default=None)
+
+    def _state_is_too_large(self) -> Failure:
+        name = max(self._state, key=self._state.__getitem__)
+        size = f"The page's state is too large for the model. This is its largest entry, at about {self._state[name]:,}"
+        return Failure.invalid(Issue(f"context.{name}", f"{size} tokens. Share less of it."), status=413)

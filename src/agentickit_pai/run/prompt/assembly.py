@@ -1,0 +1,100 @@
+"""What the model is sent: the system prompt in its order, page state in its places, and settings."""
+
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+from pydantic_ai import InstructionPart, ModelMessage, ModelSettings, RunContext
+from pydantic_ai.models import Model, ModelRequestContext, ModelRequestParameters, StreamedResponse
+from pydantic_ai.models.wrapper import WrapperModel
+
+from ...capability import Capability
+from ...models.adapted import adapted
+from ...models.choice import unwrap
+from ...models.compat.call_id_aliases import with_accepted_ids
+from ...models.compat.ollama import is_ollama
+from ...models.compat.withdrawals import without_withdrawals
+from ...models.defaults import with_defaults
+from ...usage import Meter
+from ..compaction.window import Window
+from ..copilot import Copilot
+from ..input import RunInput
+from .empty_replies import with_the_skill_again
+from .page_state import StatePlacer
+from .state_text import framed
+
+
+@dataclass
+class Prompt(Capability):
+    copilot: Copilot
+    given: RunInput
+    state: StatePlacer
+    window: Window
+    meter: Meter
+    marks_cache: bool = False
+
+    async def before_model_request(
+        self, ctx: RunContext[Any], request_context: ModelRequestContext
+    ) -> ModelRequestContext:
+        model = unwrap(request_context.model)
+        settings = with_defaults(
+            {**(request_context.model_settings or {}), **self.given.provider_options},
+            model,
+            first_event_seconds=self.copilot.limits.first_event_seconds,
+            warn=self.given.model.warn,
+        )
+        parameters = request_context.model_request_parameters
+        instructions = self._instructions(parameters.instruction_parts or [])
+        request_context.model_request_parameters = replace(parameters, instruction_parts=instructions)
+        request_context.model_settings = cast(ModelSettings, settings)
+        self.marks_cache = settings.get("cache") is True
+        return request_context
+
+    def get_wrapper_model(self, model: Model) -> Model:
+        return _PromptedModel(model, self)
+
+    def _instructions(self, agents: Sequence[InstructionPart]) -> list[InstructionPart]:
+        # Providers put what is static first, so what follows a dynamic part must count as dynamic to keep its place.
+        is_dynamic = any(part.dynamic for part in agents)
+        before = [InstructionPart(self.copilot.system)] if self.copilot.system else []
+        after = "\n\n".join(filter(None, [self.given.skills and self.given.skills.prompt, *self.given.instructions]))
+        parts = [*before, *agents, *([InstructionPart(after, dynamic=is_dynamic)] if after else [])]
+        if len(parts) > 1 and not is_dynamic and all(part.on_change == "rewrite" for part in parts):
+            # One system message, which is all that some servers take.
+            return [InstructionPart(InstructionPart.join(parts) or "")]
+        return parts
+
+
+class _PromptedModel(WrapperModel):
+    """No hook comes after compaction, so a summary would hold page state that a hook had placed, or drop it."""
+
+    def __init__(self, wrapped: Model, prompt: Prompt) -> None:
+        super().__init__(wrapped)
+        self._prompt = prompt
+
+    def prepare_messages(
+        self, messages: list[ModelMessage], model_request_parameters: ModelRequestParameters | None = None
+    ) -> list[ModelMessage]:
+        prompt, parameters = self._prompt, model_request_parameters or ModelRequestParameters()
+        messages = without_withdrawals(messages, listed={tool.name for tool in parameters.function_tools})
+        prompt.window.send(messages, parameters)
+        model, given, places = unwrap(self), prompt.given, prompt.state.places(messages)
+        placed = framed(messages, places, given.turns, advises=is_ollama(model), mark_cache=prompt.marks_cache)
+        if is_ollama(model):
+            placed = with_the_skill_again(placed, given.skills)
+        return super().prepare_messages(with_accepted_ids(placed, model.system), model_request_parameters)
+
+    @asynccontextmanager
+    async def request_stream(
+        self,
+        messages: list[ModelMessage],
+        model_settings: ModelSettings | None,
+        model_request_parameters: ModelRequestParameters,
+        run_context: RunContext[Any] | None = None,
+    ) -> AsyncGenerator[StreamedResponse]:
+        prompt = self._prompt
+        opening = adapted(self.wrapped).request_stream(messages, model_settings, model_request_parameters, run_context)
+        async with prompt.meter.stream(opening, self, prompt.window.count_sent) as stream:
+            yield stream
+        prompt.copilot.cut_prompts.check(unwrap(self), stream.usage.input_tokens, prompt.window.count_sent)
