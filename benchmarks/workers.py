@@ -1,6 +1,5 @@
 """Two workers behind nginx, round robin, with the Redis ledger. Halfway through the second run, one is killed."""
 
-import secrets
 import tempfile
 from collections import Counter
 from contextlib import ExitStack
@@ -22,7 +21,7 @@ async def workers(provider: Server) -> None:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         redis = stack.enter_context(cluster.redis(free_port())).port
         payments = folder / "payments"
-        shared = {"LEDGER": f"redis://127.0.0.1:{redis}", "AGENTICKIT_SECRET": secrets.token_hex(32)}
+        shared = {"REDIS": f"redis://127.0.0.1:{redis}"}
         pair = [stack.enter_context(serving("worker", provider, PAYMENTS=str(payments), **shared)) for _ in range(2)]
         port = stack.enter_context(cluster.nginx(folder, [worker.port for worker in pair])).port
 

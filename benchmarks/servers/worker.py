@@ -18,5 +18,5 @@ def pay(ctx: RunContext[str], title: str, rank: int) -> str:
 
 
 app = create_pilot_handler(
-    model="openai/synthetic", agent=agent, deps=lambda request: request.headers["x-chat"], redis=os.environ["LEDGER"]
+    model="openai/synthetic", agent=agent, deps=lambda request: request.headers["x-chat"], redis=os.environ["REDIS"]
 )

@@ -61,7 +61,8 @@ def create_pilot_handler(
     Args:
         model: Such as `"anthropic/claude-haiku-4-5"`. By default the agent's, else that of the first key found.
         agent: Your own agent, with its instructions, tools and capabilities. It is never modified.
-        deps: Turns a request into the run's `deps`. An `HTTPException` from it refuses the request.
+        deps: Turns a request into the run's `deps`, or is a FastAPI `Depends(...)`, which closes before the run starts.
+            An `HTTPException` from it refuses the request.
         user: Turns the run's `deps` into the user's id. An empty id refuses the request.
         chats: Where the server keeps each user's chats: a `sqlite:///` or `postgresql://` URL, or a store.
         namespace: Keeps this handler's users apart from another's in the same database or Redis.
