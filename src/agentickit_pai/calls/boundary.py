@@ -1,4 +1,4 @@
-"""Around every server tool: its start is recorded first, and a crash ends only its call."""
+"""The boundary around every server tool. It records the start first, and lets a crash end only that call."""
 
 import asyncio
 import json
@@ -18,7 +18,7 @@ from ..runtime.threads import TOOL_THREADS, WatchedExecutor
 from .journal import Journal
 from .open_calls import OpenCall, OpenCalls, ToolCrashed
 from .questions import Questions
-from .sendable import mend_enqueued, mended, read_out, sendable
+from .sendable import make_enqueued_text_valid, read_iterator, sendable, with_valid_text
 from .states import Event, Outcome, State
 
 # A tool raises these on purpose, to speak to the model or to steer the run.
@@ -120,8 +120,8 @@ class ToolBoundary(Capability):
         except exceptions.ApprovalRequired:
             await self.questions.make_preview(ctx, call)
             raise
-        mend_enqueued(ctx)
-        return read_out(result, self.result_characters)
+        make_enqueued_text_valid(ctx)
+        return read_iterator(result, self.result_characters)
 
     async def _sendable(self, result: Any) -> Any:
         """The tool has had its effect, so it is done whatever it has returned."""
@@ -137,14 +137,14 @@ class ToolBoundary(Capability):
         try:
             yield
         except exceptions.ToolRetryError as error:
-            error.tool_retry.content = mended(error.tool_retry.content)
+            error.tool_retry.content = with_valid_text(error.tool_retry.content)
             raise
         except exceptions.ToolFailedError as error:
-            error.tool_failed.content = mended(error.tool_failed.content)
+            error.tool_failed.content = with_valid_text(error.tool_failed.content)
             opened.reason = str(error.tool_failed.content)
             raise
         except exceptions.ToolFailed as error:
-            opened.reason = None if opened.outcome else str(mended(error.message))
+            opened.reason = None if opened.outcome else str(with_valid_text(error.message))
             raise
         except (*_DELIBERATE, *expected, GeneratorExit, KeyboardInterrupt):
             raise
@@ -153,7 +153,7 @@ class ToolBoundary(Capability):
             if _is_cancelled(error) or is_out_of_tool_retries(error, call.tool_name):
                 raise
             if isinstance(error, HTTPException) and 400 <= error.status_code < 500:
-                opened.reason = mended(_detail_of(error))
+                opened.reason = with_valid_text(_detail_of(error))
                 raise exceptions.ToolFailed(str(opened.reason)) from error
             await self.emit(ToolCrashed(error))
             raise ending_as(opened, Outcome.CRASHED) from error

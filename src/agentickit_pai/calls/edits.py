@@ -1,4 +1,4 @@
-"""Telling the model that the user edited a call, or undid it. The page gets the result without the note."""
+"""A note tells the model that the user edited a call, or undid it. The page gets the result without it."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def _with_note(note: str, content: Any) -> Any:
     return [text, *result.files] if result.files else text
 
 
-def noted(part: ModelRequestPart, approved: Mapping[str, Approval]) -> ModelRequestPart:
+def with_edit_note(part: ModelRequestPart, approved: Mapping[str, Approval]) -> ModelRequestPart:
     if isinstance(part, ToolReturnPart) and part.tool_call_id in approved:
         return replace(part, content=with_edits(part.content, approved[part.tool_call_id].edits))
     return part
@@ -40,7 +40,7 @@ def noted(part: ModelRequestPart, approved: Mapping[str, Approval]) -> ModelRequ
 
 @dataclass
 class EditNotes(AbstractCapability[Any]):
-    """For the calls that this run starts with. The history has the notes of earlier ones."""
+    """It adds notes for the calls that this run starts with. The history has the notes of earlier ones."""
 
     approved: Mapping[str, Approval]
 
@@ -48,5 +48,5 @@ class EditNotes(AbstractCapability[Any]):
         self, ctx: RunContext[Any], *, node: AgentNode[Any], result: NodeResult[Any]
     ) -> NodeResult[Any]:
         if isinstance(result, ModelRequestNode):
-            result.request.parts = [noted(part, self.approved) for part in result.request.parts]
+            result.request.parts = [with_edit_note(part, self.approved) for part in result.request.parts]
         return result

@@ -73,11 +73,11 @@ class OpenCalls:
         is_open = call.state in (State.WAITING, State.RUNNING)
         return CallEnded(outcome, result, reason) if is_open or call.state.takes(outcome) else None
 
-    def close(self, *, paused: Container[str] = (), standing: Container[str] = ()) -> list[CallEnded]:
-        """Ends the calls that the run leaves open. Those `paused` wait for the page, as do the unstarted `standing`."""
+    def close(self, *, paused: Container[str] = (), retryable: Container[str] = ()) -> list[CallEnded]:
+        """Ends the calls that the run leaves open. It spares those `paused`, and the unstarted `retryable`."""
         ended: list[CallEnded] = []
         for call_id, call in self._calls.items():
-            if call_id in paused or (call_id in standing and call.state is State.WAITING):
+            if call_id in paused or (call_id in retryable and call.state is State.WAITING):
                 continue
             outcome, call.state = call.state.closed(Outcome.NOT_RUN), call.state.after(Event.CLOSE)
             part = ToolReturnPart(call.name, outcome.sentence, call_id, outcome="failed")

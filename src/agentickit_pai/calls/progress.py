@@ -7,11 +7,11 @@ from pydantic_ai.messages import CustomEvent
 
 @dataclass(kw_only=True)
 class Progress(CustomEvent, name="pilot-progress"):
-    """Shown on the tool's card, and never stored: `await ctx.emit(Progress(message="Page 2 of 5", fraction=0.4))`."""
+    """The tool's card shows it. It is not stored: `await ctx.emit(Progress(message="Page 2 of 5", fraction=0.4))`."""
 
     message: str
     fraction: float | None = None
-    """From 0 to 1, where the tool can tell."""
+    """It is from 0 to 1, where the tool can tell."""
 
     def to_payload(self) -> dict[str, object]:
         known = {} if self.fraction is None else {"fraction": self.fraction}

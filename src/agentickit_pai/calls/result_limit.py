@@ -17,7 +17,7 @@ _DEEPEST_PREVIEW = 16
 
 
 def within_limit(result: Any, characters: int) -> Any:
-    """The result itself, or a text with its start and its size."""
+    """Returns the result itself, or a text with its start and its size."""
     if isinstance(result, ToolReturn):
         whole = cast(ToolReturn[Any], result)
         value, content = (within_limit(each, characters) for each in (whole.return_value, whole.content))
@@ -35,7 +35,7 @@ class _Allowance:
         self._left = characters
 
     def take(self, value: object) -> bool:
-        """Whether there was enough left for all of it."""
+        """Returns whether there was enough left for all of it."""
         pending = [iter((value,))]
         while pending and self._left >= 0:
             for item in pending[-1]:
@@ -86,7 +86,7 @@ def _values_in(value: object) -> Iterable[object] | None:
 
 
 def _size_of(value: object) -> str:
-    """Of the longest among it and its first members, since a result often only wraps its rows."""
+    """Measures the longest among the value and its first members, since a result often only wraps its rows."""
     parts = [each for each in (value, *islice(_values_in(value) or (), 100)) if isinstance(each, Sized)]
     longest = max(parts, key=len, default=())
     return f"{len(longest)} {'characters' if isinstance(longest, str) else 'items'}"

@@ -21,7 +21,7 @@ from .states import Outcome
 
 @dataclass
 class _Validation:
-    given: Json
+    raw: Json
     result: Json | None = None
     has_failed: bool = False
     """Then any arguments that come of it are a hook's."""
@@ -83,43 +83,44 @@ class SeenArguments(Capability):
 def _to_show(
     ctx: RunContext[Any], tool: ToolDefinition, seen: Json, validation: _Validation, final: Json
 ) -> Json | None:
-    """The input that stands for the `final` arguments, if there is one."""
-    given, before = validation.given, validation.given if validation.result is None else validation.result
-    compared = final.keys() - _hidden_keys(tool, given, before, final)
+    """Returns the input that stands for the `final` arguments, if there is one."""
+    raw = validation.raw
+    before = raw if validation.result is None else validation.result
+    compared = final.keys() - _hidden_keys(tool, raw, before, final)
     changed = {key: final[key] for key in compared if key not in before or not is_same(final[key], before[key])}
-    dropped = (before.keys() & given.keys()) - final.keys()
+    dropped = (before.keys() & raw.keys()) - final.keys()
     if not (changed or dropped):
-        return seen if is_same(given, seen) or _gives(ctx, tool, seen, final, compared) else given
-    if _gives(ctx, tool, seen, final, compared) and not dropped:
+        return seen if is_same(raw, seen) or _validates_to(ctx, tool, seen, final, compared) else raw
+    if _validates_to(ctx, tool, seen, final, compared) and not dropped:
         return seen
-    merged = {key: value for key, value in {**given, **changed}.items() if key not in dropped}
+    merged = {key: value for key, value in {**raw, **changed}.items() if key not in dropped}
     # A tool whose one parameter is a model takes that model's fields as its input.
     fields = [dict(as_object(value)) for value in final.values() if len(final) == 1 and as_object(value)]
-    return next((each for each in (merged, *fields) if _gives(ctx, tool, each, final, changed)), None)
+    return next((each for each in (merged, *fields) if _validates_to(ctx, tool, each, final, changed)), None)
 
 
-def _hidden_keys(tool: ToolDefinition, given: Json, before: Json, final: Json) -> set[str]:
+def _hidden_keys(tool: ToolDefinition, raw: Json, before: Json, final: Json) -> set[str]:
     """Parameters that the tool's schema leaves out are the app's to fill, and no part of the question."""
     schema = tool.parameters_json_schema
     offered = as_object(schema.get("properties")).keys()
     is_by_name = offered <= before.keys() and not schema.get("additionalProperties")
-    return (final.keys() & before.keys()) - offered - given.keys() if is_by_name else set()
+    return (final.keys() & before.keys()) - offered - raw.keys() if is_by_name else set()
 
 
-def _gives(ctx: RunContext[Any], tool: ToolDefinition, given: Json, final: Json, keys: Collection[str]) -> bool:
-    """Whether validation makes these keys of `final` out of that input."""
+def _validates_to(ctx: RunContext[Any], tool: ToolDefinition, raw: Json, final: Json, keys: Collection[str]) -> bool:
+    """Returns whether validation makes these keys of `final` out of that input."""
     tools = ctx.tool_manager and ctx.tool_manager.tools
     assert tools
     validator = tools[tool.name].args_validator
     try:
-        result = _as_json(validator.validate_json(to_json(given), context=ctx.validation_context))
+        result = _as_json(validator.validate_json(to_json(raw), context=ctx.validation_context))
     except (ValidationError, ModelRetry):
         return False
     return all(key in result and is_same(result[key], final[key]) for key in keys)
 
 
 def _as_json(arguments: Json) -> Json:
-    """A copy, since a hook may change the arguments in place. Reading an iterator would leave the tool none of it."""
+    """Makes a copy, since a hook may change the arguments in place. It reads no iterator, which the tool needs."""
     readable = {key: "…" if isinstance(value, Iterator) else value for key, value in arguments.items()}
     return to_jsonable_python(readable, serialize_unknown=True, bytes_mode="base64", inf_nan_mode="strings")
 

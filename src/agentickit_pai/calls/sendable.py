@@ -15,37 +15,37 @@ from .result_limit import within_limit
 _SPARE_LEVELS = 85
 
 
-def read_out(result: Any, characters: int) -> Any:
+def read_iterator(result: Any, characters: int) -> Any:
     """Writing an iterator would use it up. Reading a generator runs its tool, so that may raise."""
     return list(islice(cast(Iterator[Any], result), characters)) if isinstance(result, Iterator) else result
 
 
 def sendable(result: Any, characters: int) -> Any:
-    """The result within its limit, and with any broken characters replaced. Raises if it cannot be written."""
+    """Returns the result within its limit, with broken characters replaced. Raises if it cannot be written."""
     result = within_limit(result, characters)
     try:
         _check(result)
     except ValueError:
-        _check(result := mended(result))
+        _check(result := with_valid_text(result))
     return result
 
 
-def mend_enqueued(ctx: RunContext[Any]) -> None:
+def make_enqueued_text_valid(ctx: RunContext[Any]) -> None:
     for pending in ctx.pending_messages or ():
         for part in (part for message in pending.messages for part in message.parts):
             if isinstance(part, UserPromptPart):
-                part.content = mended(part.content)
+                part.content = with_valid_text(part.content)
 
 
-def mended(value: Any) -> Any:
+def with_valid_text(value: Any) -> Any:
     """Python reads a file name that is not UTF-8 as text with half characters, which nothing can encode."""
     if isinstance(value, ToolReturn):
         whole = cast(ToolReturn[Any], value)
-        return replace(whole, return_value=mended(whole.return_value), content=mended(whole.content))
+        return replace(whole, return_value=with_valid_text(whole.return_value), content=with_valid_text(whole.content))
     if isinstance(value, dict):
-        return {mended(key): mended(item) for key, item in cast(dict[Any, Any], value).items()}
+        return {with_valid_text(key): with_valid_text(item) for key, item in cast(dict[Any, Any], value).items()}
     if isinstance(value, list | tuple):
-        return [mended(item) for item in cast(list[Any], value)]
+        return [with_valid_text(item) for item in cast(list[Any], value)]
     return whole_characters(value) if isinstance(value, str) else value
 
 

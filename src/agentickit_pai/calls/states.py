@@ -35,11 +35,11 @@ class State(StrEnum):
         return _TRANSITIONS.get(self, {}).get(event, self)
 
     def takes(self, outcome: "Outcome") -> bool:
-        """Whether a call in this state may end that way. One whose outcome is known takes no other."""
+        """Returns whether a call in this state may end that way. One whose outcome is known takes no other."""
         return outcome.state in _TRANSITIONS.get(self, {}).values()
 
     def closed(self, why: "Outcome") -> "Outcome":
-        """How an open call ends with its turn. `why` is for one that never started."""
+        """Returns how an open call ends with its turn. `why` is for one that never started."""
         return why if self.after(Event.CLOSE) is State.NOT_RUN else Outcome.INTERRUPTED
 
 

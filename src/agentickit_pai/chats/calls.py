@@ -59,12 +59,12 @@ def is_stored(answer: Call, turn: Turn) -> bool:
     if part is None or (stored := read_call(part)).waits_for_the_page:
         return False
     if _is_decision(answer):
-        given, kept = (call.approval and (call.approval.id, call.approval.approved) for call in (answer, stored))
-        return given == kept and is_same(replace(answer, input=stored.input).approved_input, stored.approved_input)
+        posted, kept = (call.approval and (call.approval.id, call.approval.approved) for call in (answer, stored))
+        return posted == kept and is_same(replace(answer, input=stored.input).approved_input, stored.approved_input)
     return result_of(answer) == result_of(stored)
 
 
-def take_answers(chat: Chat, given: Iterable[Call], tab: str | None) -> None:
+def take_answers(chat: Chat, posted: Iterable[Call], tab: str | None) -> None:
     """Only the answer is taken from the page. The tool and its input are the stored ones.
 
     An approval's edits are taken unchecked, so the chat is not to be saved before they have passed.
@@ -72,7 +72,7 @@ def take_answers(chat: Chat, given: Iterable[Call], tab: str | None) -> None:
     turn = chat.turns[-1]
     calls, waiting = turn.open_calls, waiting_calls(turn)
     claims = {call_id: turn.claim_on(call_id) for call_id in waiting}
-    for answer in given:
+    for answer in posted:
         part = turn.part_of(answer.id)
         if part is None or not answers(answer, waiting.get(answer.id), claims.get(answer.id), tab):
             continue
@@ -111,14 +111,14 @@ def expire_approvals(chat: Chat, *, seconds: float) -> None:
             _fail(chat, turn.open_calls[call_id], Outcome.APPROVAL_EXPIRED)
 
 
-def close_turn(chat: Chat, given: Iterable[Call], tab: str | None, *, as_stopped: bool) -> None:
+def close_turn(chat: Chat, posted: Iterable[Call], tab: str | None, *, as_stopped: bool) -> None:
     """Ends what a turn at rest is waiting for, so that none of it can run later."""
     turn = chat.turns[-1]
     if not turn.open_calls:
         return
     states = turn.open_states
     # These approvals will not run, so their edits are neither checked nor kept.
-    take_answers(chat, map(_unedited, given), tab)
+    take_answers(chat, map(_unedited, posted), tab)
     for call_id, call in turn.open_calls.items():
         part = turn.part_of(call_id) or {}
         if part.get("state") == "approval-requested":

@@ -126,15 +126,15 @@ class LateResult:
     kind: Literal["late result"] = "late result"
 
     @classmethod
-    def of(cls, reply_id: str | None, call_id: str, fields: Json, told: ModelRequest) -> Self:
-        return cls(reply_id, call_id, json.loads(_as_json(fields)), _message_as_json(told))
+    def of(cls, reply_id: str | None, call_id: str, fields: Json, for_the_model: ModelRequest) -> Self:
+        return cls(reply_id, call_id, json.loads(_as_json(fields)), _message_as_json(for_the_model))
 
     @staticmethod
     def applied(fields: Json, part: Json) -> Json:
         return {name: value for name, value in part.items() if name not in _RESULT_FIELDS} | fields
 
     @property
-    def told(self) -> ModelRequest:
+    def for_the_model(self) -> ModelRequest:
         return cast(ModelRequest, ModelMessagesTypeAdapter.validate_json(self.message)[0])
 
 

@@ -1,4 +1,4 @@
-"""From a stored chat to the history that a model is given."""
+"""Turns a stored chat into the history that a model is given."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from copy import copy, deepcopy
@@ -18,7 +18,7 @@ from pydantic_ai import (
 from pydantic_ai.models import Model
 
 from ..json_values import Json
-from ..models.compat.reasoning import takes_back
+from ..models.compat.reasoning import accepts_reasoning
 from ..run import History, HistoryBuilder, Summary
 from ..run.prompt.history import with_arguments
 from ..wire.attachments import FILES_PART, reports_in
@@ -30,13 +30,13 @@ from .user_messages import content_with_files
 
 @dataclass
 class _Step:
-    said: Sequence[ModelResponsePart] = ()
-    heard: list[ModelRequestPart] = field(default_factory=list[ModelRequestPart])
-    marks: list[Mapping[str, object]] = field(default_factory=list[Mapping[str, object]])
+    response_parts: Sequence[ModelResponsePart] = ()
+    tool_results: list[ModelRequestPart] = field(default_factory=list[ModelRequestPart])
+    state_changes: list[Mapping[str, object]] = field(default_factory=list[Mapping[str, object]])
 
 
 def since_the_summary(chat: Chat) -> tuple[Sequence[Turn], Summary | None]:
-    """The turns that the model is given, and the newest summary of the others."""
+    """Returns the turns that the model is given, and the newest summary of the others."""
     for at in reversed(range(len(chat.turns))):
         if summary := next((entry.summary for entry in chat.turns[at].entries[::-1] if entry.summary), None):
             if summary.turns > at + 1:
@@ -47,7 +47,7 @@ def since_the_summary(chat: Chat) -> tuple[Sequence[Turn], Summary | None]:
 
 
 def history_of(turns: Sequence[Turn], summary: Summary | None, model: Model) -> History:
-    """For a run of the last turn."""
+    """Returns the history for a run of the last turn."""
     history = HistoryBuilder(summary)
     shown = (part for turn in dropwhile(lambda turn: not turn.asked.has_files, turns) for part in turn.reply["parts"])
     reports = reports_in(part.get("data") for part in shown if part["type"] == FILES_PART)
@@ -56,12 +56,14 @@ def history_of(turns: Sequence[Turn], summary: Summary | None, model: Model) -> 
             history.add_prompt(content_with_files(turn.entries[0], turn.asked.shown, reports))
         elif isinstance(prompt := next(iter(turn.entries[0].message.parts), None), UserPromptPart):
             history.add_prompt(copy(prompt.content))
-        arguments, asked = turn.arguments, turn.open_calls if turn is turns[-1] else ()
-        for step in _steps(turn, goes_on=turn is turns[-1]):
-            said = [_as_approved(part, arguments, asked) for part in step.said]
-            history.add_step(_for_the_model(said, model), _in_order(step))
-            for digests in step.marks:
-                history.mark(digests)
+        is_last = turn is turns[-1]
+        arguments = turn.arguments
+        asked = turn.open_calls if is_last else ()
+        for step in _steps(turn, goes_on=is_last):
+            response_parts = [_as_approved(part, arguments, asked) for part in step.response_parts]
+            history.add_step(_for_the_model(response_parts, model), _in_order(step))
+            for digests in step.state_changes:
+                history.add_state_changes(digests)
     return history.build(ends_in_calls=bool(turns[-1].open_calls))
 
 
@@ -73,9 +75,9 @@ def _steps(turn: Turn, *, goes_on: bool) -> Iterator[_Step]:
     step = _Step()
     for index, entry in enumerate(entries):
         if isinstance(entry.event, RunStart):
-            step.marks.append(entry.event.state)
+            step.state_changes.append(entry.event.state)
         elif not isinstance(entry.message, ModelResponse):
-            step.heard += (each for part in entry.message.parts for each in _as_now_known(part, late))
+            step.tool_results += (each for part in entry.message.parts for each in _as_now_known(part, late))
         # A run that goes on after a failure does the unfinished step again.
         elif not (isinstance(entry.event, RunEnd) and index < last_start):
             yield step
@@ -85,7 +87,7 @@ def _steps(turn: Turn, *, goes_on: bool) -> Iterator[_Step]:
 
 def _as_now_known(part: ModelRequestPart, late: Mapping[str, LateResult]) -> Sequence[ModelRequestPart]:
     if late and isinstance(part, ToolReturnPart) and part.tool_call_id in late:
-        return late[part.tool_call_id].told.parts
+        return late[part.tool_call_id].for_the_model.parts
     return [copy(part)]
 
 
@@ -98,13 +100,13 @@ def _as_approved(part: ModelResponsePart, arguments: Mapping[str, Json], asked: 
     return with_arguments(part, deepcopy(arguments[part.tool_call_id])) if part.tool_call_id in arguments else part
 
 
-def _for_the_model(said: Sequence[ModelResponsePart], model: Model) -> list[ModelResponsePart]:
+def _for_the_model(response_parts: Sequence[ModelResponsePart], model: Model) -> list[ModelResponsePart]:
     kept: list[ModelResponsePart] = []
     # OpenAI ties the items of a step to its reasoning by their ids, and refuses those ids without it.
     keeps_ids = False
-    for part in said:
+    for part in response_parts:
         if isinstance(part, ThinkingPart):
-            if not takes_back(model, part):
+            if not accepts_reasoning(model, part):
                 continue
             keeps_ids = keeps_ids or bool(part.signature)
         elif isinstance(part, TextPart) and not part.content.strip():
@@ -117,10 +119,14 @@ def _for_the_model(said: Sequence[ModelResponsePart], model: Model) -> list[Mode
 
 def _in_order(step: _Step) -> list[ModelRequestPart]:
     """Results are stored as they arrive. The model gets them in the order of its calls, and before all else."""
-    if len(step.heard) < 2:
-        return step.heard
-    order = {part.tool_call_id: index for index, part in enumerate(step.said) if isinstance(part, ToolCallPart)}
-    last = len(step.said)
-    return sorted(
-        step.heard, key=lambda part: order.get(part.tool_call_id, last) if isinstance(part, ToolReturnPart) else last
-    )
+    if len(step.tool_results) < 2:
+        return step.tool_results
+    order = {
+        part.tool_call_id: index for index, part in enumerate(step.response_parts) if isinstance(part, ToolCallPart)
+    }
+    last = len(step.response_parts)
+
+    def position(part: ModelRequestPart) -> int:
+        return order.get(part.tool_call_id, last) if isinstance(part, ToolReturnPart) else last
+
+    return sorted(step.tool_results, key=position)

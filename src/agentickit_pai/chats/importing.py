@@ -18,12 +18,14 @@ from .user_messages import add_user_message
 
 
 def import_messages(chat: Chat, messages: Sequence[Json], options: RepairOptions) -> None:
-    taken: set[str] = set()
+    used: set[str] = set()
 
     def id_for(message: Json) -> str:
         # A second message with one id would be taken for an edit of the first.
-        given = message.get("id")
-        taken.add(chosen := given if given and isinstance(given, str) and given not in taken else secrets.token_hex(8))
+        own_id = message.get("id")
+        is_usable = isinstance(own_id, str) and own_id and own_id not in used
+        chosen = str(own_id) if is_usable else secrets.token_hex(8)
+        used.add(chosen)
         return chosen
 
     for asked, replies in _turns(messages):

@@ -34,10 +34,10 @@ def take_in(chat: Chat, posted: PostedTurn) -> NewRun | Turn:
     if chat.record is None:
         raise no_such_chat()
     turn = _turn_of(chat, posted.reply)
-    given = tuple(filter(calls.is_answer, posted.reply.latest_calls if posted.reply else ()))
+    answers = tuple(filter(calls.is_answer, posted.reply.latest_calls if posted.reply else ()))
     if turn is None:
         raise _conflict("This reply has been replaced. Open the chat again.")
-    unused = {answer.id: answer for answer in given if not calls.repeats(answer, turn)}
+    unused = {answer.id: answer for answer in answers if not calls.repeats(answer, turn)}
     if not unused:
         return _repeat(chat, turn)
 

@@ -72,8 +72,8 @@ def _late_answer(turn: Turn, answer: Call, tab: str | None) -> LateResult | None
     else:
         return None
     kind, content = result_of(read_call(LateResult.applied(fields, part)))
-    told = ModelRequest([ToolReturnPart(stored.name, content, answer.id, outcome=kind)])
-    return LateResult.of(turn.reply_id, answer.id, fields, told)
+    for_the_model = ModelRequest([ToolReturnPart(stored.name, content, answer.id, outcome=kind)])
+    return LateResult.of(turn.reply_id, answer.id, fields, for_the_model)
 
 
 def _details_with(results: Sequence[LateResult], record: ConversationRecord) -> ConversationDetails:

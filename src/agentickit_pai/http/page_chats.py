@@ -17,7 +17,7 @@ from ..run import Copilot, Run, RunInput, Summary, check_edits
 from ..run.events import Ending, Failed, Paused, RunEvent
 from ..users.ids import user_text
 from ..users.namespaces import scope_of
-from ..wire import PageRequest, Reply, changes_in, load_json, opening_frames, parse_request, run_input
+from ..wire import PageRequest, Reply, build_run_input, changes_in, load_json, opening_frames, parse_request
 from ..wire.messages import Call
 from ..wire.operations import parse_rating
 from ..wire.results import in_order
@@ -60,16 +60,16 @@ class PageChats:
         posted, summary, crowded = await compute(lambda: self._parse(value, len(exchange.body)))
         page, results = await journal.look_up(posted)
         approved = [call for call in in_order(page.latest_calls) if call.is_approved]
-        given = await compute(lambda: self._prepare(page, approved, summary))
-        trace.received(page, given.skills.names if given.skills else ())
-        options = await copilot.provider_options(given.model)
-        given = replace(given, provider_options=options, is_held_by_the_page=True, is_crowded=crowded)
-        await account.start_run(page.chat_id, given.model.model)
+        run_input = await compute(lambda: self._prepare(page, approved, summary))
+        trace.received(page, run_input.skills.names if run_input.skills else ())
+        options = await copilot.provider_options(run_input.model)
+        run_input = replace(run_input, provider_options=options, is_held_by_the_page=True, is_crowded=crowded)
+        await account.start_run(page.chat_id, run_input.model.model)
         changes, deps = changes_in(approved), exchange.deps
-        await check_edits(copilot, changes, given.messages, model=given.model, deps=deps, chat_id=page.chat_id)
+        await check_edits(copilot, changes, run_input.messages, model=run_input.model, deps=deps, chat_id=page.chat_id)
 
-        run = Run(copilot, given, journal, deps=deps, capabilities=trace.capabilities, meter=account.meter)
-        reply = Reply(page, given, trace, opening=opening_frames(page, results, given, trace))
+        run = Run(copilot, run_input, journal, deps=deps, capabilities=trace.capabilities, meter=account.meter)
+        reply = Reply(page, run_input, trace, opening=opening_frames(page, results, run_input, trace))
 
         async def write_reply() -> None:
             await stream.send(reply.recover(in_order(posted.latest_calls), results))
@@ -96,7 +96,7 @@ class PageChats:
         copilot = self._copilot
         model = copilot.models.pick(page.model)
         options = RepairOptions(model.first, page.tools, copilot.skills().read if copilot.skills else None)
-        return run_input(
+        return build_run_input(
             copilot,
             page,
             repair(page.messages, options, approved, summary),

@@ -89,9 +89,8 @@ class ApprovalJournal:
         changed: dict[int, Call] = {}
         results: dict[str, CallResult] = {}
         try:
-            for call, text in zip(
-                calls, await self._records.read(list(map(self._key, calls))) if calls else (), strict=True
-            ):
+            texts = await self._records.read([self._key(call) for call in calls]) if calls else []
+            for call, text in zip(calls, texts, strict=True):
                 found = await self._reconcile(call, text, page, may_run=id(call) in live and call.is_approved)
                 if isinstance(found, CallResult):
                     results[call.id], changed[id(call)] = found, with_result(call, found)
@@ -102,9 +101,9 @@ class ApprovalJournal:
             if any(call.state == "approval-responded" for call in latest):
                 raise Failure(500, "internal", _UNREACHABLE) from error
             _warn(error)
-        return replace(
-            page, messages=tuple(_with_calls(each, changed) for each in page.messages)
-        ) if changed else page, results
+        if changed:
+            page = replace(page, messages=tuple(_with_calls(message, changed) for message in page.messages))
+        return page, results
 
     async def ask(self, questions: Mapping[str, Question]) -> None:
         expires = time.time() + self._limits.approval_seconds
@@ -144,10 +143,9 @@ class ApprovalJournal:
         if record.state is State.WAITING:
             if may_run and time.time() < record.expires:
                 return self._approved(call, text, record, page)
-            said = call.closed_outcome
-            outcome = (
-                said if said.state is not State.UNKNOWN else Outcome.APPROVAL_EXPIRED if may_run else Outcome.NOT_RUN
-            )
+            outcome = call.closed_outcome
+            if outcome.state is State.UNKNOWN:
+                outcome = Outcome.APPROVAL_EXPIRED if may_run else Outcome.NOT_RUN
             text = await self._records.swap(self._key(call), text, _Record.ended(CallResult.of(outcome)).text)
             record = _Record.parse(text)
         if record.state is State.RUNNING and may_run:
@@ -158,15 +156,16 @@ class ApprovalJournal:
             return CallResult.of(Outcome.APPROVAL_INVALID) if may_run else None
         result = record.result or CallResult.of(record.state.closed(Outcome.NOT_RUN))
         has_not_run = {result.outcome.state, call.closed_outcome.state} <= {State.DECLINED, State.NOT_RUN}
-        return result if may_run or not (has_not_run or result.outcome is call.closed_outcome) else None
+        page_is_right = has_not_run or result.outcome is call.closed_outcome
+        return None if page_is_right and not may_run else result
 
     def _approved(self, call: Call, text: str, record: _Record, page: PageRequest) -> Call | CallResult:
         """The arguments and the preview are the record's. The page's arguments must be the ones that it was shown."""
         arguments, tool = record.arguments or {}, page.tools.get(call.name)
         if not is_same(with_exact_integers(arguments_of(call, page.tools)), with_exact_integers(arguments)):
             return CallResult.of(Outcome.APPROVAL_INVALID)
-        given = tool.for_the_page(arguments) if tool else arguments
-        approved = replace(call, input=given, metadata=with_marks(call.metadata, preview=record.preview))
+        page_input = tool.for_the_page(arguments) if tool else arguments
+        approved = replace(call, input=page_input, metadata=with_marks(call.metadata, preview=record.preview))
         self._to_run[call.id] = (approved, text)
         return approved
 

@@ -1,4 +1,4 @@
-"""Where the journal of approvals is kept: in this process, or in Redis. A record that is lost approves nothing."""
+"""The journal of approvals is kept in this process, or in Redis. A record that is lost approves nothing."""
 
 import math
 import os

@@ -1,4 +1,4 @@
-"""From the chat that a page holds to one that every provider accepts. What is not named here is dropped."""
+"""Turns the chat that a page holds into one that every provider accepts. What is not named here is dropped."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -37,7 +37,7 @@ _UPSTREAM_PARTS = ("data-compaction", "data-tool-availability-delta", "data-capa
 
 @dataclass(frozen=True)
 class RepairOptions:
-    """Who the history is for."""
+    """The model, tools and skills that the history is made for."""
 
     model: Model
     tools: Mapping[str, BrowserTool]
@@ -51,9 +51,9 @@ def repair(
 
 
 def step_messages(step: Step, options: RepairOptions) -> tuple[ModelResponse, ModelRequest]:
-    """One step of a page's chat, as what the model said and what it heard back. Nothing in it is approved."""
-    said, heard = _Repair(options, ()).read_step(step)
-    return ModelResponse(said), ModelRequest(heard)
+    """Returns one step of a page's chat as the model's response and its results. Nothing in it is approved."""
+    response_parts, tool_results = _Repair(options, ()).read_step(step)
+    return ModelResponse(response_parts), ModelRequest(tool_results)
 
 
 class _Repair:
@@ -85,11 +85,11 @@ class _Repair:
         )
         for part in step:
             if isinstance(part, Data) and part.type == STATE_PART:
-                self._history.mark(as_object(part.data))
+                self._history.add_state_changes(as_object(part.data))
 
     def read_step(self, step: Step) -> tuple[list[ModelResponsePart], list[ModelRequestPart]]:
-        said: list[ModelResponsePart] = []
-        heard: list[ModelRequestPart] = []
+        response_parts: list[ModelResponsePart] = []
+        tool_results: list[ModelRequestPart] = []
         notes: list[ModelRequestPart] = []
         remaining = iter(results.in_order(part for part in step if isinstance(part, Call)))
         # OpenAI ties the items of a step to its reasoning by their ids, and refuses those ids without it.
@@ -98,28 +98,28 @@ class _Repair:
             if isinstance(part, Text) and part.text.strip():
                 origin = origin_of(part.metadata)
                 item = origin.id if keeps_ids else None
-                said.append(
+                response_parts.append(
                     TextPart(part.text, id=item, provider_name=origin.provider, provider_details=origin.details)
                 )
             elif isinstance(part, Reasoning) and (thinking := thinking_from(part, self._options.model)):
                 keeps_ids = keeps_ids or bool(thinking.signature)
-                said.append(thinking)
+                response_parts.append(thinking)
             elif isinstance(part, Call) and (call := next(remaining, None)):
                 if id(call) in self._to_run:
                     # Its approval is for its name, and an MCP server's may have a dot, which `name_of` replaces.
-                    asked = self._asked(replace(call, input=call.approved_input), keeps_ids)
-                    said.append(replace(asked, tool_name=call.name))
+                    call_part = self._call_part(replace(call, input=call.approved_input), keeps_ids)
+                    response_parts.append(replace(call_part, tool_name=call.name))
                 else:
-                    said.append(asked := self._asked(call, keeps_ids))
-                    heard.append(self._heard(call, asked))
+                    response_parts.append(call_part := self._call_part(call, keeps_ids))
+                    tool_results.append(self._result_part(call, call_part))
             elif isinstance(part, Data) and part.type in (TOOL_CONTENT_PART, ENQUEUED_PART):
                 notes += _prompts_in(part)
             elif isinstance(part, Data) and part.type in _UPSTREAM_PARTS:
                 for message in _load_upstream(part):
-                    (said if isinstance(message, ModelResponse) else notes).extend(message.parts)  # pyright: ignore[reportArgumentType]
-        return said, heard + notes
+                    (response_parts if isinstance(message, ModelResponse) else notes).extend(message.parts)  # pyright: ignore[reportArgumentType]
+        return response_parts, tool_results + notes
 
-    def _asked(self, call: Call, keeps_ids: bool) -> ToolCallPart:
+    def _call_part(self, call: Call, keeps_ids: bool) -> ToolCallPart:
         origin = origin_of(call.metadata or call.result_metadata)
         kind = parse_tool_kind(origin.tool_kind) if origin.tool_kind else None
         self._has_tool_kinds |= kind is not None
@@ -133,11 +133,11 @@ class _Repair:
             provider_details=origin.details,
         )
 
-    def _heard(self, call: Call, asked: ToolCallPart) -> ToolReturnPart:
+    def _result_part(self, call: Call, call_part: ToolCallPart) -> ToolReturnPart:
         outcome, content = results.result_of(call)
         if outcome == "success" and call.name == READ_SKILL and call.is_on_server and self._options.read_skill:
-            content = self._options.read_skill(str(asked.args_as_dict().get("name")))
-        return ToolReturnPart(asked.tool_name, content, call.id, tool_kind=asked.tool_kind, outcome=outcome)
+            content = self._options.read_skill(str(call_part.args_as_dict().get("name")))
+        return ToolReturnPart(call_part.tool_name, content, call.id, tool_kind=call_part.tool_kind, outcome=outcome)
 
 
 def _is_enqueued(part: object) -> TypeGuard[Data]:

@@ -48,19 +48,19 @@ class Attempt:
     def __init__(
         self,
         copilot: Copilot,
-        given: RunInput,
+        run_input: RunInput,
         messages: list[ModelMessage],
         emit: Callable[[RunEvent], Awaitable[None]],
         meter: Meter,
     ) -> None:
         self._copilot = copilot
-        self._given = given
+        self._input = run_input
         self._messages = messages
-        self._browser_tools = BrowserToolset(given.browser_tools, copilot.max_steps)
+        self._browser_tools = BrowserToolset(run_input.browser_tools, copilot.max_steps)
         self._meter = meter
-        self._window = Window(copilot.limits.context_tokens, given.state)
-        allowed = min(copilot.max_steps, given.steps_left_in_turn)
-        call_ids = CallIds(messages, given.summary.calls if given.summary else 0)
+        self._window = Window(copilot.limits.context_tokens, run_input.state)
+        allowed = min(copilot.max_steps, run_input.steps_left_in_turn)
+        call_ids = CallIds(messages, run_input.summary.calls if run_input.summary else 0)
         self._steps = Steps(allowed, emit, call_ids, meter, copilot.limits.silence_seconds)
 
     @property
@@ -70,19 +70,21 @@ class Attempt:
     async def run(
         self, deps: Any, calls: OpenCalls, journal: Journal, capabilities: Sequence[AbstractCapability[Any]]
     ) -> Ending:
-        copilot, given, hosted, steps = self._copilot, self._given, self._copilot.hosted, self._steps
-        skill_tools = [copilot.skill_tools] if given.skills and given.skills.offers_more else []
-        approvals = DeferredToolResults(approvals=dict.fromkeys(given.approved, True)) if given.approved else None
-        questions = Questions(given.approved)
+        copilot, run_input, hosted, steps = self._copilot, self._input, self._copilot.hosted, self._steps
+        skill_tools = [copilot.skill_tools] if run_input.skills and run_input.skills.offers_more else []
+        approvals = (
+            DeferredToolResults(approvals=dict.fromkeys(run_input.approved, True)) if run_input.approved else None
+        )
+        questions = Questions(run_input.approved)
         try:
             result = await hosted.agent.run(
                 message_history=self._messages,
                 deferred_tool_results=approvals,
                 # Naming the agent's own model would overrule a capability that picks one.
-                model=None if given.model.model is hosted.agent.model else given.model.model,
+                model=None if run_input.model.model is hosted.agent.model else run_input.model.model,
                 output_type=hosted.output_type,
                 deps=deps,
-                conversation_id=given.chat_id or None,
+                conversation_id=run_input.chat_id or None,
                 toolsets=[*skill_tools, self._browser_tools],
                 capabilities=[*capabilities, *self._capabilities(calls, journal, questions)],
                 retries={"tools": copilot.max_steps},
@@ -101,32 +103,46 @@ class Attempt:
         return CutShort(Notice.OUT_OF_STEPS if steps.ran_out else Notice.NO_ANSWER)
 
     def _capabilities(self, calls: OpenCalls, journal: Journal, questions: Questions) -> list[AbstractCapability[Any]]:
-        copilot, given, window, meter, emit = self._copilot, self._given, self._window, self._meter, self._steps.emit
-        hosted, limits, approved = copilot.hosted, copilot.limits, given.approved
-        cutter = ResultCutter(window, given.turns)
+        copilot, run_input, window, meter, emit = (
+            self._copilot,
+            self._input,
+            self._window,
+            self._meter,
+            self._steps.emit,
+        )
+        hosted, limits, approved = copilot.hosted, copilot.limits, run_input.approved
+        cutter = ResultCutter(window, run_input.turns)
         return in_order(
             boundary=ToolBoundary(
-                calls, journal, questions, given.browser_tools, emit, limits.result_characters, hosted.has_own_threads
+                calls,
+                journal,
+                questions,
+                run_input.browser_tools,
+                emit,
+                limits.result_characters,
+                hosted.has_own_threads,
             ),
             cutter=cutter,
             hosted=hosted.capabilities,
             edit_notes=EditNotes(approved) if approved else None,
-            compaction=Compaction(given, window, cutter, meter, emit, limits.silence_seconds),
-            prompt=Prompt(copilot, given, StatePlacer(given.state), window, meter),
+            compaction=Compaction(run_input, window, cutter, meter, emit, limits.silence_seconds),
+            prompt=Prompt(copilot, run_input, StatePlacer(run_input.state), window, meter),
             steps=self._steps,
-            accepted_tools=AcceptedTools(given.browser_tools, given.model.warn),
+            accepted_tools=AcceptedTools(run_input.browser_tools, run_input.model.warn),
             seen_arguments=SeenArguments(approved, calls, emit, questions.new_arguments) if approved else None,
         )
 
     def _ending_of(self, error: Exception) -> Ending:
         if is_out_of_tool_retries(error):
-            return CutShort(Notice.OUT_OF_STEPS if self._steps.taken >= self._steps.allowed else Notice.OUT_OF_RETRIES)
+            return CutShort(
+                Notice.OUT_OF_STEPS if self._steps.step_count >= self._steps.allowed else Notice.OUT_OF_RETRIES
+            )
         if gave_no_output(error):
             return CutShort(Notice.NO_ANSWER)
         if isinstance(error, exceptions.UserError):
             error = self._browser_tools.as_clash(error) or error
-        if isinstance(error, exceptions.ModelAPIError) and (url := self._given.model.model.base_url):
-            # For the log. An SDK says only "Connection error", or "404".
+        if isinstance(error, exceptions.ModelAPIError) and (url := self._input.model.model.base_url):
+            # The note is for the log, since an SDK says only "Connection error", or "404".
             error.add_note(f"The provider's address is {url}")
         return Failed(error, self._explain(error))
 
@@ -134,9 +150,9 @@ class Attempt:
         if is_too_long(error):
             return self._window.explain_refusal()
         failure = explain(error)
-        if not (self._given.provider_options and is_rejection(error)):
+        if not (self._input.provider_options and is_rejection(error)):
             return failure
-        names = ", ".join(self._given.provider_options)
+        names = ", ".join(self._input.provider_options)
         advice = f"The model may refuse one of these options, so try without it in get_provider_options: {names}."
         kind = "provider" if failure.status == 502 else "internal"
         return Failure(failure.status, kind, f"{failure.message} {advice}")

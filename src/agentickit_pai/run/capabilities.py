@@ -42,10 +42,10 @@ def in_order(
     # An app that has an MCP toolset, or a Groq model, has imported its module.
     anywhere = [*hosted, McpConnections() if "pydantic_ai.mcp" in sys.modules else None, edit_notes]
     inner = [
-        # These two see the history once the agent's own capabilities have had their say, a history processor for one.
+        # These two see the history once the agent's own capabilities have changed it, as a history processor does.
         compaction,
         prompt,
-        # The agent's capabilities never meet an id that is taken, and a response that they reject is still counted.
+        # The agent's capabilities never see a call id twice, and a response that they reject is still counted.
         steps,
         # It is the last to see the tools of a request, and gives a response's calls their own names back.
         accepted_tools,

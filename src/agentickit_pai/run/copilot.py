@@ -1,4 +1,4 @@
-"""What every request shares."""
+"""The agent, models and options that all the requests of a handler share."""
 
 import inspect
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""What a run yields: pydantic-ai's own stream events, ours around them, and one ending.
+"""A run yields pydantic-ai's own stream events, ours around them, and one ending.
 
 A call's result comes as `CallEnded`. Only a late one, and its crash, can follow the ending.
 """
@@ -19,7 +19,7 @@ from .compaction.summary import Summary
 @dataclass(frozen=True, slots=True)
 class RunStarted:
     hides_content: bool
-    """The agent's instrumentation keeps what was said out of traces."""
+    """The agent's instrumentation keeps the chat's content out of traces."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class ModelResponded:
 
 @dataclass(frozen=True, slots=True)
 class ResponseAccepted:
-    """The step's response, as it enters the history. Its tools start once this has been read."""
+    """The step's response enters the history. Its tools start once this has been read."""
 
     response: ModelResponse
 
@@ -51,10 +51,10 @@ class RestartedWithoutFiles:
 
 @dataclass(frozen=True, slots=True)
 class FilesChanged:
-    """What became of the user's files, where that is not what the chat says so far."""
+    """The model got more or less of the user's files than the chat says so far."""
 
     problems: Mapping[str, Mapping[int, Problem | None]]
-    """By the id of a message, and the index of the file among its files. None for one that the model now has whole."""
+    """The keys are a message's id and a file's index in it. None means that the model now has the whole file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,11 +81,11 @@ class Finished:
 
 @dataclass(frozen=True, slots=True)
 class Paused:
-    """For browser tools to run, or for the user to approve."""
+    """The run waits for browser tools to run, or for the user to approve a call."""
 
     requests: DeferredToolRequests
     questions: Mapping[str, Question]
-    """For each approval, by its call."""
+    """It has the question of each approval, by the id of its call."""
 
 
 class Notice(StrEnum):
@@ -106,7 +106,7 @@ class CutShort:
 class Failed:
     error: Exception
     failure: Failure
-    """What the page may be told of it."""
+    """This is what the page may be told of the error."""
 
 
 @dataclass(frozen=True, slots=True)

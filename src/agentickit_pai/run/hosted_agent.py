@@ -1,4 +1,4 @@
-"""What it takes to put an agent behind a page without modifying it."""
+"""Puts an app's agent behind a page without modifying it."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ READ_SKILL = "read_skill"
 class HostedAgent:
     agent: Agent[Any, Any]
     output_type: Any
-    """For each run, where the agent's own does not let it pause for the page."""
+    """Each run is given it, where the agent's own output type does not let it pause for the page."""
     capabilities: Sequence[AbstractCapability[Any]]
     has_own_threads: bool = False
 

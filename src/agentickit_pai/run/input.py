@@ -21,11 +21,11 @@ class RunInput:
     model: NamedModel
     steps_left_in_turn: int
     turns: frozenset[datetime] = frozenset()
-    """The timestamps of the user's own messages."""
+    """These are the timestamps of the user's own messages."""
     summary: Summary | None = None
-    """The one that the messages begin with."""
+    """The messages begin with it."""
     is_held_by_the_page: bool = False
-    """Then a summary goes to the page."""
+    """If the page holds the chat, it is sent each summary."""
     is_crowded: bool = False
     """The page's request is near a limit, and a summary would let it post less."""
     approved: Mapping[str, Approval] = field(default_factory=dict[str, Approval])

@@ -1,4 +1,4 @@
-"""A run: the agent works in a task of its own, and whoever reads its events sets the pace."""
+"""In a run, the agent works in a task of its own, and whoever reads its events sets the pace."""
 
 import asyncio
 import re
@@ -42,7 +42,7 @@ class Run:
     def __init__(
         self,
         copilot: Copilot,
-        given: RunInput,
+        run_input: RunInput,
         journal: Journal,
         *,
         deps: Any = None,
@@ -50,20 +50,20 @@ class Run:
         meter: Meter | None = None,
     ) -> None:
         self._copilot = copilot
-        self._given = given
+        self._input = run_input
         self._journal = journal
         self._deps = deps
         self._capabilities = capabilities
         self._meter = meter or Meter()
         self._calls = OpenCalls()
-        self._calls.add(_approved_calls(given))
+        self._calls.add(_approved_calls(run_input))
         self._unread = asyncio.Queue[RunEvent | None]()
         self._task: asyncio.Task[Ending] | None = None
         self._stopped_as: Ending | None = None
         self._has_ended_early = False
         self._is_cancelled = False
-        self._waits_for_approved_tools = bool(given.approved)
-        self._waits_for_threads = not given.is_held_by_the_page
+        self._waits_for_approved_tools = bool(run_input.approved)
+        self._waits_for_threads = not run_input.is_held_by_the_page
 
     async def events(self) -> AsyncGenerator[RunEvent]:
         self._task = task = asyncio.create_task(self._work())
@@ -121,9 +121,9 @@ class Run:
             waiting = {call.tool_call_id for call in (*event.requests.calls, *event.requests.approvals)}
             return [*self._calls.close(paused=waiting), event]
         elif isinstance(event, Ending):
-            # An approval whose tool never started stands for a retry. Only a store can prove that it was not used.
-            stands = isinstance(event, Failed) or self._given.is_held_by_the_page
-            return [*self._calls.close(standing=self._given.approved if stands else ()), event]
+            # An approval whose tool never started stays valid for a retry. Only a store can prove that it was not used.
+            can_retry = isinstance(event, Failed) or self._input.is_held_by_the_page
+            return [*self._calls.close(retryable=self._input.approved if can_retry else ()), event]
         return [event]
 
     async def _next(self) -> RunEvent | None:
@@ -144,7 +144,7 @@ class Run:
             await self._unread.join()
 
     async def _work(self) -> Ending:
-        files = await ChatFiles.read(self._given.messages, self._given.model.first, self._copilot.limits)
+        files = await ChatFiles.read(self._input.messages, self._input.model.first, self._copilot.limits)
         ending, has_output = await self._attempt(files, reports_at=(StepStarted,))
         # No profile knows every model, and a file that one cannot read would fail each later request of the chat.
         while isinstance(ending, Failed) and not has_output and _may_be_about_a_file(ending.error) and files.withhold():
@@ -159,15 +159,15 @@ class Run:
                 await self._emit(FilesChanged(problems))
             await self._emit(event)
 
-        attempt = Attempt(self._copilot, self._given, files.messages(), emit, self._meter)
+        attempt = Attempt(self._copilot, self._input, files.messages(), emit, self._meter)
         return await attempt.run(self._deps, self._calls, self._journal, self._capabilities), attempt.has_output
 
 
-def _approved_calls(given: RunInput) -> list[ToolCallPart]:
-    responses = (message for message in reversed(given.messages) if isinstance(message, ModelResponse))
-    return (
-        [call for call in next(responses).tool_calls if call.tool_call_id in given.approved] if given.approved else []
-    )
+def _approved_calls(run_input: RunInput) -> list[ToolCallPart]:
+    if not run_input.approved:
+        return []
+    response = next(message for message in reversed(run_input.messages) if isinstance(message, ModelResponse))
+    return [call for call in response.tool_calls if call.tool_call_id in run_input.approved]
 
 
 def _cancel_until_done(task: asyncio.Task[Ending], *, every: float) -> None:
@@ -180,9 +180,7 @@ def _cancel_until_done(task: asyncio.Task[Ending], *, every: float) -> None:
 def _may_be_about_a_file(error: Exception) -> bool:
     cause = root_cause(error)
     # Ollama and llama.cpp answer 500 to a picture for a model that cannot see. Any other 500 may pass.
-    names_a_file = isinstance(cause, exceptions.ModelServerError) and _NAMES_A_FILE.search(
-        str(getattr(cause, "body", ""))
-    )
-    return bool(names_a_file or is_rejection(error) or isinstance(cause, NotImplementedError)) and not is_too_long(
-        error
-    )
+    is_server_error = isinstance(cause, exceptions.ModelServerError)
+    names_a_file = is_server_error and bool(_NAMES_A_FILE.search(str(getattr(cause, "body", ""))))
+    is_refused = names_a_file or is_rejection(error) or isinstance(cause, NotImplementedError)
+    return is_refused and not is_too_long(error)

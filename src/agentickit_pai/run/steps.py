@@ -1,4 +1,4 @@
-"""Each model call: whether there may be another, and what it streams and returns."""
+"""Counts a run's model calls against their limit, and passes on what each streams and returns."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ class Steps(Capability):
     _call_ids: CallIds
     _meter: Meter
     _silence_seconds: float
-    taken: int = 0
+    step_count: int = 0
     ran_out: bool = False
     has_output: bool = False
     last: ModelResponse | None = field(default=None, repr=False)
@@ -54,12 +54,12 @@ class Steps(Capability):
 
     async def before_node_run(self, ctx: RunContext[Any], *, node: AgentNode[Any]) -> AgentNode[Any]:
         # Before the first step, such a node only takes up the response that the history ends in.
-        if isinstance(node, CallToolsNode) and self.taken:
+        if isinstance(node, CallToolsNode) and self.step_count:
             await self.emit(ResponseAccepted(node.model_response))
         elif isinstance(node, ModelRequestNode):
             # Only this hook sees the step that an enqueued message adds to a run that had ended.
             await self._meter.check()
-            self.taken += 1
+            self.step_count += 1
             self._call_ids.begin_response()
             await self.emit(StepStarted())
         return node
@@ -67,7 +67,7 @@ class Steps(Capability):
     async def after_node_run(
         self, ctx: RunContext[Any], *, node: AgentNode[Any], result: NodeResult[Any]
     ) -> NodeResult[Any]:
-        if isinstance(result, ModelRequestNode) and self.taken >= self.allowed:
+        if isinstance(result, ModelRequestNode) and self.step_count >= self.allowed:
             self.ran_out = True
             return End(FinalResult(""))
         return result
@@ -87,7 +87,7 @@ class Steps(Capability):
         return self.last
 
     async def forward(self, _: RunContext[Any], events: AsyncIterable[AgentStreamEvent]) -> None:
-        """The run's `event_stream_handler`."""
+        """This is the run's `event_stream_handler`."""
         async for event in without_silence(events, self._silence_seconds):
             if not isinstance(event, PartDeltaEvent):
                 self.has_output |= isinstance(event, PartStartEvent | FunctionToolCallEvent)

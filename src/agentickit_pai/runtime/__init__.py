@@ -1,1 +1,1 @@
-"""What the rest runs on: threads, processes, Redis, ASGI routing, and how long each waits."""
+"""The rest of the package runs on these: threads, processes, Redis, ASGI routing, and the timings of its waits."""

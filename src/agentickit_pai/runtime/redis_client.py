@@ -1,4 +1,4 @@
-"""From the `redis` option to a client, and commands that a request can do without."""
+"""Makes a client from the `redis` option, and runs commands that a request can do without."""
 
 import asyncio
 import logging
@@ -20,8 +20,8 @@ _WARNING_SECONDS = 60
 _MOST_CONNECTIONS = 10_000
 
 
-def open_redis(given: object, *, timeout: float) -> "Redis | None":
-    if given is None:
+def open_redis(option: object, *, timeout: float) -> "Redis | None":
+    if option is None:
         return None
     try:
         from redis.asyncio import Redis
@@ -31,11 +31,11 @@ def open_redis(given: object, *, timeout: float) -> "Redis | None":
         from .redis_url import usable_url
     except ImportError as error:
         raise ImportError("`redis` needs Redis's client. Install the extra: agentickit-pai[redis].") from error
-    if isinstance(given, Redis):
-        return given
+    if isinstance(option, Redis):
+        return option
     # One retry replaces a connection that a restart of Redis has closed.
     return Redis.from_url(  # pyright: ignore[reportUnknownMemberType]
-        usable_url(given),
+        usable_url(option),
         socket_timeout=timeout,
         socket_connect_timeout=timeout,
         retry=Retry(NoBackoff(), 1),
@@ -45,8 +45,8 @@ def open_redis(given: object, *, timeout: float) -> "Redis | None":
 
 def address_of(client: "Redis") -> Hashable:
     """It is equal for two clients of one database."""
-    given: dict[str, Any] = client.connection_pool.connection_kwargs  # pyright: ignore[reportUnknownMemberType]
-    return given.get("path") or (given.get("host"), given.get("port", 6379)), given.get("db", 0)
+    settings: dict[str, Any] = client.connection_pool.connection_kwargs  # pyright: ignore[reportUnknownMemberType]
+    return settings.get("path") or (settings.get("host"), settings.get("port", 6379)), settings.get("db", 0)
 
 
 def as_text(reply: bytes | str) -> str:
@@ -60,7 +60,7 @@ class OptionalRedis:
         self._warned_at = -math.inf
 
     async def attempt(self, command: Awaitable[_Reply]) -> _Reply | None:
-        """None if Redis fails or stalls."""
+        """Returns None if Redis fails or stalls."""
         try:
             async with asyncio.timeout(_OPTIONAL_SECONDS):
                 return await command

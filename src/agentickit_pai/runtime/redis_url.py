@@ -1,4 +1,4 @@
-"""An app's Redis URL, which may be written for another client, as one that ours can connect with."""
+"""Turns an app's Redis URL, which may be written for another client, into one that ours can connect with."""
 
 import inspect
 import re
@@ -18,10 +18,10 @@ _IGNORED = {"family", "abortConnect", "client_class", "decode_responses", "encod
 _ENCODE = 'Percent-encode any "/", "?", "#", "@", "[" or "]" in its password, as urllib.parse.quote(..., safe="") does.'
 
 
-def usable_url(given: object) -> str:
+def usable_url(option: object) -> str:
     """Nothing connects. No error quotes a value, or has a cause that does, since any of them may be the password."""
     # Docker's --env-file keeps the quotes around a value.
-    scheme, _, rest = (given if isinstance(given, str) else "").strip().strip("\"'").partition("://")
+    scheme, _, rest = (option if isinstance(option, str) else "").strip().strip("\"'").partition("://")
     if scheme.lower() not in _SCHEMES:
         raise ValueError(
             '`redis` must be a URL such as "redis://localhost:6379/0", or a redis.asyncio.Redis. '

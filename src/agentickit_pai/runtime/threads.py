@@ -14,7 +14,7 @@ from anyio.lowlevel import RunVar
 _Result = TypeVar("_Result")
 
 after_each_call = ContextVar[Callable[[], object]]("after_each_call", default=lambda: None)
-"""Called on the function's thread, for a host that keeps something for each thread, such as a database connection."""
+"""It is called on the function's thread, for a host that keeps a database connection or the like for each thread."""
 
 
 class Threads(Executor):

@@ -1,4 +1,4 @@
-"""How long the server's own mechanisms wait. What an app may want to change is in `Limits` instead."""
+"""These say how long the server's own mechanisms wait. What an app may want to change is in `Limits` instead."""
 
 from dataclasses import dataclass
 
@@ -41,4 +41,4 @@ class Timings:
     redis_timeout: float = 3
     """A command, or opening a connection, may take this long on a client that we made."""
     run_slot: tuple[float, ...] = (0.05, 0.15, 0.3, 0.5)
-    """These are the waits for one of a user's runs to end. A page's next run can overtake the news that it has left."""
+    """These are the waits for one of a user's runs to end. A page's next run can arrive before its last has ended."""

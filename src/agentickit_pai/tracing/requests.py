@@ -160,9 +160,9 @@ class RecordedRequest(RequestTrace):
 
         newest = page.messages[-1]
         files = [part.media_type or "file" for part in newest.parts if isinstance(part, File)]
-        said = {"text": newest.text, "files": files or None} if newest.role == "user" else {}
+        content = {"text": newest.text, "files": files or None} if newest.role == "user" else {}
         self._pending_events = [
-            partial(span.add_event, "received", {"role": newest.role, **said, "messages": len(page.messages)}),
+            partial(span.add_event, "received", {"role": newest.role, **content, "messages": len(page.messages)}),
             partial(record_answers, span, page, earlier, arrived_at=self._arrived_at),
         ]
         if self._choice.is_final:

@@ -46,9 +46,9 @@ class LiveTail(Routable):
             # A random id, since a reader may bring back one from before a restart, or from another worker.
             self._recent.append((self._recent[-1][0] + 1 if self._recent else 1, secrets.token_hex(8), data))
             readers = list(self._readers.items())
-        for news, loop in readers:
+        for has_new_events, loop in readers:
             with suppress(RuntimeError):  # Its loop has closed.
-                loop.call_soon_threadsafe(news.set)
+                loop.call_soon_threadsafe(has_new_events.set)
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
@@ -75,25 +75,25 @@ class LiveTail(Routable):
         return bool(await verdict if inspect.isawaitable(verdict) else verdict)
 
     async def _follow(self, last_id: str | None, stopping: anyio.Event) -> AsyncIterator[dict[str, str]]:
-        news = asyncio.Event()
+        has_new_events = asyncio.Event()
         with self._lock:
             seen = next((number for number, name, _ in self._recent if name == last_id), 0)
-            self._readers[news] = asyncio.get_running_loop()
+            self._readers[has_new_events] = asyncio.get_running_loop()
         ending = asyncio.create_task(stopping.wait())
-        ending.add_done_callback(lambda _: news.set())
+        ending.add_done_callback(lambda _: has_new_events.set())
         try:
             # Some proxies hold the headers back until the body begins.
             yield {"comment": "open"}
             while not ending.done():
-                news.clear()
+                has_new_events.clear()
                 with self._lock:
                     fresh = [entry for entry in self._recent if entry[0] > seen]
                 for number, name, data in fresh:
                     seen = number
                     yield {"id": name, "data": data}
                 if not ending.done():
-                    await news.wait()
+                    await has_new_events.wait()
         finally:
             ending.cancel()
             with self._lock:
-                del self._readers[news]
+                del self._readers[has_new_events]

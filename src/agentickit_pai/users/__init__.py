@@ -1,1 +1,1 @@
-"""Who a user is: their id, and the namespace that keeps them apart from another handler's."""
+"""A user has an id, and a namespace that keeps them apart from another handler's users."""

@@ -1,4 +1,4 @@
-"""Refusing a handler that would mix its users with another's by accident. Only handlers of this process are seen."""
+"""Refuses a handler that would mix its users with another's by accident. Only handlers of this process are seen."""
 
 import gc
 import inspect

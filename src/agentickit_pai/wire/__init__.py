@@ -9,16 +9,16 @@ from .json_body import load_json
 from .message_writer import MessageWriter
 from .reply import Reply, opening_frames
 from .request import PageRequest, parse_request
-from .run_input import changes_in, run_input
+from .run_input import build_run_input, changes_in
 
 __all__ = [
     "Frame",
     "MessageWriter",
     "PageRequest",
     "Reply",
+    "build_run_input",
     "changes_in",
     "load_json",
     "opening_frames",
     "parse_request",
-    "run_input",
 ]

@@ -27,17 +27,17 @@ def with_marks(metadata: object, **marks: object) -> Json:
 
 def result_marks(metadata: object) -> Json:
     """Those of a result that are valid, within their bounds. A page may write anything there."""
-    if not (given := marks_in(metadata)):
+    if not (posted := marks_in(metadata)):
         return {}
-    outcome, answer = Outcome.of_code(given.get("outcome")), given.get("answer")
-    reason, shown = given.get("reason"), as_object(given.get("shown"))
+    outcome, answer = Outcome.of_code(posted.get("outcome")), posted.get("answer")
+    reason, shown = posted.get("reason"), as_object(posted.get("shown"))
     marks = {
         "outcome": outcome and outcome.value,
         "answer": answer in _ANSWERS and answer,
-        "edits": bounded(as_object(given.get("edits"))),
+        "edits": bounded(as_object(posted.get("edits"))),
         "reason": isinstance(reason, str) and reason[:_CUT_VALUE_CHARACTERS],
         "shown": within_limit(shown, _MARK_CHARACTERS) is shown and shown,
-        "undone": given.get("undone") is True,
+        "undone": posted.get("undone") is True,
     }
     return {name: value for name, value in marks.items() if value}
 

@@ -8,7 +8,7 @@ from pydantic_ai import ThinkingPart
 from pydantic_ai.models import Model
 
 from ..json_values import as_object
-from ..models.compat.reasoning import REASONING_FIELDS, takes_back
+from ..models.compat.reasoning import REASONING_FIELDS, accepts_reasoning
 from .messages import Reasoning
 
 # Anything else could name a file, container or stored response in the server's account with the provider.
@@ -53,7 +53,7 @@ def thinking_from(reasoning: Reasoning, model: Model) -> ThinkingPart | None:
         provider_name=origin.provider,
         provider_details=origin.details,
     )
-    return part if takes_back(model, part) else None
+    return part if accepts_reasoning(model, part) else None
 
 
 def _text(metadata: Mapping[str, Any], key: str) -> str | None:

@@ -46,15 +46,15 @@ class Trace(Protocol):
 
 
 class Reply:
-    def __init__(self, page: PageRequest, given: RunInput, trace: Trace, *, opening: Sequence[Frame] = ()) -> None:
+    def __init__(self, page: PageRequest, run_input: RunInput, trace: Trace, *, opening: Sequence[Frame] = ()) -> None:
         self._trace = trace
-        self._sends_summaries = given.is_held_by_the_page
+        self._sends_summaries = run_input.is_held_by_the_page
         self._translator = Translator()
         # Of the whole turn, since the page keeps one message for it and replaces that message's metadata.
         self._usage = _usage_so_far(page)
-        resumed = [call for call in in_order(page.latest_calls) if call.id in given.approved]
+        resumed = [call for call in in_order(page.latest_calls) if call.id in run_input.approved]
         self._calls = CallFrames(
-            page.tools, resumed, hold=page.is_agentickit_client, has_skills=given.skills is not None
+            page.tools, resumed, hold=page.is_agentickit_client, has_skills=run_input.skills is not None
         )
         self._steps = StepFrames(opening, self._calls)
 
@@ -123,18 +123,22 @@ def finish_reason_of(ending: Ending) -> str | None:
     """A run that failed has none."""
     if isinstance(ending, Finished):
         return _FINISH_REASONS.get(ending.reason or "", "stop")
-    return None if isinstance(ending, Failed) else "tool-calls" if isinstance(ending, Paused) else "stop"
+    if isinstance(ending, Failed):
+        return None
+    return "tool-calls" if isinstance(ending, Paused) else "stop"
 
 
-def opening_frames(page: PageRequest, results: Mapping[str, CallResult], given: RunInput, trace: Trace) -> list[Frame]:
+def opening_frames(
+    page: PageRequest, results: Mapping[str, CallResult], run_input: RunInput, trace: Trace
+) -> list[Frame]:
     """What a page that holds its own chat is told before the run's first output."""
     # A page that is given a new id starts a new message, and it keeps one for a whole turn.
     start: Frame = {"type": "start"} if page.turn_so_far else {"type": "start", "messageId": secrets.token_hex(8)}
     if metadata := trace.metadata:
         start["messageMetadata"] = metadata
     frames = [start]
-    if given.state.changes:
-        frames.append({"type": STATE_PART, "data": given.state.changes})
+    if run_input.state.changes:
+        frames.append({"type": STATE_PART, "data": run_input.state.changes})
     latest = {call.id: call for call in in_order(page.latest_calls)}
     for call in latest.values():
         if call.state == "approval-responded" and call.is_declined:

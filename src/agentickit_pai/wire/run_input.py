@@ -11,7 +11,7 @@ from .messages import Call
 from .request import PageRequest
 
 
-def run_input(
+def build_run_input(
     copilot: Copilot,
     page: PageRequest,
     history: History,
@@ -29,7 +29,7 @@ def run_input(
         summary=history.summary,
         approved={call.id: Approval(call.edits, marks_in(call.metadata).get("preview")) for call in approved},
         browser_tools=page.tools,
-        state=PageState.of(page.state, history.marks),
+        state=PageState.of(page.state, history.state_changes),
         instructions=page.instructions,
         skills=copilot.select_skills(user_texts, history.summary),
         chat_id=page.chat_id,

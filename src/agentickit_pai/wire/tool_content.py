@@ -1,4 +1,4 @@
-"""What a server tool gives the model beside its result, as `ToolReturn(content=…)`.
+"""A server tool can give the model content beside its result, as `ToolReturn(content=…)`.
 
 The protocol has no place for it, so in a chat that the page holds it travels in a data part, as a user's parts.
 """
@@ -15,7 +15,7 @@ from .messages import Data, Message, read_message
 
 TOOL_CONTENT_PART = "data-pilot-enclosure"
 ENQUEUED_PART = "data-enqueued-messages"
-"""pydantic-ai's own, for `ctx.enqueue`."""
+"""This is pydantic-ai's own part, for `ctx.enqueue`."""
 
 
 def dump_tool_content(content: str | Sequence[UserContent]) -> list[dict[str, Any]]:
@@ -27,7 +27,7 @@ def dump_tool_content(content: str | Sequence[UserContent]) -> list[dict[str, An
 
 
 def tool_content_in(part: Data) -> list[Message]:
-    """Only what is in a user's voice, since a page can write these parts."""
+    """Reads only messages with the user's role, since a page can write these parts."""
     if part.type == TOOL_CONTENT_PART:
         return [_from_the_user(part.data)]
     messages = as_object(part.data).get("messages")

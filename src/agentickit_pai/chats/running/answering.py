@@ -1,4 +1,4 @@
-"""Answering a posted turn: what is new in it is stored, and only then does a run start."""
+"""Answers a posted turn. What is new in it is stored, and only then does a run start."""
 
 import asyncio
 import secrets
@@ -15,7 +15,7 @@ from ...models import NamedModel
 from ...run import Copilot, RunInput, check_edits
 from ...tracing import RequestTrace
 from ...usage import Account
-from ...wire import Frame, PageRequest, changes_in, run_input
+from ...wire import Frame, PageRequest, build_run_input, changes_in
 from ...wire.frames import PREVIOUS_PART
 from ...wire.messages import Message, read_message
 from ...wire.operations import PostedTurn
@@ -38,7 +38,7 @@ from .stored_run import StoredRun
 class _Start:
     chat: Chat
     page: PageRequest
-    given: RunInput
+    run_input: RunInput
     answered: tuple[str, ...]
 
 
@@ -61,44 +61,45 @@ class Turns:
 
         async def accept(chat: Chat) -> _Start | Turn:
             await keep_late_answers(self.store, chat, posted.reply, posted.tab)
-            taken = await compute(lambda: self._take(chat, posted, model))
-            if isinstance(taken, _Start):
+            intake = await compute(lambda: self._take_in(chat, posted, model))
+            if isinstance(intake, _Start):
                 await _admit(account, posted, model)
-                await self.check_edits(chat, taken.answered, model, deps)
+                await self.check_edits(chat, intake.answered, model, deps)
                 # The result of a tool that has run is kept, though it takes the chat over its limit.
                 if posted.user_message:
                     await self.check_room(chat)
                 await self._save_start(chat)
             elif chat.has_changed:
                 await self.store.save(chat)
-            elif taken.ending is None:
+            elif intake.ending is None:
                 # If its worker has just died, this request is to go on with the run, and not only to watch it fail.
-                await self.runs.wait_for_a_sign_of_life(chat)
-            return taken
+                await self.runs.wait_for_lease_renewal(chat)
+            return intake
 
         with self.runs.receiving_turn(key):
             provider_options = await self.copilot.provider_options(model)
-            taken = await self.runs.change(key, accept)
+            intake = await self.runs.change(key, accept)
         follower = partial(Follower, self.runs, key, claim=None if posted.tab else SENDER, shown=posted.shown)
-        if isinstance(taken, Turn):
+        if isinstance(intake, Turn):
             await account.close()
             trace.operation("repeat", key.chat_id)
-            yield follower(taken)
+            yield follower(intake)
             return
 
-        chat, page, given = taken.chat, taken.page, replace(taken.given, provider_options=provider_options)
+        chat, page = intake.chat, intake.page
+        run_input = replace(intake.run_input, provider_options=provider_options)
         turn = chat.turns[-1]
         live = self.runs.live[turn.run_id]
         async with AsyncExitStack() as afterwards:
             afterwards.callback(release := partial(self.runs.release, turn.run_id))
-            trace.received(page, given.skills.names if given.skills else ())
+            trace.received(page, run_input.skills.names if run_input.skills else ())
             run = StoredRun(
                 self.copilot,
                 chat,
                 self.store,
                 live,
                 page=page,
-                given=given,
+                run_input=run_input,
                 deps=deps,
                 trace=trace,
                 account=account,
@@ -122,21 +123,21 @@ class Turns:
             raise Failure.invalid(Issue("", message), status=409, code="too_many_chats")
 
     async def check_edits(self, chat: Chat, answered: Container[str], model: NamedModel, deps: Any) -> None:
-        """Those in the approvals of these calls, which the chat has taken and not yet saved."""
+        """Checks the edits in the approvals of these calls, which the chat has taken and not yet saved."""
         if changes := changes_in(call for call in approved_calls(chat.turns[-1]).values() if call.id in answered):
             history = history_of(*since_the_summary(chat), model.first)
             await check_edits(self.copilot, changes, history.messages, model=model, deps=deps, chat_id=chat.key.chat_id)
 
-    def _take(self, chat: Chat, posted: PostedTurn, model: NamedModel) -> _Start | Turn:
-        taken = take_in(chat, posted)
-        if isinstance(taken, Turn):
-            return taken
+    def _take_in(self, chat: Chat, posted: PostedTurn, model: NamedModel) -> _Start | Turn:
+        intake = take_in(chat, posted)
+        if isinstance(intake, Turn):
+            return intake
         copilot, turn, page = self.copilot, chat.turns[-1], posted.page
         expire_approvals(chat, seconds=copilot.limits.approval_seconds)
         store_arguments(chat, page.tools)
         turns, summary = since_the_summary(chat)
-        page = replace(page, messages=_newest_messages(turn, taken), chat_id=posted.id)
-        given = run_input(
+        page = replace(page, messages=_newest_messages(turn, intake), chat_id=posted.id)
+        run_input = build_run_input(
             copilot,
             page,
             history_of(turns, summary, model.first),
@@ -146,13 +147,13 @@ class Turns:
             approved=approved_calls(turn).values(),
         )
         turn.reply["id"] = turn.reply_id or secrets.token_hex(8)
-        answered = tuple(answer.id for answer in taken.answers)
-        chat.add(RunStart(turn.reply["id"], given.state.changes, answered, taken.replaced_id))
-        return _Start(chat, page, given, answered)
+        answered = tuple(answer.id for answer in intake.answers)
+        chat.add(RunStart(turn.reply["id"], run_input.state.changes, answered, intake.replaced_id))
+        return _Start(chat, page, run_input, answered)
 
     async def _save_start(self, chat: Chat) -> None:
         turn, late = chat.turns[-1], add_late_results(chat)
-        # Before it is saved, so that a request that finds it in the store also finds it here.
+        # The run is registered first, so that a request that finds it in the store also finds it here.
         self.runs.register(turn.run_id)
         try:
             await self.store.save(chat)
@@ -177,13 +178,13 @@ async def _stop_and_wait(live: LiveRun, running: asyncio.Task[None]) -> None:
 
 
 def _previous_message(chat: Chat) -> list[Frame]:
-    """By which a page can tell that another device has changed the chat."""
+    """Names the message before this turn, so that a page can tell that another device has changed the chat."""
     before = [turn.reply_id if turn.has_reply else turn.asked.id for turn in chat.turns[-2:-1]]
     return [{"type": PREVIOUS_PART, "transient": True, "data": {"id": message_id}} for message_id in before]
 
 
 def _newest_messages(turn: Turn, run: NewRun) -> tuple[Message, ...]:
-    """What a page that holds its own chat would have posted last, but with the store's word on each call."""
+    """Returns what a page that holds its own chat would have posted last, but with each call as it is stored."""
     asked = read_message(turn.asked.shown or {"role": "user", "parts": []})
     if not turn.starts:
         return (asked,)

@@ -1,4 +1,4 @@
-"""A turn's reply for any page that asks: what the page lacks, and then the rest of the run, from whichever worker."""
+"""Streams a turn's reply to any page: first what the page lacks, then the rest of the run, from any worker."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
@@ -26,14 +26,14 @@ class Follower:
     key: ChatKey
     turn: Turn
     claim: Claim | None
-    """What to claim browser calls with, for a page that does not claim them itself."""
+    """Browser calls are claimed with this, for a page that does not claim them itself."""
     shown: Sequence[Json] = ()
-    """The parts that the page has of the reply."""
+    """The page already has these parts of the reply."""
     started_the_run: bool = False
     opening: Sequence[Frame] = ()
 
     async def frames(self) -> AsyncGenerator[list[Frame] | Failure]:
-        """In batches, up to the end of the turn's last run.
+        """Yields the frames in batches, up to the end of the turn's last run.
 
         A failure comes in place of all frames, if the run fails before there is anything to show.
         """

@@ -1,4 +1,4 @@
-"""Saving a chat while a run has it.
+"""Saves a chat while a run has it.
 
 The run renews its lease by saving, and a lease that lapses means a dead worker. It saves its text as it goes, so it
 needs no warning of its worker's end.
@@ -20,7 +20,7 @@ from .drafts import details_with, draft_of
 
 
 def stop_request(run_id: str, record: ConversationRecord) -> ConversationDetails:
-    """What another worker writes on the chat's record to stop a run."""
+    """Returns what another worker writes on the chat's record to stop a run."""
     return {"metadata": {**as_object(record.metadata), "stop": run_id}}
 
 

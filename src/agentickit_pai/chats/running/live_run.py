@@ -15,7 +15,7 @@ class LiveRun:
     def __init__(self) -> None:
         self.failure: Failure | None = None
         self.has_sender = True
-        """Whether the page that started it is still connected."""
+        """It is true while the page that started the run is connected."""
         self.stop_asked = asyncio.Event()
         self.ended = asyncio.Event()
         self._frames: list[Frame] = []
@@ -31,7 +31,7 @@ class LiveRun:
         self._grown.set()
 
     async def read(self) -> AsyncGenerator[list[Frame]]:
-        """From the run's first frame, in batches."""
+        """Yields the run's frames from the first, in batches."""
         count = 0
         while count < len(self._frames) or not self.ended.is_set():
             if batch := self._batch_from(count):

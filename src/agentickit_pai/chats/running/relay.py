@@ -1,4 +1,4 @@
-"""Live frames and Stop between workers, over Redis Streams. The store has all of it too, only later.
+"""Carries live frames and Stop between workers, over Redis Streams. The store has all of it too, only later.
 
 Every worker that has runs reads one stream of requests. A run's frames go into a stream of its own only once another
 worker asks for them, so a run that nobody follows from elsewhere writes nothing.
@@ -49,7 +49,7 @@ class Relay:
         await self._redis.attempt(pipeline.execute())
 
     async def read(self, run_id: str, count: int) -> list[Frame]:
-        """The run's frames after the first `count`. Nothing, if none arrives within a moment."""
+        """Returns the run's frames after the first `count`, or nothing if none arrives within a moment."""
         if await self._redis.attempt(self._client.expire(_key(run_id), _EXPIRY_SECONDS)) is False:
             await self.ask("publish", run_id)
         frames: list[Frame] = []
@@ -85,7 +85,7 @@ class Relay:
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _publish(self, key: str, live: LiveRun) -> bool:
-        """From the first frame. False if Redis failed or lost the stream.
+        """Publishes from the first frame. Returns False if Redis failed or lost the stream.
 
         An entry's id counts the frames up to its end, so a follower keeps its place when the stream is written again.
         """
@@ -106,7 +106,7 @@ class Relay:
         return True
 
     async def _entries(self, key: str, after: str, most: int) -> list[tuple[str, str]]:
-        """The id and the one value of each."""
+        """Returns the id and the one value of each entry."""
         reply: Any = await self._redis.attempt(self._client.xread({key: after}, most, _BLOCK_MS))
         if reply is None:
             await asyncio.sleep(_RETRY_SECONDS)

@@ -1,4 +1,4 @@
-"""One run at a time for each chat: changing a chat that may have one, and stopping it, from this worker or another."""
+"""A chat has one run at a time. This changes a chat that may have one, and stops the run on any worker."""
 
 import asyncio
 import time
@@ -34,7 +34,7 @@ class Runs:
         self._store = store
         self.timings = timings
         self.live: dict[str, LiveRun] = {}
-        """This process's runs, by their ids."""
+        """It has this process's runs, by their ids."""
         self.relay = None if redis is None else Relay(redis, self.live)
         self._arrivals = WeakValueDictionary[str, asyncio.Event]()
 
@@ -47,7 +47,7 @@ class Runs:
             saved.set()
 
     async def wait_for_arriving_turn(self, key: ChatKey) -> None:
-        """So that a reload or a Stop that follows a message at once does not overtake it."""
+        """A reload or a Stop that follows a message at once must not overtake it."""
         if saved := self._arrivals.get(key.conversation_id):
             with move_on_after(self.timings.arrival):
                 await saved.wait()
@@ -62,7 +62,7 @@ class Runs:
             live.end()
 
     async def read(self, key: ChatKey, view: Callable[[Chat], _Result], extent: Extent = FOR_A_RUN) -> _Result:
-        """What `view` makes of a stored chat. Nothing that it changes is saved."""
+        """Returns what `view` makes of a stored chat. Nothing that it changes is saved."""
 
         async def attempt(chat: Chat) -> _Result:
             if chat.record is None:
@@ -102,8 +102,8 @@ class Runs:
 
         return await self.change(key, attempt, extent)
 
-    async def wait_for_a_sign_of_life(self, chat: Chat) -> None:
-        """From another worker's run. If its lease lapses first, the chat has changed: that is a conflict."""
+    async def wait_for_lease_renewal(self, chat: Chat) -> None:
+        """Waits for another worker's run. If its lease lapses first, the chat has changed, which is a conflict."""
         while chat.record and chat.is_running and chat.turns[-1].run_id not in self.live:
             await asyncio.sleep(self.timings.store_poll)
             if not is_unchanged(await self._store.record(chat.key), chat.record):

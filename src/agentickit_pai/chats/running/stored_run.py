@@ -7,11 +7,7 @@ from contextlib import aclosing
 from functools import partial
 from typing import Any
 
-from pydantic_ai import (
-    ModelMessage,
-    ModelRequest,
-    UserPromptPart,
-)
+from pydantic_ai import ModelMessage, ModelRequest, UserPromptPart
 from pydantic_ai.messages import (
     CapabilityLoadDeltaEvent,
     EnqueuedMessagesEvent,
@@ -20,7 +16,7 @@ from pydantic_ai.messages import (
 )
 
 from ...calls import Approval, CallEnded, CallResult, Question, State
-from ...calls.edits import noted
+from ...calls.edits import with_edit_note
 from ...errors import Failure, explain
 from ...models.compat.withdrawals import without_withdrawals
 from ...run import Copilot, Run, RunInput
@@ -51,18 +47,18 @@ class StoredRun:
         live: LiveRun,
         *,
         page: PageRequest,
-        given: RunInput,
+        run_input: RunInput,
         deps: Any,
         trace: RequestTrace,
         account: Account,
         tab: str | None,
     ) -> None:
         self._chat, self._turn, self._store, self._live = chat, chat.turns[-1], store, live
-        self._approved, self._trace, self._account, self._tab = given.approved, trace, account, tab
+        self._approved, self._trace, self._account, self._tab = run_input.approved, trace, account, tab
         self._seconds, self._timings = copilot.limits.run_seconds, copilot.timings
         self._lease = Lease(store, chat, copilot.timings)
-        self._run = Run(copilot, given, self, deps=deps, capabilities=trace.capabilities, meter=account.meter)
-        self._reply = Reply(page, given, trace)
+        self._run = Run(copilot, run_input, self, deps=deps, capabilities=trace.capabilities, meter=account.meter)
+        self._reply = Reply(page, run_input, trace)
         self._writer = MessageWriter(self._turn.reply)
         self._unwritten: list[Frame] = []
         self._unpublished: list[Frame] = []
@@ -119,7 +115,9 @@ class StoredRun:
     async def _keep_late(self, ended: CallEnded, result: CallResult) -> None:
         if not State.UNKNOWN.takes(ended.outcome):
             return None
-        late = LateResult.of(self._turn.reply_id, ended.call_id, part_fields(result), _told_of(ended, self._approved))
+        late = LateResult.of(
+            self._turn.reply_id, ended.call_id, part_fields(result), _result_message(ended, self._approved)
+        )
         deadline = time.monotonic() + self._timings.late_result
         while True:
             try:
@@ -159,7 +157,8 @@ class StoredRun:
             ending = Failed(self._save_error, explain(self._save_error))
         self._trace.record(ending)
         await self._add_event(ending)
-        failure, request_id = ending.failure if isinstance(ending, Failed) else None, self._trace.request_id
+        failure = ending.failure if isinstance(ending, Failed) else None
+        request_id = self._trace.request_id
         end = RunEnd(
             at=time.time(),
             finish_reason=finish_reason_of(ending),
@@ -187,7 +186,7 @@ class StoredRun:
             result, frames = await self._reply.end_call(event)
             # What a tool gives the model beside its result is in the store, and need not travel.
             self._add_frames([frame for frame in frames if frame["type"] != TOOL_CONTENT_PART])
-            self._add(Output(), _told_of(event, self._approved))
+            self._add(Output(), _result_message(event, self._approved))
             self._results[self._chat.head_id] = (event, result)
             return
         self._add_frames(await self._reply.frames(event))
@@ -213,13 +212,13 @@ class StoredRun:
         self._unpublished = []
 
 
-def _told_of(ended: CallEnded, approved: Mapping[str, Approval]) -> ModelRequest:
+def _result_message(ended: CallEnded, approved: Mapping[str, Approval]) -> ModelRequest:
     content = ended.result.content
-    return ModelRequest([noted(ended.result.part, approved), *([UserPromptPart(content)] if content else [])])
+    return ModelRequest([with_edit_note(ended.result.part, approved), *([UserPromptPart(content)] if content else [])])
 
 
 def _messages_of(event: RunEvent) -> list[ModelMessage]:
-    """What the event adds to the model's history."""
+    """Returns what the event adds to the model's history."""
     match event:
         case ResponseAccepted(response):
             return [response]

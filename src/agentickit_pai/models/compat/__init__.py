@@ -1,1 +1,1 @@
-"""What a provider, or a version of pydantic-ai, does differently."""
+"""The code here makes up for what a provider, or a version of pydantic-ai, does differently."""

@@ -43,7 +43,7 @@ class AcceptedTools(Capability):
         tools: list[ToolDefinition] = []
         wrapped: set[str] = set()
         for tool in offer.function_tools:
-            adapted = adapt_schema(tool, rules, is_the_pages=tool.name in self.browser_tools)
+            adapted = adapt_schema(tool, rules, is_browser_tool=tool.name in self.browser_tools)
             if isinstance(adapted, Refused):
                 self.warn(
                     f"The tool {tool.name!r} is left out for {model.model_name}. Fix its schema: {adapted.reason}"
@@ -97,7 +97,7 @@ class AcceptedTools(Capability):
                 yield event
 
     def _surplus(self, tools: list[ToolDefinition], offer: ModelRequestParameters, room: int) -> list[str]:
-        """The last tools of the largest toolsets, so that one large MCP server does not displace the page."""
+        """Returns the last tools of the largest toolsets, so that one large MCP server does not displace the page."""
         counts = Counter[object]()
         places: dict[str, int] = {}
         for tool in tools:

@@ -1,4 +1,4 @@
-"""Call ids that a strict provider takes, in a chat that another model began. The page keeps the ids that it has."""
+"""Gives a strict provider call ids that it accepts, in a chat that another model began. The page keeps its ids."""
 
 import re
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ def with_accepted_ids(messages: list[ModelMessage], provider: str) -> list[Model
             if isinstance(part, ToolCallPart):
                 call_id = part.tool_call_id
                 while call_id in used or not accepted.fullmatch(call_id):
-                    # The same in each request, so that the provider's cache holds.
+                    # The alias is the same in each request, so that the provider's cache holds.
                     call_id = blake2b(f"{call_id} {len(used)}".encode()).hexdigest()[:9]
                 used.add(call_id)
                 newest[part.tool_call_id] = call_id

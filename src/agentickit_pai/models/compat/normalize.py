@@ -1,4 +1,4 @@
-"""A model's response, made fit to act on and to send back to it: providers write things that they refuse to read."""
+"""Makes a model's response fit to act on and to send back, since providers write things that they refuse to read."""
 
 import re
 from dataclasses import replace

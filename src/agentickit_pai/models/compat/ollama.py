@@ -1,4 +1,4 @@
-"""Recognising Ollama, and noticing that it has cut a prompt, which it does without a word."""
+"""Recognises Ollama, and notices when it has cut a prompt, which it does silently."""
 
 import logging
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Which of a chat's earlier reasoning a model is given back."""
+"""Decides which of a chat's earlier reasoning a model is given back."""
 
 from pydantic_ai import ModelResponse, ThinkingPart
 from pydantic_ai.models import Model
@@ -8,8 +8,8 @@ REASONING_FIELDS = ("reasoning", "reasoning_content")
 _TAKE_UNSIGNED = ("google", "mistral", "openrouter")
 
 
-def takes_back(model: Model, part: ThinkingPart) -> bool:
-    """False for reasoning that this model would refuse, or that pydantic-ai would send to it as `<think>` text."""
+def accepts_reasoning(model: Model, part: ThinkingPart) -> bool:
+    """It is false for reasoning that this model would refuse, or that pydantic-ai would send as `<think>` text."""
     if not model.accepts_stateless_artifacts(ModelResponse([part]), part):
         return False
     return bool(part.signature) or model.system.startswith(_TAKE_UNSIGNED) or _has_a_field(part, model)

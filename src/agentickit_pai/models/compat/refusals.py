@@ -1,4 +1,4 @@
-"""Telling from a provider's error that the prompt was too long."""
+"""Tells from a provider's error that the prompt was too long."""
 
 from pydantic_ai.exceptions import ModelAPIError, ModelContextWindowExceededError
 
@@ -28,5 +28,5 @@ def is_too_long(error: BaseException) -> bool:
     cause = root_cause(error)
     if not isinstance(cause, ModelAPIError) or is_rate_limit(cause):
         return False
-    said = str(cause).lower().replace("\\'", "'")
-    return isinstance(cause, ModelContextWindowExceededError) or any(words in said for words in _TOO_LONG)
+    message = str(cause).lower().replace("\\'", "'")
+    return isinstance(cause, ModelContextWindowExceededError) or any(words in message for words in _TOO_LONG)

@@ -1,4 +1,4 @@
-"""Telling a model that used up its retries from a provider that failed. pydantic-ai 2.81 has one error for both."""
+"""Tells a model that used up its retries from a provider that failed. pydantic-ai 2.81 has one error for both."""
 
 from pydantic_ai.exceptions import ToolRetryError, UnexpectedModelBehavior
 from pydantic_ai.messages import RetryFeedbackPart

@@ -1,4 +1,4 @@
-"""Whether pydantic-ai may be left to choose OpenAI's strict mode for a schema.
+"""Decides whether pydantic-ai may be left to choose OpenAI's strict mode for a schema.
 
 Left to choose, it closes each object that does not say whether it is open, and it misses some of what the mode refuses.
 """
@@ -52,9 +52,10 @@ def suits_strict_mode(schema: dict[str, Any], *, may_close: bool, is_fine_tuned:
 
 
 def _nodes(schema: object, depth: int = 0) -> Iterator[tuple[dict[str, Any], int]]:
-    """Each with the number of objects that it is in, itself included."""
+    """Yields each node with the number of objects that it is in, itself included."""
     node = dict(as_object(schema))
-    depth += node.get("type") == "object"
+    if node.get("type") == "object":
+        depth += 1
     yield node, depth
     named = [child for key in ("properties", "$defs", "definitions") for child in as_object(node.get(key)).values()]
     for child in (*named, *node.get("anyOf", ()), *([node["items"]] if "items" in node else [])):

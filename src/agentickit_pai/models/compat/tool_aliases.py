@@ -1,4 +1,4 @@
-"""Tool names and arguments, between how the run knows them and how a provider does."""
+"""Translates tools' names and arguments between the run's form and a provider's."""
 
 import re
 from collections import Counter
@@ -80,7 +80,7 @@ def _renamed(part: Any, rename: Callable[[str], str]) -> Any:
 
 
 def _plain(name: str) -> str:
-    """A name that every provider takes."""
+    """Returns a name that every provider accepts."""
     return plain_name(re.sub(r"^(?=[0-9-])", "_", name))
 
 

@@ -1,4 +1,4 @@
-"""What a provider demands of tools. It refuses the whole request over one that breaks a rule."""
+"""A provider has rules for tools. It refuses the whole request over one that breaks a rule."""
 
 import re
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class ToolRules:
     is_fine_tuned: bool
     """Its strict mode takes no pattern, format or bound."""
     transformers: frozenset[type[JsonSchemaTransformer]]
-    """pydantic-ai's own rewrites, which come after ours."""
+    """These are pydantic-ai's own rewrites, which come after ours."""
 
     def takes_name(self, name: str) -> bool:
         return all(pattern.fullmatch(name) for pattern in self.names)
@@ -70,5 +70,5 @@ def _is_claude(model: Model) -> bool:
 
 
 def _is_openai(model: Model) -> bool:
-    """By name, since `openai/` also serves local models, which have none of these rules."""
+    """It goes by the name, since `openai/` also serves local models, which have none of these rules."""
     return model.system == "azure" or bool(_OPENAI_MODEL.search(model.model_name))

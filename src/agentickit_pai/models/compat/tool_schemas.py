@@ -1,4 +1,4 @@
-"""A tool's schema, from a page, the agent or an MCP server, in a form that its provider takes."""
+"""Puts a tool's schema, from a page, the agent or an MCP server, in a form that its provider takes."""
 
 import json
 import re
@@ -23,7 +23,7 @@ _KEY = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 @dataclass(frozen=True)
 class Accepted:
     schema: Schema | None
-    """None if the tool's own will do."""
+    """It is None if the tool's own schema will do."""
     strict: bool | None
     is_wrapped: bool
     """The model writes the arguments as `{"value": …}`."""
@@ -34,14 +34,14 @@ class Refused:
     reason: str
 
 
-def adapt_schema(tool: ToolDefinition, rules: ToolRules, *, is_the_pages: bool) -> Accepted | Refused:
+def adapt_schema(tool: ToolDefinition, rules: ToolRules, *, is_browser_tool: bool) -> Accepted | Refused:
     text = to_json(tool.parameters_json_schema)
-    return (_remembered if len(text) <= REMEMBERED_TOOL_BYTES else _try)(text, tool.strict, rules, is_the_pages)
+    return (_remembered if len(text) <= REMEMBERED_TOOL_BYTES else _try)(text, tool.strict, rules, is_browser_tool)
 
 
-def _try(text: bytes, strict: bool | None, rules: ToolRules, is_the_pages: bool) -> Accepted | Refused:
+def _try(text: bytes, strict: bool | None, rules: ToolRules, is_browser_tool: bool) -> Accepted | Refused:
     try:
-        return _adapt(text, strict, rules, is_the_pages)
+        return _adapt(text, strict, rules, is_browser_tool)
     except Exception as error:  # An MCP server's schema can be any JSON, and what reads it can fail in any way.
         return Refused(str(error).partition("\n")[0])
 
@@ -49,29 +49,29 @@ def _try(text: bytes, strict: bool | None, rules: ToolRules, is_the_pages: bool)
 _remembered = lru_cache(REMEMBERED_TOOLS)(_try)
 
 
-def _adapt(text: bytes, strict: bool | None, rules: ToolRules, is_the_pages: bool) -> Accepted:
+def _adapt(text: bytes, strict: bool | None, rules: ToolRules, is_browser_tool: bool) -> Accepted:
     schema = own = json.loads(text)
     is_wrapped = False
     if rules.checks_schemas:
-        schema = schema if is_the_pages else _respelled(schema)
+        schema = schema if is_browser_tool else _respelled(schema)
         if not _draft_2020().is_valid(schema):
             raise ValueError("It is not valid in draft 2020-12 of JSON Schema.")
         if is_wrapped := _has_a_refused_top(schema, rules):
             schema = _wrapped(schema)
     if rules.needs_items:
         schema = json.loads(to_json(schema), object_hook=_with_items)
-    if not is_the_pages:
+    if not is_browser_tool:
         # These raise for a schema that they cannot read. A page's was checked when it arrived.
         for transformer in rules.transformers:
             transformer(schema, strict=strict).walk()
     if strict is None and rules.has_strict_mode:
-        suits = suits_strict_mode(schema, may_close=not is_the_pages, is_fine_tuned=rules.is_fine_tuned)
+        suits = suits_strict_mode(schema, may_close=not is_browser_tool, is_fine_tuned=rules.is_fine_tuned)
         strict = None if suits else False
     return Accepted(None if schema == own else schema, strict, is_wrapped)
 
 
 def _respelled(schema: Schema) -> Schema:
-    """As a page's would be, if it has to be. Either way, a reference that points at nothing raises."""
+    """Rewrites the schema as a page's would be, if it has to. A reference that points at nothing always raises."""
     typed = schema if "$ref" in schema else {"type": "object", **schema}
     respelled = for_the_model(typed)
     return typed if "$ref" not in typed and _draft_2020().is_valid(typed) else respelled

@@ -1,4 +1,4 @@
-"""Replies that did not finish. pydantic-ai would act on them, although half a sentence or half a call is no answer."""
+"""Refuses a reply that did not finish. pydantic-ai would act on half a sentence or half a call."""
 
 from pydantic_ai import ModelResponse
 from pydantic_ai.exceptions import ContentFilterError, ModelAPIError, ModelConnectionError, OutputTokenLimitExceeded
@@ -6,7 +6,7 @@ from pydantic_ai.models import Model
 
 from ..choice import is_a, models_in
 
-# Providers' own finish reasons, which pydantic-ai passes on as none.
+# These are providers' own finish reasons, which pydantic-ai passes on as none.
 _FAILED = {
     *("cancelled", "error", "failed", "other", "timeout"),
     "abort",  # vLLM, SGLang
@@ -20,16 +20,16 @@ _FILTERED = {"content_filter", "guardrail_intervened", "sensitive"}
 def check_finished(response: ModelResponse, model: Model) -> None:
     """Text may end at the token limit or at a filter, and is shown as far as it goes. A call may not."""
     name = response.model_name or model.model_name
-    given = str((response.provider_details or {}).get("finish_reason") or "").lower()
-    has_no_end = not given and any(_lacks_its_finish_reason(response, each) for each in models_in(model))
+    reason = str((response.provider_details or {}).get("finish_reason") or "").lower()
+    has_no_end = not reason and any(_lacks_its_finish_reason(response, each) for each in models_in(model))
     if response.state == "incomplete" or has_no_end:
         raise ModelConnectionError(name, "The stream ended before the provider's last event.", phase="read")
     # Gemini's malformed call is an error with no output, after which pydantic-ai asks again.
-    if given in _FAILED or (response.finish_reason == "error" and (response.text or response.tool_calls)):
-        raise ModelAPIError(name, f"The reply ended with the finish reason {given or 'error'!r}.")
-    if response.tool_calls and {given, response.finish_reason} & _TOO_LONG:
+    if reason in _FAILED or (response.finish_reason == "error" and (response.text or response.tool_calls)):
+        raise ModelAPIError(name, f"The reply ended with the finish reason {reason or 'error'!r}.")
+    if response.tool_calls and {reason, response.finish_reason} & _TOO_LONG:
         raise OutputTokenLimitExceeded("The model reached its token limit in a reply with tool calls. None was run.")
-    if response.tool_calls and {given, response.finish_reason} & _FILTERED:
+    if response.tool_calls and {reason, response.finish_reason} & _FILTERED:
         raise ContentFilterError("The provider's content filter ended a reply with tool calls. None was run.")
 
 

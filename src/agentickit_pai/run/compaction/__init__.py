@@ -1,1 +1,1 @@
-"""Keeping a chat within the model's window, by summaries and by cutting long results."""
+"""Summaries, and the cutting of long results, keep a chat within the model's window."""

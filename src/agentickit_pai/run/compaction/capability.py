@@ -1,4 +1,4 @@
-"""Keeping a chat within the model's window: when older turns are summarised, and by whom.
+"""Decides when a chat's older turns are summarised, and by whom.
 
 pydantic-ai asks the agent's own compaction first. Ours is for an agent that has none, and for a chat that would end.
 """
@@ -38,16 +38,16 @@ from .window import Window
 
 _HANDLER = "agentickit-pai"
 _CROWDED = "the page's request is near a limit"
-# Shares of the window. The rest of it is for the reply, and for the error in our estimate.
+# These are shares of the window. The rest of it is for the reply, and for the error in our estimate.
 _FULL = 0.8
 _WORTH_A_SUMMARY = 0.1
-# Of the room that instructions, tools and state leave.
+# This is a share of the room that instructions, tools and state leave.
 _KEPT = 0.25
 
 
 @dataclass
 class Compaction(Capability):
-    given: RunInput
+    run_input: RunInput
     window: Window
     cutter: ResultCutter
     meter: Meter
@@ -63,9 +63,9 @@ class Compaction(Capability):
         window.check_state(model)
         size = window.count_history(request_context.messages)
         size += window.count_fixed(request_context.model_request_parameters)
-        if self.given.is_crowded and not self._latest:
+        if self.run_input.is_crowded and not self._latest:
             ctx.request_compaction(reason=_CROWDED, capability=self)
-        elif size > _FULL * window.tokens(model) and self._is_our_turn(ctx):
+        elif size > _FULL * window.tokens(model) and self._should_summarize_here(ctx):
             ctx.request_compaction(reason="threshold")
         return request_context
 
@@ -78,7 +78,7 @@ class Compaction(Capability):
             raise error
         if self.cutter.would_cut_more(model):
             raise RetryModelRequest
-        if self._divide(list(window.sent), keep=0, least=_WORTH_A_SUMMARY * window.tokens(model)):
+        if self._split(list(window.sent), keep=0, least=_WORTH_A_SUMMARY * window.tokens(model)):
             raise self._failure or RetryModelRequest
         raise error
 
@@ -87,10 +87,10 @@ class Compaction(Capability):
         tokens = self.window.tokens(asked.model)
         if request.reason == _CROWDED:
             # A page leaves out whole turns, whatever their results take once they are cut.
-            split = self._divide(request.messages, keep=0, least=1, whole_turns=True)
-        elif request.reason != "context_overflow" and self._is_our_turn(ctx):
+            split = self._split(request.messages, keep=0, least=1, whole_turns=True)
+        elif request.reason != "context_overflow" and self._should_summarize_here(ctx):
             room = _FULL * tokens - self.window.count_fixed(asked.parameters)
-            split = self._divide(request.messages, keep=_KEPT * room, least=_WORTH_A_SUMMARY * tokens)
+            split = self._split(request.messages, keep=_KEPT * room, least=_WORTH_A_SUMMARY * tokens)
         else:
             split = None
         if split is None or self._failure:
@@ -98,7 +98,7 @@ class Compaction(Capability):
 
         await self.emit(SummaryStarted())
         summarizer = Summarizer(asked.model, asked.settings or {}, self.window, self.meter, self.silence_seconds)
-        lines = transcript(split.older, for_the_page=self.given.is_held_by_the_page)
+        lines = transcript(split.older, for_the_page=self.run_input.is_held_by_the_page)
         try:
             text = await summarizer.summarize(notes_in(split.older), lines)
         except Failure:
@@ -108,24 +108,24 @@ class Compaction(Capability):
             self._failure = error
             await self.emit(SummaryFailed(error))
             return None
-        # Not at pydantic-ai's end event, which does not come if the model then fails.
+        # It is kept now, since pydantic-ai's end event does not come if the model then fails.
         await self._keep(text, request.messages[: len(request.messages) - len(split.kept)], list(split.kept))
         return _result(split, CompactionPart(text))
 
     @on_event(CompactionStartEvent)
-    async def show_the_agents(self, ctx: RunContext[Any], event: CompactionStartEvent) -> None:
+    async def report_agents_summary(self, ctx: RunContext[Any], event: CompactionStartEvent) -> None:
         if event.reason != _CROWDED and _has_own_compaction(ctx):
             await self.emit(SummaryStarted())
 
     @on_event(CompactionEndEvent)
-    async def keep_the_agents(self, ctx: RunContext[Any], event: CompactionEndEvent) -> None:
+    async def keep_agents_summary(self, ctx: RunContext[Any], event: CompactionEndEvent) -> None:
         record, part = event.record, event.record.part
         # Trimming is free to do again, and is done from the whole history.
         if record.handler == _HANDLER or part.kind == "truncation" or record.summarized is None:
             return
         # A strategy may keep some of the user's older messages beside its summary.
         beside = parts_of(ctx.messages[record.part_message_index : record.kept_from])
-        lines = transcript(beside, for_the_page=self.given.is_held_by_the_page)
+        lines = transcript(beside, for_the_page=self.run_input.is_held_by_the_page)
         text = "\n\n".join(filter(None, [part.content, *lines]))
         kept = (record.replaced or [])[len(record.summarized) :]
         await self._keep(text, record.summarized, kept, None if part.content else part)
@@ -144,18 +144,18 @@ class Compaction(Capability):
     async def _keep(
         self, text: str, replaced: list[ModelMessage], kept: list[ModelMessage], opaque: CompactionPart | None = None
     ) -> None:
-        self._latest = summary_of(text, replaced, kept, self.given, self._latest or self.given.summary, opaque)
+        self._latest = summary_of(text, replaced, kept, self.run_input, self._latest or self.run_input.summary, opaque)
         await self.emit(SummaryMade(self._latest))
 
-    def _is_our_turn(self, ctx: RunContext[Any]) -> bool:
+    def _should_summarize_here(self, ctx: RunContext[Any]) -> bool:
         return self.window.has_refused or not _has_own_compaction(ctx)
 
-    def _divide(
+    def _split(
         self, messages: list[ModelMessage], *, keep: float, least: float, whole_turns: bool = False
     ) -> HistorySplit | None:
-        """None if it would free fewer tokens than `least`."""
+        """Returns None if the split would free fewer tokens than `least`."""
         count = self.window.count
-        split = split_history(messages, self.given.turns, count, keep=keep, whole_turns=whole_turns)
+        split = split_history(messages, self.run_input.turns, count, keep=keep, whole_turns=whole_turns)
         older = split.older if split else ()
         freed = sum(count(part) for part in older if not isinstance(part, SystemPromptPart | CompactionPart))
         return split if freed >= max(least, 1) else None

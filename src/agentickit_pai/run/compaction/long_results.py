@@ -1,4 +1,4 @@
-"""Tools' results, cut down to what the model can take. The page and the store still get them whole."""
+"""Cuts tools' results down to what the model can take. The page and the store still get them whole."""
 
 from collections.abc import Container
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from ...capability import Capability
 from ...models.tokens import shortened, text_of
 from .window import Window
 
-# Of the window, for the results of one step together. It depends on nothing else, so a cut result stays cached.
+# The results of one step get this share of the window. It depends on nothing else, so a cut result stays cached.
 _SHARE = 0.5
 
 
@@ -37,7 +37,7 @@ class ResultCutter(Capability):
         return self.window.tokens(model) * _SHARE
 
     def _sizes(self, message: ModelMessage) -> dict[int, int]:
-        """Of its results, and of what came with them, by their index."""
+        """Counts the tokens of the message's results, and of what came with them, by their index."""
         return {
             index: self.window.count(part)
             for index, part in enumerate(message.parts)

@@ -1,4 +1,4 @@
-"""Dividing a history into what a summary stands for and what the model still gets. This does no I/O."""
+"""Splits a history into what a summary stands for and what the model still gets. This does no I/O."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ from .summary import Summary
 class HistorySplit:
     older: Sequence[Part]
     opening: Sequence[ModelRequestPart]
-    """The user's message, where it is kept apart from the request that held it or from the steps that followed it."""
+    """This is the user's message, where it is kept apart from its request or from the steps that followed it."""
     kept: Sequence[ModelMessage]
 
 
@@ -60,16 +60,18 @@ def split_history(
 def _places(
     messages: Sequence[ModelMessage], turns: Container[datetime], whole_turns: bool
 ) -> Iterator[tuple[int, int, int]]:
-    """The message and part at which a turn starts, and the message that follows. The newest turn may skip steps."""
+    """Yields the message and part at which a turn starts, and the next message. The newest turn may skip steps."""
     start = None
     for at, message in enumerate(messages):
         for index, part in enumerate(message.parts):
             if starts_a_turn(part, turns):
                 start = (at, index)
                 yield *start, at + 1
-    for resume in range(start[0] + 2, len(messages)) if start and not whole_turns else ():
+    if start is None or whole_turns:
+        return
+    for resume in range(start[0] + 2, len(messages)):
         has_results = any(isinstance(part, ToolReturnPart) for part in messages[resume - 1].parts)
-        if start and has_results and isinstance(messages[resume], ModelResponse):
+        if has_results and isinstance(messages[resume], ModelResponse):
             yield *start, resume
 
 
@@ -77,23 +79,24 @@ def summary_of(
     text: str,
     replaced: Sequence[ModelMessage],
     kept: Sequence[ModelMessage],
-    given: RunInput,
+    run_input: RunInput,
     earlier: Summary | None,
     opaque: CompactionPart | None = None,
 ) -> Summary:
     """Where the kept messages begin within a turn, that turn's user message is kept as well."""
     gone, left = parts_of(replaced), parts_of(kept)
-    turns = sum(starts_a_turn(part, given.turns) for part in left)
+    turns = sum(starts_a_turn(part, run_input.turns) for part in left)
     calls = [part for part in gone if isinstance(part, ToolCallPart)]
     after_call = None
-    if not (left and starts_a_turn(left[0], given.turns)):
+    if not (left and starts_a_turn(left[0], run_input.turns)):
         turns += 1
         last = next(
-            (part for part in gone[::-1] if isinstance(part, ToolCallPart) or starts_a_turn(part, given.turns)), None
+            (part for part in gone[::-1] if isinstance(part, ToolCallPart) or starts_a_turn(part, run_input.turns)),
+            None,
         )
         after_call = last.tool_call_id if isinstance(last, ToolCallPart) else None
     read = [str(call.args_as_dict().get("name")) for call in calls if call.tool_name == READ_SKILL]
-    skills = [*(earlier.skills if earlier else ()), *given.skills.matched, *read] if given.skills else []
+    skills = [*(earlier.skills if earlier else ()), *run_input.skills.matched, *read] if run_input.skills else []
     count = len(calls) + (earlier.calls if earlier else 0)
     return Summary(text, turns, after_call, tuple(dict.fromkeys(skills)), count, opaque)
 

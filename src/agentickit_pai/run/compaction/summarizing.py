@@ -1,4 +1,4 @@
-"""Having the chat's own model write a summary, in as many calls as its window needs."""
+"""The chat's own model writes a summary, in as many calls as its window needs."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ _REQUEST = (
     "preference that the user gave, exactly, with what it refers to. Begin with the earliest, and keep those of any "
     'earlier notes. Under "Progress", say what was done, declined or failed, and what is still open.'
 )
-# Shares of the window.
+# These are shares of the window.
 _PIECE = 0.65
 _SUMMARY = 0.15
 _FEWEST_WORDS, _MOST_WORDS = 60, 1_000
@@ -96,7 +96,7 @@ class Summarizer:
 
 
 def transcript(parts: Iterable[Part], *, for_the_page: bool) -> Iterator[str]:
-    """A line for each part that a summary should know of. If the page will get it, only those that it may see."""
+    """Yields a line for each part that a summary should know of. One for the page omits what the page may not see."""
     hidden: set[str] = set()
     for part in parts:
         if isinstance(part, UserPromptPart):

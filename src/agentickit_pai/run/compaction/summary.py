@@ -1,4 +1,4 @@
-"""What takes the place of a chat's older turns, and where the rest of the chat resumes."""
+"""A summary takes the place of a chat's older turns, and says where the rest of the chat resumes."""
 
 from dataclasses import dataclass
 
@@ -9,12 +9,12 @@ from pydantic_ai.messages import CompactionPart
 class Summary:
     text: str
     turns: int
-    """How many turns the model still gets, counted back from the one in which the summary was made."""
+    """The model still gets this many turns, counted back from the one in which the summary was made."""
     after_call: str | None = None
     """The first of those turns resumes, after its user's message, with the step that follows this call."""
     skills: tuple[str, ...] = ()
-    """Those that the chat has called for."""
+    """The chat has called for these skills."""
     calls: int = 0
-    """How many calls it and earlier summaries stand for."""
+    """It and the earlier summaries stand for this many calls."""
     opaque: CompactionPart | None = None
-    """A provider's own summary, which only that provider can read."""
+    """This is a provider's own summary, which only that provider can read."""

@@ -25,7 +25,7 @@ class Window:
         # The part is kept so that no other gets its id.
         self._counted: dict[int, tuple[Part, int]] = {}
         self.sent: Sequence[ModelMessage] = ()
-        """The messages of the last model call, without page state."""
+        """These are the messages of the last model call, without page state."""
         self._offered = ModelRequestParameters()
 
     @property
@@ -44,7 +44,7 @@ class Window:
         return sum(self.count(part) for message in post_compaction_window(messages) for part in message.parts)
 
     def count_fixed(self, parameters: ModelRequestParameters) -> int:
-        """What no summary makes smaller: instructions, tools and page state."""
+        """Counts what no summary makes smaller: instructions, tools and page state."""
         return tokens_in_offer(parameters) + sum(self._state.values())
 
     def count_sent(self) -> int:
@@ -54,18 +54,18 @@ class Window:
         self.sent, self._offered = messages, parameters
 
     def lower(self, refused_tokens: int) -> bool:
-        """The provider has refused a prompt of this size. False once that has happened too often to try again."""
+        """Notes that the provider has refused a prompt of this size. Returns whether to try again."""
         self._refusals += 1
         self._lowered_to = min(self._lowered_to, refused_tokens) * _SHARE_AFTER_A_REFUSAL
         return self._refusals <= _MOST_REFUSALS
 
     def check_state(self, model: Model) -> None:
-        """Before the model is called, since a provider may cut such a prompt without a word."""
+        """Call it before the model, since a provider may cut such a prompt silently."""
         if sum(self._state.values()) > (self._known(model) or math.inf):
             raise self._state_is_too_large()
 
     def explain_refusal(self) -> Failure:
-        """By the largest part of a prompt that could be made no shorter."""
+        """Names the largest part of a prompt that could be made no shorter."""
         state, offer = sum(self._state.values()), tokens_in_offer(self._offered)
         history = self.count_history(self.sent)
         if state > max(offer, history):

@@ -1,1 +1,1 @@
-"""What the model is sent: the history, the system prompt, page state and files."""
+"""The prompt that the model is sent: the history, the instructions, page state and files."""

@@ -1,4 +1,4 @@
-"""What the model is sent: the system prompt in its order, page state in its places, and settings."""
+"""Assembles each model request: the instructions in their order, page state in its places, and the settings."""
 
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import asynccontextmanager
@@ -22,33 +22,33 @@ from ..copilot import Copilot
 from ..input import RunInput
 from .empty_replies import with_the_skill_again
 from .page_state import StatePlacer
-from .state_text import framed
+from .state_text import with_page_state
 
 
 @dataclass
 class Prompt(Capability):
     copilot: Copilot
-    given: RunInput
+    run_input: RunInput
     state: StatePlacer
     window: Window
     meter: Meter
-    marks_cache: bool = False
+    adds_cache_point: bool = False
 
     async def before_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
     ) -> ModelRequestContext:
         model = unwrap(request_context.model)
         settings = with_defaults(
-            {**(request_context.model_settings or {}), **self.given.provider_options},
+            {**(request_context.model_settings or {}), **self.run_input.provider_options},
             model,
             first_event_seconds=self.copilot.limits.first_event_seconds,
-            warn=self.given.model.warn,
+            warn=self.run_input.model.warn,
         )
         parameters = request_context.model_request_parameters
         instructions = self._instructions(parameters.instruction_parts or [])
         request_context.model_request_parameters = replace(parameters, instruction_parts=instructions)
         request_context.model_settings = cast(ModelSettings, settings)
-        self.marks_cache = settings.get("cache") is True
+        self.adds_cache_point = settings.get("cache") is True
         return request_context
 
     def get_wrapper_model(self, model: Model) -> Model:
@@ -58,10 +58,12 @@ class Prompt(Capability):
         # Providers put what is static first, so what follows a dynamic part must count as dynamic to keep its place.
         is_dynamic = any(part.dynamic for part in agents)
         before = [InstructionPart(self.copilot.system)] if self.copilot.system else []
-        after = "\n\n".join(filter(None, [self.given.skills and self.given.skills.prompt, *self.given.instructions]))
+        after = "\n\n".join(
+            filter(None, [self.run_input.skills and self.run_input.skills.prompt, *self.run_input.instructions])
+        )
         parts = [*before, *agents, *([InstructionPart(after, dynamic=is_dynamic)] if after else [])]
         if len(parts) > 1 and not is_dynamic and all(part.on_change == "rewrite" for part in parts):
-            # One system message, which is all that some servers take.
+            # They make one system message, which is all that some servers take.
             return [InstructionPart(InstructionPart.join(parts) or "")]
         return parts
 
@@ -79,10 +81,12 @@ class _PromptedModel(WrapperModel):
         prompt, parameters = self._prompt, model_request_parameters or ModelRequestParameters()
         messages = without_withdrawals(messages, listed={tool.name for tool in parameters.function_tools})
         prompt.window.send(messages, parameters)
-        model, given, places = unwrap(self), prompt.given, prompt.state.places(messages)
-        placed = framed(messages, places, given.turns, advises=is_ollama(model), mark_cache=prompt.marks_cache)
+        model, run_input, places = unwrap(self), prompt.run_input, prompt.state.places(messages)
+        placed = with_page_state(
+            messages, places, run_input.turns, advises=is_ollama(model), adds_cache_point=prompt.adds_cache_point
+        )
         if is_ollama(model):
-            placed = with_the_skill_again(placed, given.skills)
+            placed = with_the_skill_again(placed, run_input.skills)
         return super().prepare_messages(with_accepted_ids(placed, model.system), model_request_parameters)
 
     @asynccontextmanager

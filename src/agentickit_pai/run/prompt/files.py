@@ -17,7 +17,7 @@ from .page_state import PageState
 
 RESULT_FILE = "result"
 _ATTACHMENT_KEY = "pilot"
-# Of the window, for the files of one message together. It depends on nothing else, so a cut file stays cached.
+# The files of one message get this share of the window. It depends on nothing else, so a cut file stays cached.
 _SHARE = 0.5
 _REASONS: dict[Problem | None, str] = {
     Problem.TOO_LARGE: "it is too large",
@@ -33,15 +33,15 @@ _LASTING = (Problem.REFUSED, Problem.TOO_LARGE, Problem.TIMED_OUT, Problem.DAMAG
 
 @dataclass(frozen=True)
 class Attachment:
-    """Which of the user's files one is. It travels in the history with the file, and never reaches the model."""
+    """It identifies one of the user's files. It travels in the history with the file, and never reaches the model."""
 
     message_id: str | None
     index: int
-    """Among the message's files."""
+    """It counts only the message's files."""
     reported: Problem | None
-    """What the chat says of it so far."""
+    """This is what the chat says of the file so far."""
     problem: Problem | None = None
-    """Why it has no bytes."""
+    """It says why the file has no bytes."""
 
     def with_file(self, name: str, file: BinaryContent | Problem) -> BinaryContent:
         if isinstance(file, Problem):
@@ -70,7 +70,7 @@ class ChatFiles:
 
     def __init__(self, messages: Sequence[ModelMessage], files: dict[int, dict[int, _File]]) -> None:
         self._messages = messages
-        # By the `id()` of their part, and their index in it.
+        # The keys are the `id()` of a file's part, and its index in that part.
         self._files = files
         self._has_withheld = False
 
@@ -107,7 +107,7 @@ class ChatFiles:
         ]
 
     def withhold(self) -> bool:
-        """Leaves out the newest files that the provider has to read, and the next time all. False if none is left."""
+        """Leaves out the newest files that the provider must read, and next time all. Returns whether it found any."""
         parts = [
             [file for file in part.values() if isinstance(file.reading.content, BinaryContent)]
             for part in self._files.values()
@@ -140,7 +140,7 @@ class ChatFiles:
 
 
 def note_on(name: str, problem: Problem | None) -> str:
-    """What the model gets in place of a file."""
+    """Returns what the model gets in place of a file."""
     reason = _REASONS.get(problem, "this model cannot read it")
     return f"[The file {_quoted(name)} was left out: {reason}.]"
 

@@ -1,4 +1,4 @@
-"""Each state entry, once, at the point in the chat where it last changed.
+"""The model is shown each state entry once, at the point in the chat where it last changed.
 
 The model then sees no stale value and no effect before its cause, and what did not change stays in the provider's
 cache. Values are never kept: a reply opens with a digest of each changed entry, and the chat keeps that.
@@ -16,7 +16,7 @@ from pydantic_core import to_json
 
 _Anchor = UserPromptPart | ToolReturnPart
 Position = tuple[datetime, str | None]
-"""A part's timestamp and its call's id, which survive an agent's copying, trimming and compacting of its history."""
+"""This is a part's timestamp and its call's id. Both survive when an agent copies, trims or compacts its history."""
 
 
 def position_of(part: _Anchor) -> Position:
@@ -30,35 +30,35 @@ class StateEntry:
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class StateChange:
     digest: object
     position: Position | None
-    """Of the user's message, or the step's last result, that the entry came with."""
+    """The entry came with the user's message, or the step's last result, at this position."""
 
 
 @dataclass(frozen=True)
 class PageState:
     lines: Mapping[str, str] = field(default_factory=dict[str, str])
     positions: Mapping[str, Position] = field(default_factory=dict[str, Position])
-    """Of the entries that have not changed."""
+    """It has the position of each entry that has not changed."""
     changes: Mapping[str, str | None] = field(default_factory=dict[str, str | None])
-    """The digests of the others."""
+    """It has the digest of each entry that has changed."""
 
     @classmethod
-    def of(cls, state: Mapping[str, StateEntry], marks: Mapping[str, Mark]) -> Self:
+    def of(cls, state: Mapping[str, StateEntry], last_changes: Mapping[str, StateChange]) -> Self:
         lines: dict[str, str] = {}
         positions: dict[str, Position] = {}
-        # An entry that has gone is marked too, or the same value, coming back later, would be placed too early.
+        # An entry that has gone counts as changed, or its value would be placed too early if it came back.
         changes: dict[str, str | None] = {
-            name: None for name, mark in marks.items() if mark.digest is not None and name not in state
+            name: None for name, change in last_changes.items() if change.digest is not None and name not in state
         }
         for name, entry in state.items():
             lines[name] = _line(name, entry)
             digest = blake2b(lines[name].encode(), digest_size=8).hexdigest()
-            if not (mark := marks.get(name)) or mark.digest != digest:
+            if not (change := last_changes.get(name)) or change.digest != digest:
                 changes[name] = digest
-            elif mark.position:
-                positions[name] = mark.position
+            elif change.position:
+                positions[name] = change.position
         return cls(lines, positions, changes)
 
 
@@ -67,7 +67,7 @@ class Place(NamedTuple):
 
     part: _Anchor
     lines: list[str]
-    ends_its_message: bool
+    is_last_in_message: bool
 
 
 class StatePlacer:
@@ -78,13 +78,15 @@ class StatePlacer:
         self._positions = dict(state.positions)
 
     def places(self, messages: Sequence[ModelMessage]) -> list[Place]:
-        """For one model call. The run's own history stays free of state."""
+        """Returns the places for one model call. The run's own history stays free of state."""
         # A provider reads nothing that comes before a summary of its own.
         read = post_compaction_window(messages)
         parts = ((part, part is message.parts[-1]) for message in read for part in message.parts)
         places = [Place(part, [], is_last) for part, is_last in parts if isinstance(part, _Anchor)]
         by_position = {position_of(place.part): place for place in places}
-        for name, line in self._lines.items() if places else ():
+        if not places:
+            return []
+        for name, line in self._lines.items():
             # A changed entry has no place yet, and a summary may have replaced another's.
             if self._positions.get(name) not in by_position:
                 self._positions[name] = position_of(places[-1].part)

@@ -1,4 +1,4 @@
-"""How page state is written into the chat, at its places.
+"""Writes page state into the chat, at its places.
 
 Small changes to the wording move a small model's success a lot, so run the evals after any.
 """
@@ -26,30 +26,35 @@ _USER_SAYS = "The user says:"
 _Changed = dict[int, list[ModelRequestPart]]
 
 
-def framed(
+def with_page_state(
     messages: Sequence[ModelMessage],
     places: Sequence[Place],
     turns: Container[datetime],
     *,
     advises: bool,
-    mark_cache: bool,
+    adds_cache_point: bool,
 ) -> list[ModelMessage]:
-    """The messages for one model call. State goes ahead of a prompt, since a small model repeats what it read last."""
+    """State goes ahead of a prompt, since a small model repeats what it read last."""
     newest = max((index for index, place in enumerate(places) if place.lines), default=None)
     if newest is None:
         return list(messages)
     advice = advice_for(places, turns) if advises else [None] * len(places)
     changed: _Changed = {}
     for (part, entries, _), sentence in zip(places, advice, strict=True):
-        if not (lines := [*([_LABEL, *entries] if entries else []), *([sentence] if sentence else [])]):
+        lines = [_LABEL, *entries] if entries else []
+        if sentence:
+            lines.append(sentence)
+        if not lines:
             continue
         if isinstance(part, ToolReturnPart):
             changed[id(part)] = _with_ending(part, lines)
         else:
             # A tool or the app can add a prompt too, which must not pass for the user's.
-            changed[id(part)] = [_with_opening(part, [*lines, "", *[_USER_SAYS] * (part.timestamp in turns)])]
-    if mark_cache:
-        changed |= _cache_mark(places[: newest + 1], changed)
+            is_from_the_user = part.timestamp in turns
+            lines += ["", _USER_SAYS] if is_from_the_user else [""]
+            changed[id(part)] = [_with_opening(part, lines)]
+    if adds_cache_point:
+        changed |= _with_cache_point(places[: newest + 1], changed)
     return [
         replace(message, parts=[new for part in message.parts for new in changed.get(id(part), (part,))])
         if isinstance(message, ModelRequest) and any(id(part) in changed for part in message.parts)
@@ -72,12 +77,12 @@ def _with_ending(result: ToolReturnPart, ending: Sequence[str]) -> list[ModelReq
     if result.tool_kind:
         # pydantic-ai reads such a result, a tool search for one, by its shape.
         return [result, UserPromptPart(text)]
-    # Inside the result, because some providers refuse a user message straight after one.
+    # The text goes inside the result, because some providers refuse a user message straight after one.
     text = f"{result.model_response_str(wrap_if_error=False)}\n\n{text}"
     return [replace(result, content=[text, *result.files] if result.files else text)]
 
 
-def _cache_mark(places: Sequence[Place], changed: _Changed) -> _Changed:
+def _with_cache_point(places: Sequence[Place], changed: _Changed) -> _Changed:
     """The state at the last place is the likeliest to move, so the last that the user sent before it is cached."""
     for part, *_ in reversed(places):
         prompt = changed.get(id(part), [part])[0]

@@ -1,1 +1,1 @@
-"""What a run does for its tools: the page's, an MCP server's, their calls' ids and the user's edits."""
+"""A run's work on tools: browser tools, MCP connections, the ids of calls, and the check of a user's edits."""

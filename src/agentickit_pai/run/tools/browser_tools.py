@@ -1,4 +1,4 @@
-"""A page's tool as a pydantic-ai `Tool`: checked here, run in the browser."""
+"""A page's tool becomes a pydantic-ai `Tool`. Its calls are checked here, and run in the browser."""
 
 import json
 import re
@@ -61,7 +61,8 @@ def _build(name: str, description: str | None, text: bytes) -> BrowserTool:
             raise ModelRetry('The arguments must be {"value": …}.')
         value, prefix = (arguments["value"], ["value"]) if is_wrapped else (arguments, [])
         is_exact = with_exact_integers(value) == value
-        if mistakes := await find_mistakes(json.loads(text), value, prefix) if is_exact else [_INEXACT]:
+        mistakes = await find_mistakes(json.loads(text), value, prefix) if is_exact else [_INEXACT]
+        if mistakes:
             raise ModelRetry("\n".join(["The arguments do not match the tool's schema:", *mistakes, *_advice(shown)]))
 
     tool = Tool[Any].from_schema(_defer, name, description, shown, args_validator=check)
@@ -98,7 +99,7 @@ class BrowserToolset(AbstractToolset[Any]):
         return {
             name: ToolsetTool(
                 toolset=self,
-                # A copy, since an agent's `prepare_tools` may edit it for one user.
+                # It is copied, since an agent's `prepare_tools` may edit it for one user.
                 tool_def=copy(browser.definition),
                 max_retries=self.retries,
                 args_validator=_ANY_OBJECT,

@@ -27,10 +27,10 @@ class CallIds:
     def __init__(self, history: Iterable[ModelMessage], summarized: int) -> None:
         """`summarized` counts the chat's calls that are no longer in its history."""
         self._has_unseen = summarized > 0
-        self._taken = {
+        self._used = {
             part.tool_call_id for message in history for part in message.parts if isinstance(part, ToolCallPart)
         }
-        self._numbers = count(summarized + len(self._taken) + 1)
+        self._numbers = count(summarized + len(self._used) + 1)
         self._by_index: dict[int, str] = {}
 
     def begin_response(self) -> None:
@@ -58,7 +58,7 @@ class CallIds:
 
     def _claim(self, wanted: str) -> str:
         call_id = "" if self._has_unseen and not _RANDOM.search(wanted) else wanted
-        while not call_id or call_id in self._taken:
+        while not call_id or call_id in self._used:
             call_id = f"{wanted[:_KEPT_CHARACTERS] or 'call'}_{next(self._numbers)}"
-        self._taken.add(call_id)
+        self._used.add(call_id)
         return call_id

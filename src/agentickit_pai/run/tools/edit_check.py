@@ -1,4 +1,4 @@
-"""Checking the user's edits before anything is stored, spent or run.
+"""Checks the user's edits before anything is stored, spent or run.
 
 A tool's validation needs a run: its toolset may depend on `deps`, and its validator gets the run's context. So the
 check is a run that ends before its first step.

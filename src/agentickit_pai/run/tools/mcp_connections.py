@@ -1,4 +1,4 @@
-"""Connecting again to an MCP server that has died.
+"""Connects again to an MCP server that has died.
 
 Runs that overlap share one connection, which pydantic-ai closes only when the last of them ends. On a busy worker, or
 while the app holds the agent open, that is never.
@@ -75,7 +75,7 @@ class _Reconnecting(WrapperToolset[Any]):
             if toolset.client is client:
                 with suppress(Exception):  # It raises what ended the connection.
                     await client.close()
-                # A new one, so that the runs that still hold the old one cannot close it as they end.
+                # The client is a new one, so that the runs that still hold the old one cannot close it as they end.
                 toolset.client = client.new()
         try:
             await self._held.enter_async_context(toolset.client)
