@@ -1,4 +1,4 @@
-"""One of several workers, with a tool that needs approval and a shared ledger."""
+"""One of several workers, with a tool that needs approval and a shared Redis."""
 
 import os
 from pathlib import Path
