@@ -4,7 +4,7 @@ import asyncio
 import threading
 
 import pytest
-from pydantic_ai import Agent, Tool, ToolReturnPart
+from pydantic_ai import Agent, Tool, ToolFailed, ToolReturnPart
 
 from agentickit_pai import Limits
 from tests.support.providers import Answer, Call
@@ -116,6 +116,28 @@ def test_a_result_outlasts_an_outage_that_its_reply_does_not(provider, keeper, h
         ["Sent."],
         ["mail ada"],
     )
+
+
+def test_an_unsaved_failure_of_a_call_that_never_started_does_not_hide_its_later_result(
+    provider, keeper, host, failing_store, timings
+):
+    def check(ctx):
+        if ctx.tool_call_approved and failing_store.fails_at:
+            raise ToolFailed("The bank is closed.")
+
+    timings.late_result, timings.store_poll = 60, 0
+    provider.will(Call("pay"), "It is paid.")
+    pay = Tool(lambda: "Paid.", name="pay", requires_approval=True, args_validator=check)
+    ada = Visitor(host(keeper(failing_store, agent=Agent(tools=[pay]))))
+    ada.post("Pay")
+    approved = ada.answered()
+    failing_store.fails_at = lambda message: any(isinstance(part, ToolReturnPart) for part in message.parts)
+    ada.post(approved)
+    failing_store.is_down, timings.lease = False, 0
+
+    ada.post(approved)
+
+    assert (outcomes(ada.calls), prompt(provider, "tool")) == (["Paid."], ["Paid."])
 
 
 def claimed(provider, ada, message="Add milk"):

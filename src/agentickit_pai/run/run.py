@@ -87,7 +87,9 @@ class Run:
             await asyncio.shield(self._discard_events())
             raise
         if not has_ended:
-            for each in self._as_yielded((self._stopped_as or Stopped()) if task.cancelled() else task.result()):
+            # A Stop that comes too late changes nothing, but the reader's own failure still counts.
+            is_cut_off = task.cancelled() or isinstance(self._stopped_as, Failed)
+            for each in self._as_yielded((self._stopped_as or Stopped()) if is_cut_off else task.result()):
                 yield each
 
     def stop(self, ending: Ending | None = None, *, at_once: bool = False) -> None:

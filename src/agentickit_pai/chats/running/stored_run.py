@@ -64,7 +64,8 @@ class StoredRun:
         self._unpublished: list[Frame] = []
         self._results: dict[str | None, tuple[CallEnded, CallResult]] = {}
         """It has each call's result, by the id of its entry."""
-        self._save_error: Exception | None = None
+        self._started: set[str] = set()
+        self._has_failed_to_save = False
 
     async def run(self, release: Callable[[], None]) -> None:
         """It calls `release` once the reply has ended, and may then still wait for a tool's late result."""
@@ -85,6 +86,7 @@ class StoredRun:
     async def start(self, call_id: str) -> None:
         self._add(ToolStart(call_id))
         await self._lease.save()
+        self._started.add(call_id)
 
     async def _write_reply_from(self, events: AsyncIterator[RunEvent]) -> None:
         watchers = [asyncio.create_task(self._hold_lease()), asyncio.create_task(self._stop_when_asked())]
@@ -113,7 +115,8 @@ class StoredRun:
                 await self._keep_late(event, result)
 
     async def _keep_late(self, ended: CallEnded, result: CallResult) -> None:
-        if not State.UNKNOWN.takes(ended.outcome):
+        # A call that never started may yet run, on a retry.
+        if ended.call_id not in self._started or not State.UNKNOWN.takes(ended.outcome):
             return None
         late = LateResult.of(
             self._turn.reply_id, ended.call_id, part_fields(result), _result_message(ended, self._approved)
@@ -140,21 +143,19 @@ class StoredRun:
     async def _go_on(self, event: RunEvent) -> None:
         self._trace.record(event)
         await self._add_event(event)
-        if self._save_error:
+        if self._has_failed_to_save:
             return
         try:
             if self._chat.unsaved and isinstance(event, StepStarted | CallEnded | SummaryMade):
                 await self._lease.save()
         except Exception as error:
             # What is not saved stays in the chat, and the ending tries once more.
-            self._save_error = error
-            self._run.stop()
+            self._has_failed_to_save = True
+            self._run.stop(Failed(error, explain(error)))
         else:
             self._publish()
 
     async def _end(self, ending: Ending) -> None:
-        if self._save_error:
-            ending = Failed(self._save_error, explain(self._save_error))
         self._trace.record(ending)
         await self._add_event(ending)
         failure = ending.failure if isinstance(ending, Failed) else None
