@@ -1,6 +1,7 @@
 """The user and the model are told what became of a call, whatever fails afterwards."""
 
 import asyncio
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -9,6 +10,7 @@ from pydantic_ai import Agent, ModelRetry, Tool
 from agentickit_pai import Limits
 from agentickit_pai.calls import Outcome
 from agentickit_pai.page_chats import ApprovalJournal
+from agentickit_pai.wire.messages import read_call
 from tests.chats.visitor import prompt
 from tests.support.providers import Answer, Call
 from tests.support.serving import until
@@ -216,27 +218,88 @@ def test_another_user_with_a_copy_of_the_chat_does_not_get_it(asked, bank, provi
 @pytest.mark.parametrize(("patience", "told"), [(60, "Paid."), (0, None)], ids=["in time", "too late"])
 def test_a_repeat_waits_for_a_tool_that_is_still_running(asked, provider, monkeypatch, timings, patience, told):
     timings.repeated_approval = patience
-    started, spent, spend = [], [], ApprovalJournal.start
+    started, repeats, has_answer, look_up = [], [], [], ApprovalJournal.look_up
 
-    async def note_and_spend(self, call_id):
-        spent.append(call_id)
-        return await spend(self, call_id)
+    async def look_up_and_note(self, page):
+        if started:
+            repeats.append(page)
+        return await look_up(self, page)
 
     async def slow():
         started.append(1)
-        while len(spent) < 2:  # noqa: ASYNC110
+        while not (repeats and (patience or has_answer)):  # noqa: ASYNC110
             await asyncio.sleep(0.005)
         return "Paid."
 
-    monkeypatch.setattr(ApprovalJournal, "start", note_and_spend)
+    monkeypatch.setattr(ApprovalJournal, "look_up", look_up_and_note)
     chat = asked(Agent(tools=[Tool(slow, requires_approval=True)]), Call("slow")).decide()
     with ThreadPoolExecutor() as pool:
         pool.submit(chat.copy().post)
         until(lambda: started)
-        chat.post()
+        has_answer.append(chat.post())
 
     assert (started, chat.calls[0].get("output")) == ([1], told)
     assert marks_of(chat.calls[0]) == (None if told else {"outcome": "interrupted"})
+
+
+@only_page_held
+def test_a_repeat_is_not_told_that_a_running_tool_never_started_because_its_validator_now_refuses(asked, timings):
+    timings.repeated_approval = 0
+    started, may_finish = [], threading.Event()
+
+    def check(ctx):
+        if started:
+            raise ModelRetry("This order is being refunded already.")
+
+    def refund():
+        started.append(1)
+        may_finish.wait(30)
+
+    chat = asked(Agent(tools=[Tool(refund, requires_approval=True, args_validator=check)]), Call("refund")).decide()
+    with ThreadPoolExecutor() as pool:
+        pool.submit(chat.copy().post)
+        until(lambda: started)
+        chat.post()
+        may_finish.set()
+
+    assert (started, marks_of(chat.calls[0])) == ([1], {"outcome": "interrupted"})
+
+
+def test_a_plain_tool_that_outlasts_its_timeout_may_have_taken_effect(asked, provider):
+    may_finish = threading.Event()
+
+    chat = asked(Agent(tools=[Tool(lambda: may_finish.wait(30), name="refund", timeout=0.3)]), Call("refund"))
+    may_finish.set()
+
+    assert marks_of(chat.calls[0]) == {"outcome": "interrupted"}
+    assert "may have taken effect" in prompt(provider, "tool")[0]
+
+
+@only_page_held
+def test_a_failure_too_large_to_keep_is_not_called_done_on_a_retry(asked):
+    export = Tool(lambda: {"ok": False, "log": "x" * 300_000}, name="export", requires_approval=True)
+    chat = asked(Agent(tools=[export]), Call("export"), FAILS).decide()
+    chat.copy().post()
+
+    chat.post()
+
+    assert read_call(chat.calls[0]).outcome is Outcome.FAILED
+
+
+def test_a_failure_that_is_cut_to_the_limit_is_not_called_done(asked):
+    export = Tool(lambda: {"ok": False, "log": "x" * 5_000}, name="export")
+
+    chat = asked(Agent(tools=[export]), Call("export"), limits=Limits(result_characters=1_000))
+
+    assert read_call(chat.calls[0]).outcome is Outcome.FAILED
+
+
+def test_a_failure_that_is_hidden_from_the_page_is_not_called_done(asked):
+    export = Tool(lambda: {"ok": False, "reason": "Secret."}, name="export", ui_visibility="redacted")
+
+    chat = asked(Agent(tools=[export]), Call("export"))
+
+    assert (read_call(chat.calls[0]).outcome, "Secret." in str(chat.messages)) == (Outcome.FAILED, False)
 
 
 @only_page_held

@@ -104,6 +104,11 @@ class ToolBoundary(Capability):
                 result = await self._execute(ctx, call, opened, lambda: handler(args))
         except TimeoutError:
             raise ending_as(opened, Outcome.INTERRUPTED) from None
+        except (exceptions.ModelRetry, exceptions.ToolRetryError) as error:
+            # A tool's `timeout` asks the model to try again, but leaves the tool's thread running.
+            if opened.has_running_thread:
+                raise ending_as(opened, Outcome.INTERRUPTED) from error
+            raise
         finally:
             opened.cancel_scope = None
         opened.is_awaited = True

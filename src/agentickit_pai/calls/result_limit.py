@@ -10,6 +10,8 @@ from pydantic_ai import ToolReturn
 from pydantic_ai.messages import is_multi_modal_content
 from pydantic_core import to_json
 
+from .states import Outcome
+
 # Each value takes time at every stage between the tool and the page, however short it is.
 _LEAST_CHARACTERS_OF_A_VALUE = 40
 _PREVIEW_CHARACTERS = 16_000
@@ -27,7 +29,13 @@ def within_limit(result: Any, characters: int) -> Any:
         return result
     start = _Allowance(min(_PREVIEW_CHARACTERS, characters)).start_of(result)
     shown = start if isinstance(start, str) else to_json(start, by_alias=True, fallback=lambda _: "…").decode()
-    return f"{shown}\n[Cut here: the result is too large, at {_size_of(result)}. Ask for less.]"
+    text = f"{shown}\n[Cut here: the result is too large, at {_size_of(result)}. Ask for less.]"
+    return in_place_of(result, text)
+
+
+def in_place_of(output: object, text: str) -> Any:
+    """An output that says that its tool failed must still say so once a text has replaced it."""
+    return {"ok": False, "reason": text} if Outcome.of_output(output) is Outcome.FAILED else text
 
 
 class _Allowance:

@@ -19,6 +19,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from ..calls import CallResult, Event, Outcome, Question, State
+from ..calls.result_limit import in_place_of
 from ..errors import Failure
 from ..json_values import Json, is_same, with_exact_integers
 from ..limits import Limits
@@ -73,6 +74,7 @@ class ApprovalJournal:
         self._timings = timings
         self._owner = owner
         self._runner = secrets.token_hex(8)
+        self._wait_until: float | None = None
         self._to_run: dict[str, tuple[Call, str]] = {}
         """By id, it has each approved call, and its record as this request last saw it."""
 
@@ -126,7 +128,7 @@ class ApprovalJournal:
         record = _Record.parse(text)
         if call and (record.state is State.WAITING or record.runner == self._runner):
             if len(json.dumps(result.output)) > _RESULT_CHARACTERS:
-                result = replace(result, outcome=Outcome.DONE, output=_TOO_LARGE)
+                result = replace(result, output=in_place_of(result.output, _TOO_LARGE))
             try:
                 await asyncio.shield(self._records.swap(self._key(call), text, _Record.ended(result).text))
             except Exception as error:
@@ -149,8 +151,8 @@ class ApprovalJournal:
             text = await self._records.swap(self._key(call), text, _Record.ended(CallResult.of(outcome)).text)
             record = _Record.parse(text)
         if record.state is State.RUNNING and may_run:
-            self._to_run[call.id] = (call, text)
-            return None
+            # The run must not see this call, since a validator that refused it would say that it never started.
+            return await self._result_of_another_request(call)
         if not text:
             # The user's no stands by itself. Their yes may have been used before the server forgot it.
             return CallResult.of(Outcome.APPROVAL_INVALID) if may_run else None
@@ -171,7 +173,7 @@ class ApprovalJournal:
 
     async def _result_of_another_request(self, call: Call) -> CallResult:
         """That request has started the call, and its tool may still be running."""
-        deadline = time.monotonic() + self._timings.repeated_approval
+        self._wait_until = deadline = self._wait_until or time.monotonic() + self._timings.repeated_approval
         with suppress(Exception):
             while (record := await self._read(call)).state is State.RUNNING and time.monotonic() < deadline:  # noqa: ASYNC110
                 await asyncio.sleep(_POLL_SECONDS)

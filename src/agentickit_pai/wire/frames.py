@@ -15,7 +15,7 @@ from pydantic_ai.messages import CustomEvent, EnqueuedMessagesEvent, ModelRespon
 from pydantic_ai.ui.vercel_ai import VercelAIEventStream
 from pydantic_ai.ui.vercel_ai.request_types import SubmitMessage
 
-from ..calls import CallEnded, CallResult
+from ..calls import CallEnded, CallResult, Outcome
 from ..errors import Failure
 from ..json_values import Json
 from .tool_content import TOOL_CONTENT_PART, dump_tool_content
@@ -86,11 +86,11 @@ class Translator:
         if event.content and not is_hidden:
             frames.append({"type": TOOL_CONTENT_PART, "data": dump_tool_content(event.content)})
         shown = next((frame for frame in frames if "output" in frame or "errorText" in frame), Frame())
-        has_output = event.part.outcome == "success"
-        error = None if has_output else shown.get("errorText", ended.outcome.sentence)
-        return CallResult(
-            ended.outcome, shown.get("output") if has_output else None, error, None if is_hidden else ended.reason
-        ), frames
+        # A hidden output cannot say that its tool failed, so the page gets an error in its place.
+        if event.part.outcome == "success" and not (is_hidden and ended.outcome is Outcome.FAILED):
+            return CallResult(ended.outcome, shown.get("output")), frames
+        error = shown.get("errorText", ended.outcome.sentence)
+        return CallResult(ended.outcome, error=error, reason=None if is_hidden else ended.reason), frames
 
     async def _translated(self, event: AgentStreamEvent) -> list[Frame]:
         frames: list[Frame] = []
