@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .calls.progress import Progress
     from .handler import create_pilot_handler
-    from .http import PilotHandler
+    from .http.endpoint import PilotHandler
     from .limits import Limits
     from .tracing.tail import LiveTail
 
@@ -15,7 +15,7 @@ __all__ = ["Limits", "LiveTail", "PilotHandler", "Progress", "create_pilot_handl
 _HOMES = {
     "Limits": ".limits",
     "LiveTail": ".tracing.tail",
-    "PilotHandler": ".http",
+    "PilotHandler": ".http.endpoint",
     "Progress": ".calls.progress",
     "create_pilot_handler": ".handler",
 }

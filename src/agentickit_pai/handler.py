@@ -11,8 +11,10 @@ from pydantic_ai.models import Model
 
 from . import options
 from .chats import Chats, ChatStore, StoreCounters, open_store
-from .http import PageChats, PilotHandler, SignIn, StoredChats
-from .http.sign_in import DepsOption, UserOption
+from .http.endpoint import PilotHandler
+from .http.page_chats import PageChats
+from .http.sign_in import DepsOption, SignIn, UserOption
+from .http.stored_chats import StoredChats
 from .limits import Limits
 from .models import choose_models
 from .run import Copilot
@@ -22,7 +24,7 @@ from .runtime.timings import Timings
 from .skills import open_skills
 from .tracing import Tracing
 from .usage import Accounts, Budgets, RedisCounters
-from .users.namespaces import checked_namespace
+from .users.ids import checked_namespace
 from .users.sharing import StoreUse, check_sharing
 
 if TYPE_CHECKING:

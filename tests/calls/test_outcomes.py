@@ -9,7 +9,7 @@ from pydantic_ai import Agent, ModelRetry, Tool
 
 from agentickit_pai import Limits
 from agentickit_pai.calls import Outcome
-from agentickit_pai.page_chats import ApprovalJournal
+from agentickit_pai.page_chats.journal import ApprovalJournal
 from agentickit_pai.wire.messages import read_call
 from tests.chats.visitor import prompt
 from tests.support.providers import Answer, Call

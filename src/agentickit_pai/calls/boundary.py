@@ -13,7 +13,7 @@ from pydantic_ai.capabilities import RawToolArgs, ValidatedToolArgs, WrapToolExe
 from starlette.exceptions import HTTPException
 
 from ..capability import Capability
-from ..models.compat.retries import is_out_of_tool_retries
+from ..models.compat.errors import is_out_of_tool_retries
 from ..runtime.threads import TOOL_THREADS, WatchedExecutor
 from .journal import Journal
 from .open_calls import OpenCall, OpenCalls, ToolCrashed

@@ -11,10 +11,10 @@ from pydantic_ai.conversation_store import ConversationConflict, ConversationRec
 
 from ..errors import Failure, Issue
 from ..json_values import Json
-from ..page_chats import RepairOptions
+from ..page_chats.repair import RepairOptions
 from ..run import Copilot
 from ..tracing import RequestTrace
-from ..users.namespaces import scope_of
+from ..users.ids import scope_of
 from ..wire.messages import Message
 from ..wire.ratings import Rating
 from ..wire.request import check_approvals

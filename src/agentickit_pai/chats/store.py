@@ -18,7 +18,7 @@ from pydantic_ai.conversation_store import (
 )
 
 from ..errors import Failure
-from ..users.namespaces import namespace_of
+from ..users.ids import namespace_of
 from .chat import Chat
 from .entries import Entry, UserMessage
 from .extent import Extent

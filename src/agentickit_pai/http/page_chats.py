@@ -12,11 +12,12 @@ from starlette.requests import Request
 from ..calls import CallEnded
 from ..errors import Failure, Issue
 from ..json_values import as_object
-from ..page_chats import ApprovalJournal, RepairOptions, open_records, repair
+from ..page_chats.journal import ApprovalJournal
+from ..page_chats.records import open_records
+from ..page_chats.repair import RepairOptions, repair
 from ..run import Copilot, Run, RunInput, Summary, check_edits
 from ..run.events import Ending, Failed, Paused, RunEvent
-from ..users.ids import user_text
-from ..users.namespaces import scope_of
+from ..users.ids import scope_of, user_text
 from ..wire import PageRequest, Reply, build_run_input, changes_in, load_json, opening_frames, parse_request
 from ..wire.messages import Call
 from ..wire.operations import parse_rating

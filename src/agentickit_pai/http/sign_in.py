@@ -13,7 +13,7 @@ from starlette.requests import Request
 
 from .. import options
 from ..errors import Failure
-from ..runtime.threads import Threads
+from ..runtime.threads import REQUEST_THREADS
 from ..users.ids import UserId, user_text
 from .host_response import Additions
 
@@ -25,8 +25,6 @@ DepsOption = Callable[[Request], Any] | Hashable
 UserOption = Callable[[Any], UserId | Awaitable[UserId | None] | None]
 
 NOT_GIVEN: Any = object()
-
-_THREADS = Threads(40)
 
 
 @dataclass
@@ -73,8 +71,9 @@ class SignIn:
 
 
 async def _call(function: Any, argument: Any, *, may_block: bool) -> Any:
+    """It awaits only a coroutine, since `deps` may be an awaitable object such as a Redis client."""
     needs_thread = may_block and not inspect.iscoroutinefunction(function)
-    value = await _THREADS.run(function, argument) if needs_thread else function(argument)
+    value = await REQUEST_THREADS.run(function, argument) if needs_thread else function(argument)
     return await value if inspect.iscoroutine(value) else value
 
 

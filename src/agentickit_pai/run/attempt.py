@@ -18,24 +18,15 @@ from pydantic_ai import (
 from pydantic_ai.capabilities import AbstractCapability
 
 from ..calls import Journal, OpenCalls
-from ..calls.boundary import ToolBoundary
-from ..calls.edits import EditNotes
 from ..calls.questions import Questions
-from ..calls.seen_arguments import SeenArguments
 from ..errors import Failure, explain, is_rejection
-from ..models.compat.accepted_tools import AcceptedTools
-from ..models.compat.refusals import is_too_long
-from ..models.compat.retries import gave_no_output, is_out_of_tool_retries
+from ..models.compat.errors import gave_no_output, is_out_of_tool_retries, is_too_long
 from ..usage import Meter
-from .capabilities import in_order
-from .compaction.capability import Compaction
-from .compaction.long_results import ResultCutter
+from .capabilities import capabilities_in_order
 from .compaction.window import Window
 from .copilot import Copilot
 from .events import CutShort, Ending, Failed, Finished, Notice, Paused, RunEvent
 from .input import RunInput
-from .prompt.assembly import Prompt
-from .prompt.page_state import StatePlacer
 from .steps import Steps
 from .tools.browser_tools import BrowserToolset
 from .tools.call_ids import CallIds
@@ -76,6 +67,7 @@ class Attempt:
             DeferredToolResults(approvals=dict.fromkeys(run_input.approved, True)) if run_input.approved else None
         )
         questions = Questions(run_input.approved)
+        ours = capabilities_in_order(copilot, run_input, steps, self._window, self._meter, calls, journal, questions)
         try:
             result = await hosted.agent.run(
                 message_history=self._messages,
@@ -86,7 +78,7 @@ class Attempt:
                 deps=deps,
                 conversation_id=run_input.chat_id or None,
                 toolsets=[*skill_tools, self._browser_tools],
-                capabilities=[*capabilities, *self._capabilities(calls, journal, questions)],
+                capabilities=[*capabilities, *ours],
                 retries={"tools": copilot.max_steps},
                 usage=self._meter.run_usage,
                 usage_limits=_NO_LIMITS,
@@ -101,36 +93,6 @@ class Attempt:
         if steps.last and _ends_in_an_answer(steps.last):
             return Finished(steps.last.finish_reason)
         return CutShort(Notice.OUT_OF_STEPS if steps.ran_out else Notice.NO_ANSWER)
-
-    def _capabilities(self, calls: OpenCalls, journal: Journal, questions: Questions) -> list[AbstractCapability[Any]]:
-        copilot, run_input, window, meter, emit = (
-            self._copilot,
-            self._input,
-            self._window,
-            self._meter,
-            self._steps.emit,
-        )
-        hosted, limits, approved = copilot.hosted, copilot.limits, run_input.approved
-        cutter = ResultCutter(window, run_input.turns)
-        return in_order(
-            boundary=ToolBoundary(
-                calls,
-                journal,
-                questions,
-                run_input.browser_tools,
-                emit,
-                limits.result_characters,
-                hosted.has_own_threads,
-            ),
-            cutter=cutter,
-            hosted=hosted.capabilities,
-            edit_notes=EditNotes(approved) if approved else None,
-            compaction=Compaction(run_input, window, cutter, meter, emit, limits.silence_seconds),
-            prompt=Prompt(copilot, run_input, StatePlacer(run_input.state), window, meter),
-            steps=self._steps,
-            accepted_tools=AcceptedTools(run_input.browser_tools, run_input.model.warn),
-            seen_arguments=SeenArguments(approved, calls, emit, questions.new_arguments) if approved else None,
-        )
 
     def _ending_of(self, error: Exception) -> Ending:
         if is_out_of_tool_retries(error):

@@ -11,7 +11,7 @@ from pydantic_ai.capabilities import AbstractCapability
 
 from ..calls import CallEnded, Journal, OpenCalls, ToolCrashed
 from ..errors import is_rejection, root_cause
-from ..models.compat.refusals import is_too_long
+from ..models.compat.errors import is_too_long
 from ..usage import Meter
 from .attempt import Attempt
 from .copilot import Copilot

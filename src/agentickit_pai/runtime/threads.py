@@ -69,4 +69,5 @@ class WatchedExecutor(Executor):
 
 
 TOOL_THREADS = Threads(200)
+REQUEST_THREADS = Threads(40)
 _waiting: set[asyncio.Task[None]] = set()

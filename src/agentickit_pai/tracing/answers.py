@@ -1,15 +1,22 @@
-"""What the page did between two requests: the browser tools that it ran, and the approvals that it asked for."""
+"""Records what happened in the page between two requests: its browser tools, its approvals, and a rating."""
+
+import time
+
+from opentelemetry import trace
 
 from ..calls import Outcome
 from ..wire import PageRequest
 from ..wire.messages import MISSING
+from ..wire.ratings import Rating
 from ..wire.results import in_order, name_of
-from .spans import Span
+from .spans import Span, SpanWriter
 from .turns import Earlier
 
 # The page writes the history, and could fill it with calls that no model made.
 _MOST_ANSWERS = 64
 _UNUSABLE = (Outcome.APPROVAL_INVALID, Outcome.APPROVAL_EXPIRED)
+# Logfire's own `record_feedback` writes these, so Logfire shows the rating on the reply's span.
+_AS_FEEDBACK = {"logfire.span_type": "annotation", "logfire.feedback.name": "rating"}
 
 
 def record_answers(request: Span, page: PageRequest, earlier: Earlier, *, arrived_at: int) -> None:
@@ -35,3 +42,13 @@ def record_answers(request: Span, page: PageRequest, earlier: Earlier, *, arrive
             links=[earlier.previous] if earlier.previous else [],
         )
         span.end("answer", {"source": source, "outcome": outcome, "output": output, "ms": duration}, at=arrived_at)
+
+
+def record_rating(
+    writer: SpanWriter, rating: Rating, *, parent: trace.SpanContext | None, link: trace.SpanContext | None
+) -> None:
+    now, value = time.time_ns(), rating.value or "none"
+    span = writer.start("feedback: rating", {}, at=now, parent=parent, links=[link] if link else [])
+    if parent:
+        span.exported.set_attributes({**_AS_FEEDBACK, "logfire.msg": f"feedback: rating = {value!r}"})
+    span.end("rating", {"rating": value, "comment": rating.comment or None, "message_id": rating.message_id}, at=now)

@@ -29,9 +29,8 @@ from ..wire import PageRequest
 from ..wire.messages import File
 from ..wire.ratings import Rating
 from . import excerpts
-from .answers import record_answers
+from .answers import record_answers, record_rating
 from .instrumentation import Choice
-from .ratings import record_rating
 from .span_recorder import SpanRecorder
 from .spans import Span, SpanWriter, Watcher
 from .transcript import indented

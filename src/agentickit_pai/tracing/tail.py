@@ -1,7 +1,6 @@
 """The log as server-sent events, for a page or `curl` to follow."""
 
 import asyncio
-import inspect
 import json
 import secrets
 import threading
@@ -12,13 +11,13 @@ from typing import Any
 
 import anyio
 from sse_starlette import EventSourceResponse
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from .. import options
 from ..runtime.routable import Routable
+from ..runtime.threads import REQUEST_THREADS
 
 _KEPT_EVENTS = 500
 _CLOSED = "Nobody may read the live tail until the app says who. Pass LiveTail(allow=...), a function of the request."
@@ -71,8 +70,7 @@ class LiveTail(Routable):
         if self._allow is None:
             # Behind a proxy, anyone's request can look like one from this machine.
             return False
-        verdict = await run_in_threadpool(self._allow, request)
-        return bool(await verdict if inspect.isawaitable(verdict) else verdict)
+        return bool(await REQUEST_THREADS.call(self._allow, request))
 
     async def _follow(self, last_id: str | None, stopping: anyio.Event) -> AsyncIterator[dict[str, str]]:
         has_new_events = asyncio.Event()

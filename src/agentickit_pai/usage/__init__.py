@@ -3,6 +3,6 @@
 from .accounts import Account, Accounts
 from .budgets import Budgets
 from .counters import RedisCounters, Spent
-from .meter import Meter, Usage
+from .meter import Meter
 
-__all__ = ["Account", "Accounts", "Budgets", "Meter", "RedisCounters", "Spent", "Usage"]
+__all__ = ["Account", "Accounts", "Budgets", "Meter", "RedisCounters", "Spent"]

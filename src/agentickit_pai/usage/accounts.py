@@ -14,7 +14,7 @@ from ..errors import Failure
 from ..limits import Limits
 from ..models.prices import has_price
 from ..runtime.threads import Threads
-from ..users.namespaces import scope_of
+from ..users.ids import scope_of
 from .allowance import Allowance
 from .budgets import Budgets
 from .counters import Spent

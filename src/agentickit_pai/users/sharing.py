@@ -9,7 +9,7 @@ from functools import partial
 from typing import Annotated, Any, get_args, get_origin
 from weakref import WeakKeyDictionary
 
-from .namespaces import DEFAULT_NAMESPACE
+from .ids import DEFAULT_NAMESPACE
 
 # Below this many functions within functions, only the same object counts as the same.
 _DEPTH = 8

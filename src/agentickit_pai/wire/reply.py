@@ -60,7 +60,7 @@ class Reply:
 
     def recover(self, calls: Iterable[Call], results: Mapping[str, CallResult]) -> list[Frame]:
         """Gives the last step's results from an earlier request. They start the response, so that they arrive."""
-        self._steps.tell(
+        self._steps.add_recovered(
             [frame for call in calls if call.id in results for frame in result_frames(call, results[call.id])]
         )
         return self._steps.take()

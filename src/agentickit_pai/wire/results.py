@@ -1,4 +1,4 @@
-"""A call in the chat, as what the model asked for and what it hears back."""
+"""A call in the chat, as what the model asked for and the result that it gets."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace

@@ -25,10 +25,10 @@ class StepFrames:
         ready, self._ready = self._ready, []
         return ready
 
-    def tell(self, news: Sequence[Frame]) -> None:
+    def add_recovered(self, recovered_frames: Sequence[Frame]) -> None:
         """The page gets these whatever becomes of the run."""
-        if news:
-            self._emit(*news)
+        if recovered_frames:
+            self._emit(*recovered_frames)
 
     def begin_step(self) -> None:
         self._end_step(Outcome.NOT_RUN)

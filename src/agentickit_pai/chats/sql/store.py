@@ -17,7 +17,7 @@ from pydantic_ai.conversation_store import (
 )
 from sqlalchemy.exc import IntegrityError
 
-from ...users.namespaces import namespace_of
+from ...users.ids import namespace_of
 from .database import Database
 from .tables import CHATS, ENTRIES, metadata_columns
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 import sqlalchemy as sql
 from sqlalchemy.schema import CreateColumn
 
-from ...users.namespaces import DEFAULT_NAMESPACE
+from ...users.ids import DEFAULT_NAMESPACE
 from ..entries import FORMAT, check_format
 from ..ratings import values_in
 

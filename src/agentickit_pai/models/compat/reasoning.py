@@ -3,6 +3,8 @@
 from pydantic_ai import ModelResponse, ThinkingPart
 from pydantic_ai.models import Model
 
+from ..choice import is_a
+
 # These "ids" say in which field reasoning arrived, and point at nothing.
 REASONING_FIELDS = ("reasoning", "reasoning_content")
 _TAKE_UNSIGNED = ("google", "mistral", "openrouter")
@@ -16,6 +18,5 @@ def accepts_reasoning(model: Model, part: ThinkingPart) -> bool:
 
 
 def _has_a_field(part: ThinkingPart, model: Model) -> bool:
-    speaks_chat_completions = any(base.__name__ == "OpenAIChatModel" for base in type(model).__mro__)
     way = model.profile.get("openai_chat_send_back_thinking_parts", "auto")
-    return speaks_chat_completions and (way == "field" or (way == "auto" and part.id in REASONING_FIELDS))
+    return is_a(model, "OpenAIChatModel") and (way == "field" or (way == "auto" and part.id in REASONING_FIELDS))

@@ -26,7 +26,7 @@ from pydantic_ai.models import ModelRequestContext
 
 from ...capability import Capability
 from ...errors import Failure
-from ...models.compat.refusals import is_too_long
+from ...models.compat.errors import is_too_long
 from ...usage import Meter
 from ..events import RunEvent, SummaryFailed, SummaryMade, SummaryStarted
 from ..input import RunInput

@@ -12,7 +12,7 @@ from pydantic_ai.models import Model
 
 from ...json_values import whole_characters
 from ...models.adapted import adapted
-from ...models.compat.refusals import is_too_long
+from ...models.compat.errors import is_too_long
 from ...models.compat.unfinished import check_finished
 from ...models.tokens import Part, characters_for, shortened, text_of, tokens_in
 from ...usage import Meter

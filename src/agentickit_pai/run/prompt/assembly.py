@@ -20,7 +20,7 @@ from ...usage import Meter
 from ..compaction.window import Window
 from ..copilot import Copilot
 from ..input import RunInput
-from .empty_replies import with_the_skill_again
+from .advice import with_the_skill_again
 from .page_state import StatePlacer
 from .state_text import with_page_state
 

@@ -1,6 +1,12 @@
-"""Tells from a provider's error that the prompt was too long."""
+"""Tells from an error that the prompt was too long, or that the model used up its retries."""
 
-from pydantic_ai.exceptions import ModelAPIError, ModelContextWindowExceededError
+from pydantic_ai.exceptions import (
+    ModelAPIError,
+    ModelContextWindowExceededError,
+    ToolRetryError,
+    UnexpectedModelBehavior,
+)
+from pydantic_ai.messages import RetryFeedbackPart
 
 from ...errors import is_rate_limit, root_cause
 
@@ -30,3 +36,15 @@ def is_too_long(error: BaseException) -> bool:
         return False
     message = str(cause).lower().replace("\\'", "'")
     return isinstance(cause, ModelContextWindowExceededError) or any(words in message for words in _TOO_LONG)
+
+
+def is_out_of_tool_retries(error: BaseException, tool: str | None = None) -> bool:
+    """pydantic-ai 2.81 has one error for this and for a provider that failed."""
+    name = "" if tool is None else repr(tool)
+    return isinstance(error, UnexpectedModelBehavior) and f"{name} exceeded max retries count" in error.message
+
+
+def gave_no_output(error: BaseException) -> bool:
+    cause = error.__cause__ if isinstance(error, UnexpectedModelBehavior) else None
+    feedback = cause.tool_retry if isinstance(cause, ToolRetryError) else None
+    return isinstance(feedback, RetryFeedbackPart) and feedback.retry.cause == "no_output"
