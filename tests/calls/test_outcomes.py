@@ -265,10 +265,15 @@ def test_a_repeat_is_not_told_that_a_running_tool_never_started_because_its_vali
     assert (started, marks_of(chat.calls[0])) == ([1], {"outcome": "interrupted"})
 
 
-def test_a_plain_tool_that_outlasts_its_timeout_may_have_taken_effect(asked, provider):
+@pytest.mark.parametrize("is_async", [False, True])
+def test_a_tool_that_outlasts_its_timeout_may_have_taken_effect(asked, provider, is_async):
     may_finish = threading.Event()
 
-    chat = asked(Agent(tools=[Tool(lambda: may_finish.wait(30), name="refund", timeout=0.3)]), Call("refund"))
+    async def wait():
+        await asyncio.Event().wait()
+
+    refund = Tool(wait if is_async else lambda: may_finish.wait(30), name="refund", timeout=0.3)
+    chat = asked(Agent(tools=[refund]), Call("refund"))
     may_finish.set()
 
     assert marks_of(chat.calls[0]) == {"outcome": "interrupted"}

@@ -13,7 +13,7 @@ from pydantic_ai.capabilities import RawToolArgs, ValidatedToolArgs, WrapToolExe
 from starlette.exceptions import HTTPException
 
 from ..capability import Capability
-from ..models.compat.errors import is_out_of_tool_retries
+from ..models.compat.errors import is_out_of_tool_retries, is_tool_timeout
 from ..runtime.threads import TOOL_THREADS, WatchedExecutor
 from .journal import Journal
 from .open_calls import OpenCall, OpenCalls, ToolCrashed
@@ -105,8 +105,7 @@ class ToolBoundary(Capability):
         except TimeoutError:
             raise ending_as(opened, Outcome.INTERRUPTED) from None
         except (exceptions.ModelRetry, exceptions.ToolRetryError) as error:
-            # A tool's `timeout` asks the model to try again, but leaves the tool's thread running.
-            if opened.has_running_thread:
+            if is_tool_timeout(error):
                 raise ending_as(opened, Outcome.INTERRUPTED) from error
             raise
         finally:

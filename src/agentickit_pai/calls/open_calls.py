@@ -45,13 +45,9 @@ class OpenCall:
     cancel_scope: asyncio.Timeout | None = None
 
     @property
-    def has_running_thread(self) -> bool:
-        return any(thread.running() for thread in self.threads)
-
-    @property
     def will_finish(self) -> bool:
         """A thread cannot be cancelled, so its effect comes whatever becomes of the run."""
-        return self.is_awaited or self.has_running_thread
+        return self.is_awaited or any(thread.running() for thread in self.threads)
 
 
 class OpenCalls:

@@ -3,6 +3,7 @@
 from pydantic_ai.exceptions import (
     ModelAPIError,
     ModelContextWindowExceededError,
+    ModelRetry,
     ToolRetryError,
     UnexpectedModelBehavior,
 )
@@ -42,6 +43,12 @@ def is_out_of_tool_retries(error: BaseException, tool: str | None = None) -> boo
     """pydantic-ai 2.81 has one error for this and for a provider that failed."""
     name = "" if tool is None else repr(tool)
     return isinstance(error, UnexpectedModelBehavior) and f"{name} exceeded max retries count" in error.message
+
+
+def is_tool_timeout(error: BaseException) -> bool:
+    """pydantic-ai gives up on a tool that outlasts its `timeout`, and asks the model to try again."""
+    retry = error.__cause__ if isinstance(error, ToolRetryError) else error
+    return isinstance(retry, ModelRetry) and retry.message.startswith("Timed out after")
 
 
 def gave_no_output(error: BaseException) -> bool:
