@@ -1,4 +1,4 @@
-"""Two workers behind nginx, round robin, with the Redis ledger. Halfway through the second run, one is killed."""
+"""Two workers behind nginx, round robin, that share Redis. Halfway through the second run, one is killed."""
 
 import tempfile
 from collections import Counter

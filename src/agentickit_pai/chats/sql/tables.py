@@ -30,12 +30,11 @@ CHATS = sql.Table(
     sql.Column("rated_down", sql.Boolean, nullable=False, server_default=sql.false()),
     sql.Index("pilot_chats_by_scope", "scope", "updated_at"),
     sql.Index("pilot_chats_by_namespace", "namespace", "updated_at"),
-    *(
-        sql.Index(f"pilot_chats_{name}", "namespace", "updated_at", sqlite_where=is_set, postgresql_where=is_set)
-        for name in ("rated_up", "rated_down")
-        for is_set in [sql.text(name)]
-    ),
 )
+for _flag in (CHATS.c.rated_up, CHATS.c.rated_down):
+    # The flag is a column of its index too, or SQLite would as soon read the whole namespace.
+    _columns, _is_set = (CHATS.c.namespace, _flag, CHATS.c.updated_at), _flag == sql.true()
+    sql.Index(f"pilot_chats_{_flag.name}", *_columns, sqlite_where=_is_set, postgresql_where=_is_set)
 ENTRIES = sql.Table(
     "pilot_entries",
     _TABLES,
