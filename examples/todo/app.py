@@ -57,7 +57,7 @@ def create_app(model: str | Model | None = None, file: Path = DATABASE) -> FastA
         pilot=HERE / "../../skills",
         deps=visitor,
         user=lambda name: name,
-        chats=f"sqlite:///{file}",
+        chats=f"sqlite:///{file}.chats",
         on_log_event=lambda event: tails[event.get("user", "")].publish(event),
     )
 

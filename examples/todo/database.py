@@ -1,4 +1,4 @@
-"""The app's own tables, in the same SQLite file as the chats."""
+"""The app's own tables. The chats have a file of their own beside this one."""
 
 import sqlite3
 from contextlib import closing

@@ -1,6 +1,7 @@
 """A server tool's question shows what the call would do, and only that runs."""
 
 import pytest
+from pydantic import BaseModel
 from pydantic_ai import Agent, ApprovalRequired, RunContext, Tool, ToolFailed
 from starlette.exceptions import HTTPException
 
@@ -72,6 +73,43 @@ def test_an_edit_that_changes_it_is_shown_before_it_runs(asked, orders):
     assert (orders.cancelled, marks_of(chat.calls[0], "call")["preview"]) == ([], "5 euros")
     chat.decide().post()
     assert (orders.cancelled, marks_of(chat.kept[0])) == ([8], {"edits": {"number": 8}})
+
+
+@pytest.mark.parametrize("preview", [0, False, []])
+def test_an_empty_one_is_shown_too(asked, orders, preview):
+    chat = asked(orders.agent(preview=lambda ctx, number: preview), CANCEL)
+
+    assert marks_of(chat.kept[0], "call")["preview"] == preview
+    chat.decide().post()
+    assert orders.cancelled == [7]
+
+
+def test_a_change_in_the_part_that_was_cut_asks_again(asked, orders):
+    titles = ["A title."] * 10_000
+    chat = asked(orders.agent(preview=lambda ctx, number: titles), CANCEL)
+    titles[-1] = "Changed."
+
+    chat.decide().post()
+
+    assert (orders.cancelled, len(marks_of(chat.calls[0], "call")["preview"]) // 1_000) == ([], 64)
+
+
+def test_a_row_that_has_lost_its_values_is_no_preview_and_no_result(asked, orders, provider, caplog):
+    class Order(BaseModel):
+        total: int
+
+    row = Order(total=40)
+    # This is what SQLAlchemy does to a SQLModel row when its session commits.
+    del row.__dict__["total"]
+
+    chat = asked(orders.agent(preview=lambda ctx, number: [row]), CANCEL)
+    assert marks_of(chat.calls[0]) == {"outcome": "crashed"}
+    provider.answers.clear()
+    chat = asked(Agent(tools=[Tool(lambda: [row], name="look")]), Call("look"))
+    assert ("cannot be shown" in chat.calls[0]["output"], caplog.text.count("TypeError: This Order has lost")) == (
+        True,
+        2,
+    )
 
 
 @only_page_held

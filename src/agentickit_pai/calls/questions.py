@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Any, cast
 
 from pydantic_ai import ApprovalRequired, DeferredToolRequests, RunContext, ToolCallPart, ToolDefinition
@@ -11,7 +12,7 @@ from pydantic_core import from_json, to_json
 
 from ..json_values import Json, is_same
 from ..runtime.threads import TOOL_THREADS
-from .result_limit import within_limit
+from .result_limit import check_loaded
 
 _PREVIEW_CHARACTERS = 64_000
 # pydantic-ai writes a docstring that has a "Returns" section as XML, for the model.
@@ -57,8 +58,7 @@ class Questions:
         """Returns None for a tool that has none."""
         tool, arguments = self._validated.get(call.tool_call_id, (None, Json()))
         if tool and (function := (tool.metadata or {}).get("preview")):
-            value = within_limit(await TOOL_THREADS.call(function, ctx, **arguments), _PREVIEW_CHARACTERS)
-            self._previews[call.tool_call_id] = from_json(to_json(value, inf_nan_mode="null")) or None
+            self._previews[call.tool_call_id] = _as_shown(await TOOL_THREADS.call(function, ctx, **arguments))
         return self._previews.get(call.tool_call_id)
 
     async def check_preview(self, ctx: RunContext[Any], call: ToolCallPart) -> None:
@@ -82,6 +82,15 @@ class Questions:
             preview=self._previews.get(call_id),
             has_changed=call_id in self._approved,
         )
+
+
+def _as_shown(preview: object) -> Any:
+    """One that is cut ends in a digest of the whole, so a change in what was cut still asks again."""
+    check_loaded(preview)
+    text = to_json(preview, inf_nan_mode="null").decode()
+    if len(text) <= _PREVIEW_CHARACTERS:
+        return from_json(text)
+    return f"{text[:_PREVIEW_CHARACTERS]}… [{sha256(text.encode()).hexdigest()[:16]}]"
 
 
 def editable_keys(tool: ToolDefinition) -> list[str]:

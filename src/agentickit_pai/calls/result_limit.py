@@ -10,6 +10,7 @@ from pydantic_ai import ToolReturn
 from pydantic_ai.messages import is_multi_modal_content
 from pydantic_core import to_json
 
+from ..limits import Limits
 from .states import Outcome
 
 # Each value takes time at every stage between the tool and the page, however short it is.
@@ -31,6 +32,11 @@ def within_limit(result: Any, characters: int) -> Any:
     shown = start if isinstance(start, str) else to_json(start, by_alias=True, fallback=lambda _: "…").decode()
     text = f"{shown}\n[Cut here: the result is too large, at {_size_of(result)}. Ask for less.]"
     return in_place_of(result, text)
+
+
+def check_loaded(value: object) -> None:
+    """Raises if it holds a database row that has lost its values, as `within_limit` does."""
+    _Allowance(Limits.result_characters).take(value)
 
 
 def in_place_of(output: object, text: str) -> Any:
@@ -86,6 +92,12 @@ def _values_in(value: object) -> Iterable[object] | None:
     if isinstance(value, str | bytes) or is_multi_modal_content(value):
         return None
     if isinstance(value, BaseModel):
+        # SQLModel empties a row when its session commits, and pydantic would write it as `{}`.
+        if type(value).model_fields and value.__dict__.keys().isdisjoint(type(value).model_fields):
+            raise TypeError(
+                f"This {type(value).__name__} has lost its values, as a row does when its session commits. "
+                "Make the session with expire_on_commit=False, or return plain values."
+            )
         excluded = {name for name, field in type(value).model_fields.items() if field.exclude}
         return (item for name, item in value if name not in excluded)
     if is_dataclass(value):

@@ -155,7 +155,7 @@ class CallFrames:
             "preview": question.preview,
             "changed": question.has_changed,
         }
-        if any(marks.values()) or not call.has_input:
+        if with_marks(None, **marks) or not call.has_input:
             announced = self._input(call, "tool-input-available", on_server=True)
             metadata = with_marks(announced.get("providerMetadata", call.metadata), **marks)
             frames.append({**announced, "providerMetadata": metadata} if metadata else announced)

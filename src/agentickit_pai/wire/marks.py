@@ -19,8 +19,9 @@ def marks_in(metadata: object) -> Mapping[str, Any]:
 
 
 def with_marks(metadata: object, **marks: object) -> Json:
-    """A mark that has no value is left out."""
-    ours = {name: value for name, value in {**marks_in(metadata), **marks}.items() if value}
+    """A mark that has no value is left out. A preview is the app's, and may well be 0 or an empty list."""
+    merged = {**marks_in(metadata), **marks}
+    ours = {name: value for name, value in merged.items() if value or (name == "preview" and value is not None)}
     others = {name: value for name, value in as_object(metadata).items() if name != "pilot"}
     return {**others, "pilot": ours} if ours else others
 
