@@ -5,7 +5,7 @@ import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { callsOf, textOf } from "../src/core/history.js";
 import { PilotChatView, type PilotProps, usePilotState } from "../src/index.js";
-import { call, pause, serve } from "./endpoint.js";
+import { call, envelope, pause, serve } from "./endpoint.js";
 import { Action, click, open, shows, texts, user } from "./page.js";
 import { asked, replied, serveChats, stored, toApprove, waiting } from "./stored-endpoint.js";
 
@@ -185,6 +185,39 @@ describe("in a stored chat, a refused message", () => {
     const second = open(view, { chats: true, chatId });
     await waitFor(() => expect(box().value).toBe("Better"));
     await shows(second, "A", "B");
+  });
+});
+
+describe("the status with which the app's sign-in refuses", () => {
+  const refused = (status: number) =>
+    envelope(status, { kind: "auth", code: "refused", message: "User not found" });
+
+  test("does not mean that the chat is gone", async () => {
+    serveChats({ get: [earlier(), refused(404), earlier()] });
+    const first = open(view, { chats: true, chatId: "c" });
+    await shows(first, "A", "B");
+    first.unmount();
+    const onError = vi.fn();
+    const page = open(view, { chats: true, onError });
+    await waitFor(() => expect(onError).toHaveBeenCalledOnce());
+    await click("Retry");
+    await shows(page, "A", "B");
+  });
+
+  test("does not mean that another tab has answered", async () => {
+    serveChats({ get: [stored(asked("u", "A"), replied("r", toApprove))], turn: [refused(409)] });
+    open(view, { chats: true, chatId: "c" });
+    await click("Confirm");
+    await screen.findByText(/User not found/);
+    await screen.findByText("Queued");
+  });
+
+  test.each([400, 404, 413])("does not lose a message, as a %i", async (status) => {
+    const endpoint = serveChats({ turn: [refused(status)] });
+    const page = open(view, { chats: true });
+    await page.send("One");
+    await page.send("Two");
+    expect(endpoint.posted("turn")[1]?.messages.map(textOf)).toEqual(["One", "Two"]);
   });
 });
 

@@ -31,6 +31,8 @@ export interface Posted {
   messages: UIMessage[];
 }
 
+const CODES: Record<number, string> = { 404: "not_found", 409: "conflict" };
+
 /** A stream, a response, a status, or JSON. */
 type Answer = Reply | number | object;
 
@@ -61,7 +63,8 @@ export function serveChats(script: Partial<Record<Op, (Answer | Promise<Answer>)
     const headers = { "x-pilot-owner": owner };
     if (answer === 204) return new Response(null, { status: answer, headers });
     if (typeof answer === "number") {
-      return Response.json({ error: { message: "Refused." } }, { status: answer, headers });
+      const error = { message: "Refused.", code: CODES[answer] };
+      return Response.json({ error }, { status: answer, headers });
     }
     if (Array.isArray(answer)) return new Response(stream(answer, init.signal), { headers });
     return Response.json(answer, { headers });

@@ -25,6 +25,7 @@ export const SIGN_IN = "You are signed out. Sign in again to continue.";
 
 /** An error's `details`, with which it can be said in other words. */
 export interface ErrorDetails {
+  kind?: string;
   code?: ErrorCode;
   requestId?: string;
   /** When a spent budget resets, in ISO 8601. */
@@ -47,7 +48,7 @@ export class RequestError extends Error {
   constructor(
     message: string,
     readonly status: number,
-    /** Whether the endpoint itself said so. A 404 from anything else is a wrong URL. */
+    /** Whether the endpoint itself said so, and not something in front of it. */
     readonly isFromEndpoint: boolean,
     /** The call whose edited input it refused. */
     readonly callId?: string,
@@ -57,12 +58,14 @@ export class RequestError extends Error {
   }
 }
 
-/**
- * Whether the endpoint has no such chat (404), the chat is not as the page thought (409), or its user
- * has reached a limit (429).
- */
-export function isChatError(error: unknown, status: 404 | 409 | 429): boolean {
-  return error instanceof RequestError && error.isFromEndpoint && error.status === status;
+/** Whether the endpoint has no such chat, or the chat is not as the page thought. */
+export function isChatError(error: unknown, code: "not_found" | "conflict"): boolean {
+  return error instanceof RequestError && error.details?.code === code;
+}
+
+/** The app's sign-in may refuse with any status, which then says nothing of the request. */
+function isAboutUser(error: RequestError): boolean {
+  return error.details?.kind === "auth";
 }
 
 /** Whether signing in may help. Some apps answer an expired token with a 403. */
@@ -71,21 +74,25 @@ export function isAuthError(error: unknown): error is RequestError {
 }
 
 export function isTooLarge(error: unknown): boolean {
-  return error instanceof RequestError && error.status === 413;
+  return error instanceof RequestError && error.status === 413 && !isAboutUser(error);
 }
 
 export function isOverALimit(error: unknown): boolean {
-  return isChatError(error, 429) || isTooLarge(error);
+  const isLimit = error instanceof RequestError && error.isFromEndpoint && error.status === 429;
+  return isLimit || isTooLarge(error);
 }
 
 /** Whether the request was turned down for what it holds, and would be again. */
 export function isBadRequest(error: unknown): boolean {
-  return error instanceof RequestError && [400, 404, 413].includes(error.status);
+  return (
+    error instanceof RequestError && [400, 404, 413].includes(error.status) && !isAboutUser(error)
+  );
 }
 
 /** Whether a request is known to have run nothing. After a timeout or a conflict, it may have. */
 export function isRefusedBeforeRun(error: unknown): boolean {
-  return isAuthError(error) || isBadRequest(error) || (error as RequestError)?.status === 429;
+  if (!(error instanceof RequestError)) return false;
+  return isAboutUser(error) || [400, 401, 403, 404, 413, 429].includes(error.status);
 }
 
 /** For a sign-in that is asked for with no status that the page can see. */

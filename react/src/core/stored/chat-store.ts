@@ -175,7 +175,7 @@ export class ChatStore {
 }
 
 function unlessMissing(error: unknown): undefined {
-  if (!isChatError(error, 404)) throw error;
+  if (!isChatError(error, "not_found")) throw error;
 }
 
 /** Waits for a promise, but only so long. Tells whether it resolved. */

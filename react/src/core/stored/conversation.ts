@@ -297,7 +297,7 @@ export class StoredConversation extends Conversation {
 
   protected override turnEnded(error: Error | undefined): void {
     const wasAnsweredElsewhere =
-      isChatError(error, 409) && this.now.messages.at(-1)?.role === "assistant";
+      isChatError(error, "conflict") && this.now.messages.at(-1)?.role === "assistant";
     super.turnEnded(wasAnsweredElsewhere ? undefined : error);
     if (error && !wasAnsweredElsewhere) this.#store.report(error);
     if (wasAnsweredElsewhere) {
@@ -345,7 +345,7 @@ export class StoredConversation extends Conversation {
       return response;
     } catch (error) {
       if (isBadRequest(error)) outbox.dropMessages();
-      if (!isUsers || !answered || !isChatError(error, 409) || signal.aborted) throw error;
+      if (!isUsers || !answered || !isChatError(error, "conflict") || signal.aborted) throw error;
       // The calls were answered elsewhere, which is no reason to lose the user's message.
       outbox.answered = undefined;
       return this.#post(signal, connection);
@@ -393,7 +393,7 @@ export class StoredConversation extends Conversation {
         if (this.#outbox.answered === messageId) this.#outbox.answered = undefined;
       } catch (error) {
         this.#report(error);
-        if (isNewest() && !isChatError(error, 409)) this.#fail(error, () => this.#stopRun());
+        if (isNewest() && !isChatError(error, "conflict")) this.#fail(error, () => this.#stopRun());
       }
     };
     await this.#copy.during("stopping", stop());
@@ -445,7 +445,7 @@ export class StoredConversation extends Conversation {
 
   /** For a request whose failure may not show. A 409 only says that another tab came first. */
   readonly #report = (error: unknown): void => {
-    if (!isChatError(error, 409)) this.#store.report(error);
+    if (!isChatError(error, "conflict")) this.#store.report(error);
   };
 
   #take(chat: StoredChat | undefined): void {
