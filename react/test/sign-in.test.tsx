@@ -5,7 +5,7 @@ import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { callsOf, textOf } from "../src/core/history.js";
 import { PilotChatView, type PilotProps, usePilotState } from "../src/index.js";
-import { call, envelope, pause, serve } from "./endpoint.js";
+import { call, envelope, gate, pause, say, serve } from "./endpoint.js";
 import { Action, click, open, shows, texts, user } from "./page.js";
 import { asked, replied, serveChats, stored, toApprove, waiting } from "./stored-endpoint.js";
 
@@ -218,6 +218,38 @@ describe("the status with which the app's sign-in refuses", () => {
     await page.send("One");
     await page.send("Two");
     expect(endpoint.posted("turn")[1]?.messages.map(textOf)).toEqual(["One", "Two"]);
+  });
+});
+
+describe("a refused Stop", () => {
+  const warning = /Stop did not arrive.*may still be running/;
+
+  test("says that the reply may still be running, until Retry has sent it", async () => {
+    const get = [earlier()];
+    const endpoint = serveChats({ turn: [[say("So"), gate()]], stop: [expired()], get });
+    const page = open(view, { chats: true });
+    void page.send();
+    await page.reach("streaming");
+    page.chat().stop();
+    await screen.findByText(warning);
+    expect(screen.queryByText("Stopped")).toBeNull();
+    await click("Retry");
+    await shows(page, "A", "B");
+    expect([endpoint.posted("stop").length, screen.queryByText(warning)]).toEqual([2, null]);
+  });
+
+  test("says so while an approved tool runs, and Retry sends it", async () => {
+    const get = [stored(asked("u", "A"), replied("r", toApprove)), expired()];
+    const endpoint = serveChats({ turn: [[gate()]], stop: [expired()], get });
+    const page = open(view, { chats: true, chatId: "c" });
+    await click("Confirm");
+    await waitFor(() => expect(endpoint.posted("turn")).toHaveLength(1));
+    page.chat().stop();
+    await page.reach("error");
+    await pause();
+    screen.getByText(warning);
+    await click("Retry");
+    await waitFor(() => expect(endpoint.posted("stop")).toHaveLength(2));
   });
 });
 

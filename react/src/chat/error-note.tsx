@@ -1,6 +1,12 @@
 import type { ReactNode } from "react";
 import { ownMember } from "../core/json.js";
-import { ConnectionError, type ErrorDetails, isAuthError, SIGN_IN } from "../core/request-error.js";
+import {
+  ConnectionError,
+  type ErrorDetails,
+  isAuthError,
+  isStopLost,
+  SIGN_IN,
+} from "../core/request-error.js";
 import { fill } from "../provider/fill.js";
 import { type Labels, useLabels } from "./labels.js";
 
@@ -12,6 +18,12 @@ export function ErrorNote({ error, onRetry }: { error: Error; onRetry?: () => vo
   return (
     <div className="pilot-error" role="alert">
       <span dir="auto">
+        {isStopLost(error) && (
+          <>
+            {labels.stopLost}
+            <br />
+          </>
+        )}
         {words}
         {advice && <br />}
         {advice}

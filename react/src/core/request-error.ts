@@ -73,6 +73,11 @@ export function isAuthError(error: unknown): error is RequestError {
   return error instanceof RequestError && (error.status === 401 || error.status === 403);
 }
 
+/** Whether this failure has kept a Stop from a stored chat's run. */
+export function isStopLost(error: Error | undefined): boolean {
+  return error !== undefined && "isStopLost" in error;
+}
+
 export function isTooLarge(error: unknown): boolean {
   return error instanceof RequestError && error.status === 413 && !isAboutUser(error);
 }

@@ -46,6 +46,7 @@ export const chatLabels = {
   latestButton: "Go to the newest message",
   earlierButton: "Show earlier messages",
   stopped: "Stopped",
+  stopLost: "Your Stop did not arrive, so the reply may still be running.",
   loading: "Loading…",
   reconnecting: "Reconnecting…",
   userChanged: "Someone else has signed in, so the last chat was closed.",

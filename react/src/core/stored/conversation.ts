@@ -393,7 +393,10 @@ export class StoredConversation extends Conversation {
         if (this.#outbox.answered === messageId) this.#outbox.answered = undefined;
       } catch (error) {
         this.#report(error);
-        if (isNewest() && !isChatError(error, "conflict")) this.#fail(error, () => this.#stopRun());
+        if (!isNewest() || isChatError(error, "conflict")) return;
+        // A turn that waits for this Stop would put another error in its place.
+        this.abortTurn();
+        this.#fail(Object.assign(toError(error), { isStopLost: true }), () => this.#stopRun());
       }
     };
     await this.#copy.during("stopping", stop());
@@ -488,6 +491,7 @@ export class StoredConversation extends Conversation {
 
   /** Watches a turn that this page did not post, and takes it over where it rests. */
   async #join(signal: AbortSignal, opened?: StoredChat): Promise<void> {
+    signal.throwIfAborted();
     this.#onRetry = () => this.#reload();
     const failure = this.#failureOf(await this.#watcher.watch(signal, opened));
     if (failure) throw failure.error;
