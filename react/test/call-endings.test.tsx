@@ -3,11 +3,11 @@ import type { UIMessage } from "ai";
 import { Fragment, useState } from "react";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
-import { callsOf } from "../src/core/history.js";
+import { callsOf, textOf } from "../src/core/history.js";
 import { sentenceOf } from "../src/core/outcomes.js";
 import { type ConfirmProps, PilotChatView, usePilotChats, usePilotState } from "../src/index.js";
 import { approval, call, envelope, gate, pause, say, serve, serverCall } from "./endpoint.js";
-import { Action, click, open, shows } from "./page.js";
+import { Action, click, open, shows, texts } from "./page.js";
 import {
   asked,
   replied,
@@ -68,6 +68,59 @@ describe("an approval whose request is refused", () => {
     page.unmount();
     open(view, { initialMessages: read() });
     await screen.findByText("Cancelled");
+  });
+});
+
+describe.each(["regenerate", "edit"])("in a chat that the page holds, %s", (how) => {
+  const record = { ...toApprove, state: "output-available", output: "Paid", approval: undefined };
+  const initialMessages = [asked("u", "A"), replied("r", record, "B")];
+  const question = how === "edit" ? "Better" : "A";
+  function askAgain() {
+    const { onMessagesChange, read } = saving();
+    const page = open(view, { initialMessages, onMessagesChange });
+    const turn = how === "edit" ? page.chat().edit("u", question) : page.chat().regenerate();
+    return { page, turn, read };
+  }
+
+  test.each([
+    ["offline", () => new TypeError("Failed to fetch")],
+    ["refused", () => refusal(401)],
+    ["failed by the provider", () => [{ type: "error", errorText: "Busy." } as const]],
+  ])("keeps the old reply when it is %s", async (_, failure) => {
+    const endpoint = serve(failure());
+    const { page, read } = askAgain();
+    await page.reach("error");
+    expect([texts(page), read()]).toEqual([["A", "B"], initialMessages]);
+    await page.send("Well?");
+    expect(endpoint.bodies[1]?.messages.map(textOf)).toEqual(["A", "B", "Well?"]);
+    expect(endpoint.results()).toEqual(["Paid"]);
+  });
+
+  test("is made again by Retry", async () => {
+    serve(refusal(401));
+    const { page, read } = askAgain();
+    await click("Retry");
+    await shows(page, question, "Done.");
+    await waitFor(() => expect(read().map(textOf)).toEqual([question, "Done."]));
+    expect(read()[0]).toHaveProperty("metadata.pilotReplaced.length", 1);
+  });
+
+  test("keeps the old reply for a reload or a Stop before the new one begins", async () => {
+    const endpoint = serve([gate()]);
+    const { page, read } = askAgain();
+    await waitFor(() => expect(endpoint.bodies).toHaveLength(1));
+    await pause();
+    expect(read()).toEqual(initialMessages);
+    page.chat().stop();
+    await shows(page, "A", "B");
+  });
+
+  test("drops the old reply once the new one has begun", async () => {
+    serve([say("New"), gate()]);
+    const { page, read } = askAgain();
+    await shows(page, question, "New");
+    page.chat().stop();
+    expect(read().map(textOf)).toEqual([question, "New"]);
   });
 });
 

@@ -1,6 +1,6 @@
 import type { UIMessage } from "ai";
 import { type Cause, Conversation } from "./conversation.js";
-import { callsOf, waitingCalls } from "./history.js";
+import { callsOf, textOf, waitingCalls } from "./history.js";
 import { loadTurnCode } from "./load.js";
 import { replacedIn, withReplaced } from "./replaced.js";
 import { restore, resumePoint } from "./saved.js";
@@ -20,6 +20,9 @@ export class PageConversation extends Conversation {
   readonly #transport: Transport;
   readonly #onSave: Save;
   #saved: UIMessage[];
+  /** An edit or a regeneration whose reply has not begun: what it posts, and the chat before it. */
+  #asked: UIMessage[] | undefined;
+  #before: UIMessage[] | undefined;
   #tabs: SharedJournal | undefined;
   #isMounted = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -64,23 +67,55 @@ export class PageConversation extends Conversation {
   }
 
   async retry(): Promise<void> {
-    if (this.now.status === "error") await this.runTurn(resumePoint(this.now.messages));
+    if (this.now.status !== "error") return;
+    const asked = this.#asked;
+    if (!asked) return this.runTurn(resumePoint(this.now.messages));
+    await this.ask([...this.now.messages.slice(0, asked.length - 1), ...asked.slice(-1)], {
+      kind: "edit",
+    });
   }
 
   unsent(): UIMessage[] {
-    const { messages, status } = this.now;
+    const { status } = this.now;
+    const messages = this.#asked ?? this.now.messages;
     if (status !== "error" && status !== "submitted") return [];
     const asked = messages.slice(messages.findLastIndex(({ role }) => role !== "user") + 1);
     return asked[0] ? asked : messages.slice(-1);
   }
 
   protected override turnEnded(error: Error | undefined): void {
+    if (error) this.#bringBack();
+    else this.#letGo();
     super.turnEnded(error);
     if (error) this.#transport.report(error);
   }
 
+  protected override endTurn(): UIMessage[] {
+    this.#bringBack();
+    this.#asked = undefined;
+    return super.endTurn();
+  }
+
+  /** The old reply is the only record of what its calls did, so only a new one replaces it. */
+  #bringBack(): void {
+    const messages = this.#before;
+    this.#before = undefined;
+    if (messages) this.now = { ...this.now, messages, replaced: replacedIn(messages) };
+  }
+
+  #letGo(): void {
+    // What was saved was the old reply, so this is new to the app.
+    if (this.#before) this.#saved = this.#before;
+    this.#before = this.#asked = undefined;
+  }
+
   protected override ask(messages: UIMessage[], cause: Cause): Promise<void> {
-    const kept = withReplaced(messages, this.journal.close(this.now.messages));
+    const before = this.journal.close(this.now.messages);
+    const kept = withReplaced(messages, before);
+    if (before[messages.length]) {
+      this.#before = before;
+      this.#asked = messages;
+    }
     this.now = { ...this.now, replaced: replacedIn(kept) };
     return super.ask(kept, cause);
   }
@@ -113,6 +148,8 @@ export class PageConversation extends Conversation {
   }
 
   override stream(change: Partial<ChatSnapshot>): void {
+    const last = change.messages?.at(-1);
+    if (last && (textOf(last) || callsOf(last)[0])) this.#letGo();
     super.stream(change);
     // A call that a reload loses would run again, so only text may wait.
     if (progressOf(this.now.messages) !== progressOf(this.#saved)) this.saveIfChanged();
@@ -134,7 +171,7 @@ export class PageConversation extends Conversation {
     if (this.hasLeft) return;
     this.#saved = this.now.messages;
     try {
-      this.#onSave(this.#saved, this.id);
+      this.#onSave(this.#before ?? this.#saved, this.id);
     } catch (error) {
       // Full storage is no reason to lose the turn.
       console.error("[agentickit-pai] onMessagesChange failed.", error);
