@@ -4,6 +4,7 @@ import { useState } from "react";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { callsOf, textOf } from "../src/core/history.js";
+import { sentenceOf } from "../src/core/outcomes.js";
 import { PilotChatView, type PilotProps, usePilotState } from "../src/index.js";
 import { call, envelope, gate, pause, say, serve } from "./endpoint.js";
 import { Action, click, open, shows, texts, user } from "./page.js";
@@ -15,6 +16,12 @@ const inStorage = () => JSON.stringify([{ ...localStorage }, { ...sessionStorage
 const earlier = () => stored(asked("u", "A"), replied("r", "B"));
 /** As from a middleware or from the endpoint's sign-in, which both come before the owner is known. */
 const expired = () => Response.json({ detail: "Expired." }, { status: 401 });
+
+/** The user comes back to this tab. */
+async function showAgain() {
+  document.dispatchEvent(new Event("visibilitychange"));
+  await pause();
+}
 
 /** The user sends "Secret", which is refused, and the app unmounts the chat to sign them in. */
 async function leaveRefused(props: PilotProps) {
@@ -238,6 +245,17 @@ describe("a refused Stop", () => {
     expect([endpoint.posted("stop").length, screen.queryByText(warning)]).toEqual([2, null]);
   });
 
+  test("says so no longer once the reply is known to have ended", async () => {
+    serveChats({ turn: [[say("So"), gate()]], stop: [expired()], get: [earlier()] });
+    const page = open(view, { chats: true });
+    void page.send();
+    await page.reach("streaming");
+    page.chat().stop();
+    await screen.findByText(warning);
+    await showAgain();
+    expect([texts(page), screen.queryByText(warning)]).toEqual([["A", "B"], null]);
+  });
+
   test("says so while an approved tool runs, and Retry sends it", async () => {
     const get = [stored(asked("u", "A"), replied("r", toApprove)), expired()];
     const endpoint = serveChats({ turn: [[gate()]], stop: [expired()], get });
@@ -296,6 +314,30 @@ describe("a refused answer", () => {
     await second.reach("ready");
     const [refused, sent] = endpoint.posted("turn").map(({ messages }) => messages);
     expect(sent).toEqual(refused);
+  });
+
+  test("gives way to the answer of another tab, but not before", async () => {
+    const paid = { ...toApprove, state: "output-available", output: "Paid", approval: undefined };
+    const get = [resting(toApprove), resting(toApprove), resting(paid)];
+    const endpoint = serveChats({ get, turn: [expired()] });
+    const page = open(view, { chats: true, chatId: "c" });
+    await click("Cancel");
+    await page.reach("error");
+    await showAgain();
+    expect([get.length, page.chat().status]).toEqual([1, "error"]);
+    await showAgain();
+    expect(page.chat().status).toBe("ready");
+    screen.getByText("Done");
+    expect(endpoint.posted("turn")).toHaveLength(1);
+  });
+
+  test("waits for Retry if it is a result that the endpoint lacks", async () => {
+    const closed = { ...waiting, state: "output-error", errorText: sentenceOf("interrupted") };
+    const endpoint = serveChats({ get: [resting(waiting), resting(closed)], turn: [expired()] });
+    const page = open([view, <Action key="act" />], { chats: true, chatId: "c" });
+    await page.reach("error");
+    await showAgain();
+    expect([endpoint.posted("get").length, page.chat().status]).toEqual([2, "error"]);
   });
 
   test("goes with the message that the user sent after it", async () => {

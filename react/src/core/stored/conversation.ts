@@ -11,6 +11,7 @@ import {
   isBadRequest,
   isChatError,
   isOverALimit,
+  isStopLost,
   isTooLarge,
   RequestError,
 } from "../request-error.js";
@@ -322,8 +323,11 @@ export class StoredConversation extends Conversation {
 
   /** Whether the user has seen to the error in another tab, and nothing here waits for Retry. */
   #isOverError(chat: StoredChat | undefined): boolean {
-    if (!chat || !this.#outbox.isEmpty) return false;
-    return chat.running || !(chat.error || this.now.error instanceof RequestError);
+    if (!chat) return false;
+    const { messages, error } = this.now;
+    if (!this.#outbox.isEmpty) return this.#outbox.isOvertaken(messages, chat);
+    if (isStopLost(error) && !waitingCalls(chat.messages)[0]) return true;
+    return chat.running || !(chat.error || error instanceof RequestError);
   }
 
   async #post(signal: AbortSignal, connection: AbortSignal): Promise<Response> {

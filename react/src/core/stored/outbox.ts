@@ -1,6 +1,8 @@
 import type { UIMessage } from "ai";
 import type { Cause } from "../conversation.js";
-import { fromLastCalls } from "../history.js";
+import { callsOf, fromLastCalls, waitingCalls } from "../history.js";
+import { stateOf } from "../outcomes.js";
+import type { StoredChat } from "./chat-store.js";
 import type { StoredFiles } from "./files.js";
 
 /** What the page has and the endpoint may lack. It goes along with the next request. */
@@ -44,6 +46,24 @@ export class Outbox {
 
   answers(messages: UIMessage[]): UIMessage[] {
     return messages.filter(({ id }) => id === this.answered).map(fromLastCalls);
+  }
+
+  /** Whether it holds only answers, and the endpoint has gone on with those of another tab. */
+  isOvertaken(messages: UIMessage[], chat: StoredChat): boolean {
+    const stored = callsOf(chat.messages.find(({ id }) => id === this.answered));
+    const calls = callsOf(this.answers(messages)[0]).map((call) => {
+      const copy = stored.find(({ toolCallId }) => toolCallId === call.toolCallId);
+      return { here: stateOf(call), there: copy && stateOf(copy) };
+    });
+    const news = calls.filter(({ here, there }) => here !== there);
+    // Nobody else has the result of a handler that ran here.
+    if (this.#undelivered.size > 0 || news.some(({ here }) => here === "done" || here === "failed"))
+      return false;
+    return (
+      chat.running ||
+      news.some(({ there }) => there !== "waiting") ||
+      !waitingCalls(chat.messages)[0]
+    );
   }
 
   /** The user's new messages that the endpoint's copy turns out not to have. */
