@@ -3,8 +3,8 @@ import type { UIMessage } from "ai";
 import { Fragment, useState } from "react";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
-import { callsOf, textOf } from "../src/core/history.js";
-import { sentenceOf } from "../src/core/outcomes.js";
+import { approvedCalls, type Call, callsOf, textOf } from "../src/core/history.js";
+import { sentenceOf, stateOf } from "../src/core/outcomes.js";
 import { type ConfirmProps, PilotChatView, usePilotChats, usePilotState } from "../src/index.js";
 import { approval, call, envelope, gate, pause, say, serve, serverCall } from "./endpoint.js";
 import { Action, click, open, shows, texts } from "./page.js";
@@ -24,6 +24,9 @@ const paid = { type: "tool-output-available", toolCallId: "s", output: "Paid" } 
 const refusal = (status: number) => envelope(status, { message: "Refused." });
 const opened = { chats: true, chatId: "c" };
 const atCall = stored(asked("u", "A"), replied("r", waiting));
+
+const stateIn = (page: ReturnType<typeof open>) =>
+  stateOf(callsOf(page.chat().messages[1])[0] as Call);
 
 /** An app that saves its chat as text. */
 function saving() {
@@ -58,7 +61,7 @@ describe("an approval whose request is refused", () => {
     expect(endpoint.results()).toEqual([sentenceOf("interrupted")]);
   });
 
-  test("never started after a reload either", async () => {
+  test("is asked for again after a reload", async () => {
     serve([refund()], refusal(429));
     const { onMessagesChange, read } = saving();
     const page = open(view, { onMessagesChange });
@@ -66,8 +69,35 @@ describe("an approval whose request is refused", () => {
     await click("Confirm");
     await page.reach("error");
     page.unmount();
-    open(view, { initialMessages: read() });
-    await screen.findByText("Cancelled");
+    const onToolResult = vi.fn();
+    serve([paid]);
+    open(view, { initialMessages: read(), onToolResult });
+    await click("Confirm");
+    await screen.findByText("Done");
+    await waitFor(() => expect(onToolResult).toHaveBeenCalledOnce());
+  });
+
+  test.each([
+    ["Retry in the first runs it", false, "done"],
+    ["Cancel there is final", true, "declined"],
+  ])("still waits in a new tab, and %s", async (_, cancels, state) => {
+    const endpoint = serve([refund()], refusal(401), cancels ? [] : [paid]);
+    const { onMessagesChange, read } = saving();
+    const first = open(null, { onMessagesChange });
+    void first.send();
+    await click("Confirm");
+    await first.reach("error");
+    const second = open(null, { initialMessages: read() });
+    await second.reach("waiting");
+    if (cancels) {
+      await click("Cancel");
+      await second.reach("ready");
+    }
+    await first.chat().retry();
+    await second.reach("ready");
+    await waitFor(() => expect([first, second].map(stateIn)).toEqual([state, state]));
+    const approvals = endpoint.bodies.filter(({ messages }) => approvedCalls(messages)[0]);
+    expect(approvals).toHaveLength(cancels ? 1 : 2);
   });
 });
 

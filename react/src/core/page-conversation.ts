@@ -47,11 +47,15 @@ export class PageConversation extends Conversation {
     if (this.#isMounted) return;
     this.#isMounted = true;
     if (this.now.status === "submitted" && !this.isBusy) {
-      void this.runTurn(this.now.messages, (signal) => this.withLoop((it) => it.takeOver(signal)));
+      this.#takeOver();
     } else {
       // If the code fails to load, the first message reports it.
       this.withLoop(async () => {}).catch(() => {});
     }
+  }
+
+  #takeOver(): void {
+    void this.runTurn(this.now.messages, (signal) => this.withLoop((it) => it.takeOver(signal)));
   }
 
   /** Nothing keeps a run going without its page. Other tabs keep their questions, unlike at a Stop. */
@@ -145,6 +149,7 @@ export class PageConversation extends Conversation {
   adopt(messages: UIMessage[]): void {
     if (this.#saved === this.now.messages) this.#saved = messages;
     this.update({ messages });
+    if (this.now.status === "ready" && waitingCalls(messages)[0]) this.#takeOver();
   }
 
   override stream(change: Partial<ChatSnapshot>): void {

@@ -4,7 +4,8 @@ import { type Call, keyOf, mapCalls, waitingCalls } from "./history.js";
 import type { Entry } from "./journal.js";
 import { isNews } from "./late-results.js";
 import { type CallState, type Outcome, outcomeOf } from "./outcomes.js";
-import { type OpenChat, PROMPT_SECONDS, type TurnLoop } from "./turn-loop.js";
+import { isBusy } from "./snapshot.js";
+import { askedAgain, type OpenChat, PROMPT_SECONDS, type TurnLoop } from "./turn-loop.js";
 
 const PREFIX = "agentickit-pai:call:";
 const KEPT_MS = 30 * 24 * 3_600_000;
@@ -108,9 +109,15 @@ export class SharedJournal {
   #catchUp(): void {
     const { journal, now, events } = this.#chat;
     const waiting = this.#waiting();
+    // A question can open again until the model has been asked to go on from it.
+    const parts = !isBusy(now.status) || waiting[0] ? (now.messages.at(-1)?.parts ?? []) : [];
+    const step = parts.slice(parts.findLastIndex(({ type }) => type === "step-start") + 1);
     const messages = mapCalls(now.messages, (call, key) => {
       const here = journal.stateOf(call, key);
       const entry = here === "running" || here === "done" ? undefined : this.#lookUp(key);
+      // An approval goes back to waiting when its request ran nothing, and Retry may yet run it.
+      if (entry?.state === "waiting")
+        return here === "unknown" && call.approval && step.includes(call) ? askedAgain(call) : call;
       const ended = entry && endOf(call, here, entry);
       if (ended && !entry.ended) events.restored.push(call.toolCallId);
       return ended ?? call;
@@ -123,9 +130,6 @@ export class SharedJournal {
 
 /** How a call ends by what the other tabs know of it, unless that is no news. */
 function endOf(call: Call, here: CallState, { state, ended }: Entry): Call | undefined {
-  // An approval goes back to waiting only when its request was refused before the run.
-  if (state === "waiting")
-    return here === "unknown" && call.approval && !ended ? endedAs(call, "cancelled") : undefined;
   // A no in this tab says nothing of a call that another tab had started.
   const isOwnNo = outcomeOf(call) === "cancelled" || outcomeOf(call) === "declined";
   const hasStarted = state !== "not_run" && state !== "declined";

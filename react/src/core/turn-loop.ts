@@ -354,8 +354,15 @@ export class TurnLoop {
     const call = approvedCalls(chat.now.messages).find((it) => it.toolCallId === error.callId);
     if (!call) return false;
     chat.note(call.toolCallId, { refused: { edits: editsOf(call) ?? {}, problem: error.message } });
-    const asked = { ...call, state: "approval-requested", approval: { id: call.approval?.id } };
-    chat.update({ messages: withCall(chat.now.messages, keyOf(this.#last, call), asked as Call) });
+    chat.update({
+      messages: withCall(chat.now.messages, keyOf(this.#last, call), askedAgain(call)),
+    });
     return true;
   }
+}
+
+/** A server call with its question open once more. */
+export function askedAgain(call: Call): Call {
+  const asked = { state: "approval-requested", approval: { id: call.approval?.id } };
+  return answered(call, asked as Answer);
 }
