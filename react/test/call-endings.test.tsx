@@ -154,6 +154,47 @@ describe.each(["regenerate", "edit"])("in a chat that the page holds, %s", (how)
   });
 });
 
+describe("of two tabs with one saved chat that confirm at once", () => {
+  test.each([
+    ["a server tool", toApprove],
+    ["an action", { ...waiting, callProviderMetadata: { pilot: { asked: true } } }],
+  ])("only one goes on with %s, and the other tells the model its result", async (_, part) => {
+    const held = new Set<string>();
+    async function request(name: string, _: object, use: (lock: unknown) => Promise<void>) {
+      if (held.has(name)) return use(null);
+      held.add(name);
+      await use({});
+      held.delete(name);
+    }
+    vi.stubGlobal(
+      "navigator",
+      Object.create(navigator, { locks: { value: { request } }, onLine: { value: true } }),
+    );
+    const bank = gate();
+    const endpoint = serve(part === toApprove ? [bank, paid] : []);
+    const handler = vi.fn(() => bank.then(() => "Paid"));
+    const approvals: (() => void)[] = [];
+    const tabs = [0, 1].map((at) =>
+      open(<Action mutating handler={handler} />, {
+        initialMessages: [asked("u", "A"), replied("r", part)],
+        renderConfirm: ({ approve }: ConfirmProps) => {
+          approvals[at] = approve;
+          return null;
+        },
+      }),
+    );
+    await waitFor(() => expect(approvals.filter(Boolean)).toHaveLength(2));
+    for (const approve of approvals) approve();
+    await pause();
+    bank.open();
+    await waitFor(() => expect(tabs.map(stateIn)).toEqual(["done", "done"]));
+    await pause();
+    expect(endpoint.bodies).toHaveLength(1);
+    await tabs[1]?.send("Well?");
+    expect(endpoint.results()).toEqual(["Paid"]);
+  });
+});
+
 describe("a late result", () => {
   test("of an approved tool follows Stop, and the request then ends", async () => {
     const bank = gate();

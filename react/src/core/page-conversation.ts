@@ -129,6 +129,7 @@ export class PageConversation extends Conversation {
     this.loop ??= new TurnLoop(this, {
       exchange: (signal, loop) => this.#exchange(signal, loop),
       claim: async (call) => this.#tabs?.claim(call),
+      claimApprovals: () => this.#tabs?.claimApprovals(),
     });
     if (this.host.isSaved()) this.#tabs ??= new SharedJournal(this, this.loop);
     if (this.#isMounted && !this.hasLeft) this.#tabs?.listen();

@@ -1,6 +1,6 @@
 import type { UIMessage } from "ai";
 import { endedAs } from "./answers.js";
-import { type Call, keyOf, mapCalls, waitingCalls } from "./history.js";
+import { approvedCalls, type Call, keyOf, mapCalls, waitingCalls } from "./history.js";
 import type { Entry } from "./journal.js";
 import { isNews } from "./late-results.js";
 import { type CallState, type Outcome, outcomeOf } from "./outcomes.js";
@@ -30,6 +30,7 @@ export class SharedJournal {
   readonly #chat: OpenChat & { adopt(messages: UIMessage[]): void };
   readonly #loop: TurnLoop;
   readonly #heard = new Map<string, Entry>();
+  readonly #locks = new Map<string, () => void>();
   #channel: BroadcastChannel | undefined;
 
   constructor(chat: OpenChat & { adopt(messages: UIMessage[]): void }, loop: TurnLoop) {
@@ -67,14 +68,41 @@ export class SharedJournal {
 
   /** Rejects unless no other tab has started or ended the call. Its result ends the claim. */
   async claim(call: Call): Promise<() => void> {
+    const release = await this.#take(call, waitingCalls);
+    if (!release) throw new Error("Another tab has this call.");
+    return release;
+  }
+
+  /** Tells whether the approvals that are still unsent are this tab's to post. They go together. */
+  async claimApprovals(): Promise<boolean> {
+    const { now, journal } = this.#chat;
+    const last = now.messages.at(-1) as UIMessage;
+    const call = approvedCalls([last]).find(
+      (it) => journal.stateOf(it, keyOf(last, it)) === "waiting",
+    );
+    if (!call) return true;
+    const release = await this.#take(call, approvedCalls);
+    release?.();
+    return release !== undefined;
+  }
+
+  /** Locks a call, unless it is no longer among the `open` ones once the other tabs are heard. */
+  async #take(call: Call, open: typeof waitingCalls): Promise<(() => void) | undefined> {
     const key = keyOf(this.#chat.now.messages.at(-1) as UIMessage, call);
-    const unlock = await lock(PREFIX + key);
-    const release = () => void setTimeout(() => unlock?.(), LOCK_MS);
-    if (!unlock && !this.#hasBegun(key)) this.#heard.set(key, { state: "running" });
+    const unlock = this.#locks.get(key) ?? (await lock(PREFIX + key));
+    if (unlock) this.#locks.set(key, unlock);
+    else if (!this.#hasBegun(key)) this.#heard.set(key, { state: "running" });
     this.#catchUp();
-    if (this.#waiting().some(([waiting]) => waiting === key)) return release;
-    unlock?.();
-    throw new Error("Another tab has this call.");
+    const { messages } = this.#chat.now;
+    if (open(messages).some((it) => keyOf(messages.at(-1) as UIMessage, it) === key))
+      return () =>
+        void setTimeout(() => this.#locks.get(key) === unlock && this.#unlock(key), LOCK_MS);
+    this.#unlock(key);
+  }
+
+  #unlock(key: string): void {
+    this.#locks.get(key)?.();
+    this.#locks.delete(key);
   }
 
   #waiting(): [key: string, call: Call][] {
@@ -98,6 +126,7 @@ export class SharedJournal {
       // A tab that never started a call has no proof that no other did.
       if (this.#hasBegun(key)) return void queueMicrotask(() => this.#catchUp());
     }
+    if (entry.state === "waiting") this.#unlock(key);
     this.#heard.delete(key);
     write(key, entry.state);
     // A result may come after its chat was left.

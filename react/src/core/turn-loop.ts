@@ -63,6 +63,8 @@ export interface Backend {
   exchange(signal: AbortSignal, loop: TurnLoop): Promise<void>;
   /** Gets the right to run a call's handler, which lasts until the returned function is called. */
   claim(call: Call, signal: AbortSignal, isAnswered: boolean): Promise<(() => void) | undefined>;
+  /** Gets the right to post the approvals that are unsent, and tells whether. */
+  claimApprovals?(): Promise<boolean> | undefined;
   onChunk?(chunk: UIMessageChunk): void;
   onSettling?(): void;
   /** Called when a browser call's question opens. */
@@ -102,6 +104,8 @@ export class TurnLoop {
       try {
         if (this.#next && !(await this.#settleCalls(signal))) return;
         if (!signal.aborted) this.#chat.update({ status: "submitted" });
+        const claim = this.#backend.claimApprovals?.();
+        if (claim && !(await claim)) return;
         await this.#backend.exchange(signal, this);
         signal.throwIfAborted();
       } catch (error) {
