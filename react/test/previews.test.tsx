@@ -3,7 +3,7 @@ import type { UIMessageChunk } from "ai";
 import { useState } from "react";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
-import { type ConfirmProps, usePilotState } from "../src/index.js";
+import { type ConfirmProps, PilotChatView, usePilotState } from "../src/index.js";
 import { approval, call, gate, pause, serve } from "./endpoint.js";
 import { question } from "./form-page.js";
 import { Action, click, open, user } from "./page.js";
@@ -140,6 +140,26 @@ test("a server tool's question shows its preview, and says when it has changed",
   await asks(/^RefundOrder7PreviewEuros20/);
   await click("Confirm");
   await asks(/has changed.*Euros30/);
+});
+
+test.each([
+  [0, "0"],
+  [false, "No"],
+  ["", "(empty)"],
+  [[], "(empty list)"],
+])("a server tool's preview of %j is on its question and its card", async (preview, words) => {
+  const [input, request] = approval("s", "refund", {});
+  serve([{ ...input, providerMetadata: { pilot: { preview } } }, request] as UIMessageChunk[], [
+    { type: "tool-output-available", toolCallId: "s", output: "Paid" },
+  ]);
+  const boxes = () => [...document.querySelectorAll(".pilot-preview")].map((it) => it.textContent);
+  const turn = open(<PilotChatView />).send();
+  await screen.findByRole("button", { name: "Confirm" });
+  expect(boxes()).toEqual([`Preview${words}`]);
+  await click("Confirm");
+  await turn;
+  await screen.findByText("Done");
+  expect(boxes()).toEqual([`Preview${words}`]);
 });
 
 describe("renderConfirm", () => {
