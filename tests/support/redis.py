@@ -71,4 +71,6 @@ def redis_server(tmp_path_factory, host, monkeypatch):
 
 
 def _background(loop):
-    return [task for task in asyncio.all_tasks(loop) if task.get_coro().__qualname__.startswith(("Relay.", "Redis"))]
+    # The task that closes an async generator has no name.
+    names = (getattr(task.get_coro(), "__qualname__", "") for task in asyncio.all_tasks(loop))
+    return [name for name in names if name.startswith(("Relay.", "Redis"))]
