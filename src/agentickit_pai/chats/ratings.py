@@ -9,18 +9,17 @@ from ..errors import Failure, Issue
 from ..json_values import Json, as_object
 from ..wire.ratings import Rating
 from .chat import Chat
-from .entries import RunStart
 
 # The record is read by every request.
 _MOST_RATINGS = 200
 
 
 def rated_metadata(chat: Chat, message_id: str) -> object:
-    """That of the reply, which may be in another branch. The chat must not be saved afterwards."""
-    start = next((entry for entry in chat.entries_of(message_id) if isinstance(entry.event, RunStart)), None)
-    if start is None:
+    """Returns that of the reply, which may be in another branch."""
+    turn = chat.find_turn(message_id)
+    if turn is None:
         raise Failure.invalid(Issue("messageId", "This chat has no such reply."), status=404)
-    return chat.open_turn_with(start).reply.get("metadata")
+    return turn.reply.get("metadata")
 
 
 def details_with(rating: Rating, record: ConversationRecord) -> ConversationDetails:

@@ -117,7 +117,10 @@ class Turn:
     def late_results(self) -> Mapping[str, LateResult]:
         """By call. One does not count while its call is open, since its run may yet store the result itself."""
         late = self._late.get(self.reply_id) if self._late else None
-        return {call_id: result for call_id, result in late.items() if call_id not in self.open_calls} if late else {}
+        if not late:
+            return {}
+        open_calls = self.open_calls
+        return {call_id: result for call_id, result in late.items() if call_id not in open_calls}
 
     def claim_on(self, call_id: str) -> Claim | None:
         """None for a browser call that no page can have started."""
