@@ -75,27 +75,26 @@ class Chats:
         }
 
     async def branch(self, key: ChatKey, message_id: str, index: int, *, limit: int, tab: str | None) -> Json:
-        def switch(chat: Chat) -> Json:
+        async def switch(chat: Chat) -> Json:
             switch_branch(chat, message_id, index)
             return page_of(chat, tab, self._copilot.timings, limit=limit)
 
         return await self.runs.edit(key, switch, Extent.of_messages(limit))
 
     async def stop(self, key: ChatKey, message_id: str | None, reply: Message | None, tab: str | None) -> None:
-        async def attempt(chat: Chat) -> None:
-            if chat.record is None:
-                raise no_such_chat()
+        async def edit(chat: Chat) -> None:
             await keep_late_answers(self._store, chat, reply, tab)
             if message_id in (None, chat.turns[-1].asked.id, chat.turns[-1].reply_id):
                 close_last_turn(chat, reply, tab, as_stopped=True)
-            if chat.has_changed:
-                await self._store.save(chat)
 
-        await self.runs.change(key, attempt)
+        await self.runs.edit(key, edit)
 
     async def ask(self, key: ChatKey, reply_id: str, call_id: str) -> None:
-        if not await self.runs.edit(key, lambda chat: ask_about(chat, reply_id, call_id)):
-            raise _not_waiting()
+        async def edit(chat: Chat) -> None:
+            if not ask_about(chat, reply_id, call_id):
+                raise _not_waiting()
+
+        await self.runs.edit(key, edit)
 
     async def claim(self, key: ChatKey, reply_id: str, call_id: str, claim: Claim, *, is_answered: bool) -> None:
         """The same claim again shows that its handler is still running."""
@@ -108,17 +107,13 @@ class Chats:
         await self.runs.change(key, attempt)
 
     async def keep_results(self, key: ChatKey, reply: Message | None, tab: str | None, *, deps: Any) -> None:
-        async def attempt(chat: Chat) -> None:
-            if chat.record is None:
-                raise no_such_chat()
+        async def edit(chat: Chat) -> None:
             await keep_late_answers(self._store, chat, reply, tab)
             check_approvals(given := latest_calls(chat, reply))
             answered = keep_answers(chat, given, tab)
             await self.turns.check_edits(chat, answered, self._copilot.models.own, deps)
-            if chat.has_changed:
-                await self._store.save(chat)
 
-        await self.runs.change(key, attempt)
+        await self.runs.edit(key, edit)
 
     async def rename(self, key: ChatKey, title: str) -> None:
         if not await self._store.update(key, lambda _: {"title": title}):

@@ -101,7 +101,7 @@ class Follower:
             return frame
         claim = self.claim
 
-        def take(chat: Chat) -> bool:
+        async def take(chat: Chat) -> bool:
             ending = chat.turns[-1].ending
             return not (ending and ending.tab) and claim_call(chat, self.turn.reply_id, frame["toolCallId"], claim)
 

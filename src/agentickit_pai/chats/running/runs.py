@@ -89,13 +89,15 @@ class Runs:
                 await asyncio.sleep(0)
         raise Failure.invalid(Issue("", "An approved tool of this chat is still running. Try again later."), status=409)
 
-    async def edit(self, key: ChatKey, edit: Callable[[Chat], _Result], extent: Extent = FOR_A_RUN) -> _Result:
+    async def edit(
+        self, key: ChatKey, edit: Callable[[Chat], Awaitable[_Result]], extent: Extent = FOR_A_RUN
+    ) -> _Result:
         """Saves what `edit` changes in a stored chat."""
 
         async def attempt(chat: Chat) -> _Result:
             if chat.record is None:
                 raise no_such_chat()
-            result = edit(chat)
+            result = await edit(chat)
             if chat.has_changed:
                 await self._store.save(chat)
             return result
