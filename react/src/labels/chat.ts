@@ -1,4 +1,12 @@
+import { callLabels } from "./calls.js";
+import { fileProblemLabels } from "./file-problems.js";
+import { statusLabels } from "./status.js";
+
 export const chatLabels = {
+  ...callLabels,
+  ...fileProblemLabels,
+  ...statusLabels,
+
   title: "Assistant",
   emptyState: "How can I help?",
   openButton: "Open assistant",
@@ -23,20 +31,6 @@ export const chatLabels = {
   attachmentUnreadable: "could not be read.",
   dropFiles: "Drop files to attach them",
 
-  // A file's chip says these when the model did not get all of it.
-  attachmentLeftOut: "Not read: {reason}",
-  attachmentCut: "Only its start was read: it is too long.",
-  attachmentUnsupported: "this kind of file is not supported.",
-  attachmentNotForModel: "this kind of file cannot be sent to this model.",
-  attachmentRefused: "the model’s provider refused it.",
-  attachmentNoConverter: "the server is not set up for this kind of file.",
-  attachmentTooLargeToRead: "it is too large.",
-  attachmentTimedOut: "it took too long to open.",
-  attachmentDamaged: "it is damaged.",
-  attachmentPassword: "it is protected by a password.",
-  attachmentEmpty: "it is empty, or has no text.",
-  attachmentLinked: "it is a link. Attach the file itself.",
-
   conversation: "Conversation",
   you: "You",
   thinking: "Thinking…",
@@ -45,14 +39,6 @@ export const chatLabels = {
   copied: "Copied",
   latestButton: "Go to the newest message",
   earlierButton: "Show earlier messages",
-  stopped: "Stopped",
-  stopLost: "Your Stop did not arrive, so the reply may still be running.",
-  loading: "Loading…",
-  reconnecting: "Reconnecting…",
-  userChanged: "Someone else has signed in, so the last chat was closed.",
-  summarizing: "Summarising earlier messages…",
-  summarized: "The assistant remembers what is above as a summary.",
-  limitReached: "You have reached your usage limit. It resets on {time}.",
 
   editButton: "Edit",
   editInput: "Edited text",
@@ -82,32 +68,4 @@ export const chatLabels = {
   deleteChatButton: "Delete {title}",
   deleteChatQuestion: "Delete “{title}”? This cannot be undone.",
   deleteButton: "Delete",
-
-  toolRunning: "Working…",
-  toolQueued: "Queued",
-  toolWaiting: "Waiting for you",
-  toolDone: "Done",
-  toolFailed: "Failed",
-  toolDeclined: "Declined",
-  toolCancelled: "Cancelled",
-  toolStopped: "Interrupted",
-  toolMistyped: "Not run",
-
-  toolMayHaveRun: "It may have taken effect. Check before you ask again.",
-  toolError: "This did not work.",
-  toolApprovalLapsed: "The approval was no longer valid, so nothing ran this time.",
-  toolCancelledFirst: "It was cancelled before it started.",
-  toolUnmounted: "The part of the page that does this was closed first.",
-  toolNotApproved: "You moved on without approving it.",
-  toolReplyFailed: "The reply broke off before it started.",
-  toolNotStarted: "It could not be started.",
-  toolMistake: "The assistant made a mistake in asking for this.",
-  toolNotKept: "The details were too long to keep.",
-  toolApproved: "You approved this.",
-  toolEdited: "You changed this and approved it.",
-  toolChosen: "You answered:",
-  toolFeedback: "You said: {feedback}",
-  undoButton: "Undo",
-  undone: "Undone",
-  notUndone: "What has changed since was left as it is.",
 };
