@@ -1,12 +1,7 @@
 import type { ReactNode } from "react";
 import { ownMember } from "../core/json.js";
-import {
-  ConnectionError,
-  type ErrorDetails,
-  isAuthError,
-  isStopLost,
-  SIGN_IN,
-} from "../core/request-error.js";
+import { isStopLost, SIGN_IN } from "../core/refusals.js";
+import { ConnectionError, type ErrorDetails, isAuthError } from "../core/request-error.js";
 import { fill } from "../provider/fill.js";
 import { type Labels, useLabels } from "./labels.js";
 

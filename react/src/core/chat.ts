@@ -2,16 +2,15 @@ import type { FileUIPart, UIMessage } from "ai";
 import { Account } from "./account.js";
 import { Cell } from "./cell.js";
 import { isStoredFile } from "./history.js";
-import { inspectOffer } from "./inspect.js";
 import { lastChat, rememberChat } from "./last-chat.js";
-import { loadTurnCode } from "./load.js";
+import { loadTurnCode, turnCode } from "./load.js";
 import type { Undo } from "./offer.js";
 import { PageConversation } from "./page-conversation.js";
 import type { Prompt } from "./prompt.js";
 import { Registry } from "./registry.js";
 import { type ChatSnapshot, EMPTY } from "./snapshot.js";
 import type { StoredConversation } from "./stored/index.js";
-import { DEFAULT_URL, Transport, type TransportOptions } from "./transport.js";
+import { Transport, type TransportOptions } from "./transport.js";
 import type { TurnListeners } from "./turn-events.js";
 import type { Host } from "./turn-loop.js";
 
@@ -65,7 +64,8 @@ export class Chat {
       await rendered();
       await this.registry.loaded();
     };
-    this.registry.add(inspectOffer(this.registry));
+    const tools = () => (turnCode ? [turnCode.inspectTool(this.registry)] : []);
+    this.registry.add({ kind: "action", name: "inspect_context", tools });
     this.account = new Cell(this.#newAccount(0));
     if (options.chats) {
       this.#toOpen = { id: options.chatId };
@@ -201,7 +201,7 @@ export class Chat {
   }
 
   get apiUrl(): string {
-    return this.#options.apiUrl ?? DEFAULT_URL;
+    return this.account.get().transport.apiUrl;
   }
 
   /** Only a run whose chat is stored can go on without the page. */
@@ -289,7 +289,7 @@ export class Chat {
   #changeAccount(noticedAt?: number): void {
     const { key, transport } = this.account.get();
     this.onUserLeaving?.();
-    transport.close();
+    transport.isClosed = true;
     void this.with((conversation) => conversation.leave());
     this.account.set(this.#newAccount(key + 1, noticedAt));
   }

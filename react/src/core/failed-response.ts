@@ -1,10 +1,5 @@
-import {
-  type ErrorCode,
-  type ErrorDetails,
-  RequestError,
-  SIGN_IN,
-  signedOut,
-} from "./request-error.js";
+import { SIGN_IN, signedOut } from "./refusals.js";
+import { type ErrorCode, type ErrorDetails, RequestError } from "./request-error.js";
 
 interface Envelope {
   error?: { message?: unknown; toolCallId?: string } & ErrorDetails;

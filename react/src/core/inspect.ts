@@ -1,30 +1,30 @@
 import { jsonSchema } from "ai";
 import { toJson } from "./json.js";
-import type { Offer, Tool } from "./offer.js";
+import type { Tool } from "./offer.js";
 import type { Registry } from "./registry.js";
 
 const NAME = "inspect_context";
 const PREVIEW_LENGTH = 1024;
 const SECTIONS = ["states", "actions", "forms", "instructions"] as const;
+const PARAMETERS = jsonSchema({
+  type: "object",
+  properties: { filter: { type: "string", enum: ["all", ...SECTIONS] } },
+  additionalProperties: false,
+});
 
 /** The tool that every page has: the model's view of what is mounted. */
-export function inspectOffer(registry: Registry): Offer {
-  const tool: Tool = {
+export function inspectTool(registry: Registry): Tool {
+  return {
     name: NAME,
     description: "Get the answer to a question about the page. It changes nothing.",
     summary: "Let the assistant read this page.",
-    parameters: jsonSchema({
-      type: "object",
-      properties: { filter: { type: "string", enum: ["all", ...SECTIONS] } },
-      additionalProperties: false,
-    }),
+    parameters: PARAMETERS,
     handler({ filter }: { filter?: string }) {
       const page = describePage(registry);
       const section = SECTIONS.find((name) => name === filter);
       return section ? { [section]: page[section] } : page;
     },
   };
-  return { kind: "action", name: NAME, tools: () => [tool] };
 }
 
 function describePage(registry: Registry): Record<(typeof SECTIONS)[number], unknown[]> {

@@ -2,10 +2,6 @@
 const MAX_DEPTH = 64;
 // A densely linked graph has far more paths than objects, and walking them all would hang the tab.
 const MAX_OBJECTS = 500_000;
-// The endpoint summarises a chat at half of what a request may hold, so one turn must fit in the rest.
-const MAX_CHARACTERS_IN_A_TURN = 2_000_000;
-const MAX_OBJECTS_IN_A_TURN = 50_000;
-const CHARACTERS_KEPT = 16_000;
 
 /** A copy of any value that survives `JSON.stringify`, and that later mutation cannot change. */
 export function toJson(root: unknown): unknown {
@@ -58,18 +54,4 @@ export function messageOf(error: unknown): string {
 
 export function toError(cause: unknown): Error {
   return cause instanceof Error ? cause : new Error(messageOf(cause), { cause });
-}
-
-/**
- * A JSON result, cut if it does not fit beside the other calls of its turn. Results that are too
- * large to post would have every later request of their chat refused too.
- */
-export function toResult(result: unknown, calls: unknown[]): unknown {
-  const text = typeof result === "string" ? result : JSON.stringify(result);
-  if (text.length <= CHARACTERS_KEPT) return result;
-  const turn = JSON.stringify([result, calls]);
-  const fits =
-    turn.length <= MAX_CHARACTERS_IN_A_TURN && turn.split(/[[{]/).length <= MAX_OBJECTS_IN_A_TURN;
-  if (fits) return result;
-  return `${text.slice(0, CHARACTERS_KEPT)}\n[Cut here: the result is too large, at ${text.length} characters. Ask for less.]`;
 }

@@ -1,13 +1,13 @@
 type TurnCode = typeof import("./turn-code.js");
 
-let loaded: TurnCode | undefined;
+export let turnCode: TurnCode | undefined;
 
 /** The code that applies schemas and runs calls, which the first render does not wait for. */
 export async function loadTurnCode(): Promise<TurnCode> {
-  loaded ??= await import("./turn-code.js").catch((cause: unknown) => {
+  turnCode ??= await import("./turn-code.js").catch((cause: unknown) => {
     throw new Error("The assistant could not be loaded. Try again, or reload the page.", { cause });
   });
-  return loaded;
+  return turnCode;
 }
 
 // So that the first message need not wait for it. If this fails, that message tries again.

@@ -21,8 +21,6 @@ export type ErrorCode =
   | "validation"
   | "internal";
 
-export const SIGN_IN = "You are signed out. Sign in again to continue.";
-
 /** An error's `details`, with which it can be said in other words. */
 export interface ErrorDetails {
   kind?: string;
@@ -58,24 +56,14 @@ export class RequestError extends Error {
   }
 }
 
-/** Whether the endpoint has no such chat, or the chat is not as the page thought. */
-export function isChatError(error: unknown, code: "not_found" | "conflict"): boolean {
-  return error instanceof RequestError && error.details?.code === code;
-}
-
 /** The app's sign-in may refuse with any status, which then says nothing of the request. */
-function isAboutUser(error: RequestError): boolean {
+export function isAboutUser(error: RequestError): boolean {
   return error.details?.kind === "auth";
 }
 
 /** Whether signing in may help. Some apps answer an expired token with a 403. */
 export function isAuthError(error: unknown): error is RequestError {
   return error instanceof RequestError && (error.status === 401 || error.status === 403);
-}
-
-/** Whether this failure has kept a Stop from a stored chat's run. */
-export function isStopLost(error: Error | undefined): boolean {
-  return error !== undefined && "isStopLost" in error;
 }
 
 export function isTooLarge(error: unknown): boolean {
@@ -85,24 +73,6 @@ export function isTooLarge(error: unknown): boolean {
 export function isOverALimit(error: unknown): boolean {
   const isLimit = error instanceof RequestError && error.isFromEndpoint && error.status === 429;
   return isLimit || isTooLarge(error);
-}
-
-/** Whether the request was turned down for what it holds, and would be again. */
-export function isBadRequest(error: unknown): boolean {
-  return (
-    error instanceof RequestError && [400, 404, 413].includes(error.status) && !isAboutUser(error)
-  );
-}
-
-/** Whether a request is known to have run nothing. After a timeout or a conflict, it may have. */
-export function isRefusedBeforeRun(error: unknown): boolean {
-  if (!(error instanceof RequestError)) return false;
-  return isAboutUser(error) || [400, 401, 403, 404, 413, 429].includes(error.status);
-}
-
-/** For a sign-in that is asked for with no status that the page can see. */
-export function signedOut(message = SIGN_IN): RequestError {
-  return new RequestError(message, 401, false, undefined, { code: "auth" });
 }
 
 export function toPilotError(cause: Error & { details?: ErrorDetails }): PilotError {

@@ -1,5 +1,6 @@
 // What the first render does not need. It is imported on demand, through load.ts.
-export { readRequestError } from "./failed-response.js";
+export { Client } from "./client.js";
+export { inspectTool } from "./inspect.js";
 export { pageFields } from "./page.js";
 export { SharedJournal } from "./shared-journal.js";
 export { TurnLoop } from "./turn-loop.js";

@@ -14,15 +14,16 @@ import {
   withCall,
 } from "./history.js";
 import type { Journal } from "./journal.js";
-import { toResult } from "./json.js";
 import { type ResultFrame, withKnown, withResultFrame } from "./late-results.js";
 import { editsOf, markAsked, unmarkAsked } from "./marks.js";
 import { type Note, noteFrom } from "./notes.js";
 import { outcomeOf, stateOf } from "./outcomes.js";
 import type { Prompt } from "./prompt.js";
+import { isRefusedBeforeRun } from "./refusals.js";
 import type { Registry } from "./registry.js";
 import { readReply } from "./reply.js";
-import { isRefusedBeforeRun, RequestError } from "./request-error.js";
+import { RequestError } from "./request-error.js";
+import { toResult } from "./result.js";
 import { type ChatSnapshot, isBusy } from "./snapshot.js";
 import type { TurnEvents, TurnListeners } from "./turn-events.js";
 

@@ -1,7 +1,9 @@
 import type { UIMessage } from "ai";
-import { ConnectionError, type ErrorDetails, isChatError } from "../request-error.js";
+import { OWNER_HEADER } from "../client.js";
+import { isChatError } from "../refusals.js";
+import { ConnectionError, type ErrorDetails } from "../request-error.js";
 import type { Branch, ReplacedCall } from "../snapshot.js";
-import { OWNER_HEADER, type Transport } from "../transport.js";
+import type { Transport } from "../transport.js";
 import { warn } from "../warn.js";
 import { watched } from "./connection.js";
 import { tabId } from "./tabs.js";

@@ -4,17 +4,10 @@ import { approvedCalls, type Call, callsOf, filesOf, keyOf, waitingCalls } from 
 import { Journal } from "../journal.js";
 import { toError } from "../json.js";
 import { stateOf } from "../outcomes.js";
+import { isBadRequest, isChatError, isStopLost } from "../refusals.js";
 import { callsReplaced, MOST_REPLACED } from "../replaced.js";
 import { readReply } from "../reply.js";
-import {
-  isAuthError,
-  isBadRequest,
-  isChatError,
-  isOverALimit,
-  isStopLost,
-  isTooLarge,
-  RequestError,
-} from "../request-error.js";
+import { isAuthError, isOverALimit, isTooLarge, RequestError } from "../request-error.js";
 import { type Host, PROMPT_SECONDS, TurnLoop } from "../turn-loop.js";
 import { type ChatStore, type StoredChat, within } from "./chat-store.js";
 import { isTransient, withRetries } from "./connection.js";
