@@ -69,6 +69,24 @@ test("files reach the model whatever type the browser gives them", { tag: "@smok
   await expect(chips(chat)).toHaveText(files.map(({ name }) => name));
 });
 
+test("of several files, only those that do not fit are refused", async ({ page, chat, model }) => {
+  const megabytes = (name: string, size: number) =>
+    file(name, "text/plain", Buffer.alloc(size * 2 ** 20, "a"));
+  const picker = page.locator("input[type=file]");
+  await chat.open("/?surface=view");
+  await picker.setInputFiles([megabytes("film.txt", 11), file("note.txt", "text/plain", "Hello")]);
+  await expect(page.getByRole("alert")).toHaveText(/^film.txt does not fit/);
+  expect(await violations(page)).toEqual([]);
+  await chat.send();
+  await chat.done();
+  await expect(chips(chat)).toHaveText(["note.txt"]);
+  expect((await model.newestPrompt()).user.join()).toContain("Hello");
+
+  await picker.setInputFiles([megabytes("a.txt", 6), megabytes("b.txt", 6), megabytes("c.txt", 1)]);
+  await expect(page.getByRole("alert")).toHaveText(/^b.txt does not fit/);
+  await expect(page.locator(".pilot-attachments li")).toHaveText(["a.txt", "c.txt"]);
+});
+
 for (const keeper of ["page", "server"]) {
   test.describe(`in a chat that the ${keeper} keeps`, () => {
     const open = (chat: Chat, query = "surface=view") =>

@@ -1,5 +1,5 @@
-import { convertFileListToFileUIParts, type FileUIPart } from "ai";
-import { useState } from "react";
+import type { FileUIPart } from "ai";
+import { useRef, useState } from "react";
 import { sinceSummary } from "../core/summary.js";
 import { usePilot } from "../provider/context.js";
 import { useLabels } from "./labels.js";
@@ -9,7 +9,7 @@ const MAX_BYTES = 10 * 1024 * 1024;
 
 interface Attachments {
   files: FileUIPart[];
-  /** Why the last files were not attached. */
+  /** Why some of the last files were not attached. */
   problem: string | undefined;
   reading: boolean;
   add: (list: FileList) => Promise<void>;
@@ -26,33 +26,45 @@ export function useAttachments(): Attachments {
   const [files, setFiles] = useState<FileUIPart[]>([]);
   const [problem, setProblem] = useState<string>();
   const [reads, setReads] = useState(0);
+  const bytesBeingRead = useRef(0);
 
-  async function add(list: FileList): Promise<void> {
-    const names = [...list].map(({ name }) => name).join(", ");
+  /** The bytes that are left for more files. */
+  function room(): number {
     // Unless the endpoint stores the chat, each request carries all since its summary.
-    const { isStored } = chat.account.get();
-    const sent = isStored
+    const sent = chat.account.get().isStored
       ? []
       : sinceSummary(chat.snapshot.get().messages).flatMap(({ parts }) => parts);
-    const tooLarge = isStored ? labels.attachmentTooLargeForMessage : labels.attachmentTooLarge;
-    const sizes = [...sent, ...files].map((part) =>
-      part.type === "file" ? part.url.length * 0.75 : 0,
+    return [...sent, ...files].reduce(
+      (left, part) => left - (part.type === "file" ? part.url.length * 0.75 : 0),
+      MAX_BYTES - bytesBeingRead.current,
     );
-    const total = [...sizes, ...[...list].map(({ size }) => size)].reduce((a, b) => a + b, 0);
-    if (total > MAX_BYTES) return setProblem(`${names} ${tooLarge}`);
+  }
+
+  async function add(list: FileList): Promise<void> {
+    const fitting: File[] = [];
+    const tooLarge: File[] = [];
+    const left = room();
+    let bytes = 0;
+    for (const file of [...list]) {
+      const fits = bytes + file.size <= left;
+      if (fits) bytes += file.size;
+      (fits ? fitting : tooLarge).push(file);
+    }
     setProblem(undefined);
     setReads((count) => count + 1);
-    try {
-      const parts = (await convertFileListToFileUIParts(list)).map((part) => ({
-        ...part,
-        mediaType: part.mediaType || "application/octet-stream",
-      }));
-      setFiles((before) => [...before, ...parts]);
-    } catch {
-      setProblem(`${names} ${labels.attachmentUnreadable}`);
-    } finally {
-      setReads((count) => count - 1);
-    }
+    bytesBeingRead.current += bytes;
+    const parts = await Promise.all(fitting.map(read));
+    bytesBeingRead.current -= bytes;
+    setReads((count) => count - 1);
+    setFiles((before) => [...before, ...parts.filter((part) => part !== undefined)]);
+
+    const { isStored } = chat.account.get();
+    const unreadable = fitting.filter((_, at) => !parts[at]);
+    const problems = [
+      about(tooLarge, isStored ? labels.attachmentTooLargeForMessage : labels.attachmentTooLarge),
+      about(unreadable, labels.attachmentUnreadable),
+    ].flat();
+    if (problems.length > 0) setProblem(problems.join(" "));
   }
 
   return {
@@ -67,4 +79,20 @@ export function useAttachments(): Attachments {
       setProblem(undefined);
     },
   };
+}
+
+/** It resolves with nothing for what cannot be read, such as a folder. */
+function read(file: File): Promise<FileUIPart | undefined> {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    const mediaType = file.type || "application/octet-stream";
+    reader.onload = () =>
+      resolve({ type: "file", mediaType, filename: file.name, url: reader.result as string });
+    reader.onerror = () => resolve(undefined);
+    reader.readAsDataURL(file);
+  });
+}
+
+function about(files: File[], problem: string): string[] {
+  return files.length > 0 ? [`${files.map(({ name }) => name).join(", ")} ${problem}`] : [];
 }
