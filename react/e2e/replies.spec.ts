@@ -1,5 +1,6 @@
 // The buttons under a reply.
 import { expect } from "@playwright/test";
+import { violations } from "./axe.js";
 import { call, stopClock, test } from "./fixtures.js";
 
 test("Copy takes all of a reply's text, as Markdown", async ({ page, context, chat, model }) => {
@@ -43,6 +44,21 @@ for (const keeper of ["the page", "the server"]) {
     await good.click();
     await ratings().toEqual(["down", expect.anything(), "up", "none"]);
     await expect(chat.log.getByRole("button", { pressed: true })).toHaveCount(0);
+  });
+}
+
+for (const how of ["click", "dblclick", "keyboard"] as const) {
+  test(`after thumbs down by ${how}, what is typed is the comment`, async ({ page, chat }) => {
+    const bad = chat.button("Bad reply");
+    await chat.open("/?surface=view");
+    await chat.send();
+    await chat.done();
+    await (how === "keyboard" ? bad.press("Space") : bad[how]());
+    await page.keyboard.type("Not the right day");
+
+    await expect(page.getByLabel("Add a comment (optional)")).toHaveValue("Not the right day");
+    await expect(bad).toHaveAttribute("aria-pressed", "true");
+    expect(await violations(page)).toEqual([]);
   });
 }
 

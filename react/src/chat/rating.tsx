@@ -2,7 +2,7 @@ import type { UIMessage } from "ai";
 import { type ReactNode, useRef, useState } from "react";
 import { type Rating, rate, ratingOf } from "../core/rating.js";
 import { usePilot } from "../provider/context.js";
-import { useFocusAfterRender } from "../provider/focus.js";
+import { isTouchScreen, useFocusAfterRender } from "../provider/focus.js";
 import { isComposing } from "./composer.js";
 import { IconButton } from "./icon.js";
 import { useLabels } from "./labels.js";
@@ -54,6 +54,8 @@ export function RatingButtons({ message }: { message: UIMessage }): ReactNode {
       label={label}
       pressed={value === own}
       onClick={(event) => {
+        // A phone's keyboard comes up only for a bad reply, where a comment is likely.
+        if (own === "down" || !isTouchScreen()) focus(".pilot-comment input");
         // The second half of a double click would take the rating back.
         if (event.detail > 1) return;
         void give(value === own ? null : own);
