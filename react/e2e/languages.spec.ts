@@ -23,7 +23,7 @@ const labels: PilotLabels = {
   locale: "he",
   errors: translated("other connection provider invalid_edit"),
   notices: translated("out_of_steps no_answer"),
-  confirm: translated("approve cancel sayWhy reason decline position"),
+  confirm: translated("approve cancel sayWhy reason decline position more fold unfold"),
   names: translated(
     "give_voucher to amount byPost update_queue pick_desk desk print_ticket hasPaper refund_ticket ticket search_trains destination notes",
   ),

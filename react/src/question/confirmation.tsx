@@ -12,6 +12,7 @@ import { EditField, type Entry, fromEntry, toEntry } from "./edit-field.js";
 import { InputDelay } from "./input-delay.js";
 import { useConfirmLabel } from "./labels.js";
 import { Position } from "./position.js";
+import { ScrollBox } from "./scroll-box.js";
 import { Warnings } from "./warnings.js";
 
 /** What the user has entered so far. */
@@ -61,8 +62,7 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
   return (
     <>
       <Warnings changed={asked.changed} replaced={asked.replaced} input={prompt.given} />
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <div className="pilot-question-body" tabIndex={0}>
+      <ScrollBox className="pilot-question-body">
         {prompt.wasLeft && <p className="pilot-left">{label("leftWaiting")}</p>}
         {description && <p dir="auto">{description}</p>}
         {prompt.replacesInput ? (
@@ -77,7 +77,7 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
             )}
           </>
         )}
-      </div>
+      </ScrollBox>
       <InputDelay place={place}>
         <div ref={root} className="pilot-entries">
           {Object.entries(prompt.editable).map(([name, proposed]) => (

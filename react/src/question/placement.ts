@@ -1,7 +1,5 @@
 import { type RefObject, useLayoutEffect, useState } from "react";
-
-// Apps open dialogs and move their layout in ways that no single observer reports.
-const CHECK_MS = 200;
+import { CHECK_MS, isVisible, modalDialogs } from "../provider/modals.js";
 
 export interface Place {
   parent: Element;
@@ -59,36 +57,10 @@ export function usePlacement(
   return place;
 }
 
-/** The open dialogs that shut out the rest of the page, with the topmost last. */
-function modalDialogs(anchor: Element): Element[] {
-  const hidden = "[aria-hidden=true], [inert]";
-  // Radix marks no dialog as modal. It takes the pointer from everything else.
-  const isShutOut = anchor.closest(hidden) || document.body.style.pointerEvents === "none";
-  const drawn = [...document.querySelectorAll("[role=dialog], [role=alertdialog]")].filter(
-    (dialog) =>
-      (isShutOut || dialog.getAttribute("aria-modal") === "true") &&
-      !dialog.closest(hidden) &&
-      isVisible(dialog),
-  );
-  // The browser's own are above all others, and the newest of them has the focus.
-  const native = [...document.querySelectorAll("dialog[open]")].filter(isNativeModal);
-  const hasFocus = (dialog: Element) => Number(dialog.contains(document.activeElement));
-  return [...drawn, ...native.sort((a, b) => hasFocus(a) - hasFocus(b))];
-}
-
-function isNativeModal(dialog: Element): boolean {
-  // jsdom, where apps test their pages, knows no such selector.
-  return globalThis.CSS?.supports?.("selector(:modal)") && dialog.matches(":modal");
-}
-
 /** Scrolling within the conversation does not count: the user knows where the question is. */
 function isInView(anchor: Element): boolean {
   const { top, bottom, left, right } = (
     anchor.closest("[role=log]") ?? anchor
   ).getBoundingClientRect();
   return bottom >= 0 && top <= innerHeight && right >= 0 && left <= innerWidth && isVisible(anchor);
-}
-
-function isVisible(element: Element): boolean {
-  return element.checkVisibility?.({ checkVisibilityCSS: true }) ?? true;
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, useContext, useLayoutEffect, useRef, useState } from "react";
+import { type ReactNode, useContext, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import type { Prompt } from "../core/prompt.js";
 import { belongsOnCard, PromptOptionsContext } from "../provider/prompt-options.js";
@@ -7,6 +7,7 @@ import { useToWords } from "../values/labels.js";
 import { ActionPrompt } from "./action-prompt.js";
 import { Confirmation } from "./confirmation.js";
 import { InputDelay, isDelayed } from "./input-delay.js";
+import { useConfirmLabel } from "./labels.js";
 import { listen } from "./listen.js";
 import { type Place, usePlacement } from "./placement.js";
 import { Position } from "./position.js";
@@ -33,13 +34,16 @@ export function Question({ prompt, focusChat }: Props): ReactNode {
   });
   const Frame = belongsOnCard(prompt, { confirm }) ? Section : Dialog;
   const title = useToWords()(prompt.name);
+  const [isFolded, setFolded] = useState(false);
+  // Unfolding puts the buttons where the finger has just been, so it counts as an arrival.
+  const arrival = useMemo(() => ({ place, isFolded }), [place, isFolded]);
 
   return (
     <div ref={anchor} className={focusChat ? undefined : "pilot-contents"}>
       <Styles css={css} />
       {place &&
         createPortal(
-          <Frame title={title} place={place} prompt={prompt}>
+          <Frame title={title} place={place} prompt={prompt} isFolded={isFolded} onFold={setFolded}>
             {/* biome-ignore lint/a11y/useSemanticElements: a fieldset would join the app's form */}
             <div className="pilot-question" role="group" aria-label={title}>
               {place.floats && (
@@ -49,10 +53,10 @@ export function Question({ prompt, focusChat }: Props): ReactNode {
                 </div>
               )}
               {prompt.kind === "confirm" ? (
-                <Confirmation prompt={prompt} place={place} />
+                <Confirmation prompt={prompt} place={arrival} />
               ) : (
                 <>
-                  <InputDelay place={place}>
+                  <InputDelay place={arrival}>
                     <ActionPrompt prompt={prompt} />
                   </InputDelay>
                   <Position callId={prompt.callId} />
@@ -70,10 +74,14 @@ interface FrameProps {
   title: string;
   place: Place;
   prompt: Prompt;
+  /** Whether only the title shows while it floats, so that the user can see the page. */
+  isFolded: boolean;
+  onFold: (isFolded: boolean) => void;
   children: ReactNode;
 }
 
-function Section({ title, place, children }: FrameProps): ReactNode {
+function Section({ title, place, isFolded, onFold, children }: FrameProps): ReactNode {
+  const label = useConfirmLabel();
   const section = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     const element = section.current;
@@ -83,9 +91,22 @@ function Section({ title, place, children }: FrameProps): ReactNode {
     element.showPopover();
     return () => element.removeAttribute("popover");
   }, [place]);
-  const floating = place.floats && { className: "pilot pilot-floating", "aria-label": title };
+  const floating = place.floats && {
+    className: "pilot pilot-floating",
+    "aria-label": title,
+    "data-folded": isFolded,
+  };
   return (
     <section ref={section} {...floating}>
+      {floating && (
+        <button
+          type="button"
+          className="pilot-fold"
+          aria-label={label(isFolded ? "unfold" : "fold")}
+          aria-expanded={!isFolded}
+          onClick={() => onFold(!isFolded)}
+        />
+      )}
       {children}
     </section>
   );

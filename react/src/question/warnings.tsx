@@ -5,6 +5,7 @@ import type { ConfirmProps } from "../core/prompt.js";
 import type { ReplacedCall } from "../core/snapshot.js";
 import { Values } from "../values/values.js";
 import { useConfirmLabel } from "./labels.js";
+import { ScrollBox } from "./scroll-box.js";
 
 const MOST_REPLACED = 3;
 
@@ -32,11 +33,10 @@ export function Warnings({ changed, replaced = [], input }: Props): ReactNode {
       ) : (
         replaced.slice(0, MOST_REPLACED).map((call, at) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a replaced call has no id
-          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-          <div key={at} className="pilot-warning" tabIndex={0}>
+          <ScrollBox key={at} className="pilot-warning">
             {label(mayHave(call) ? "maybeDoneWith" : "alreadyDoneWith")}
             <Values value={call.input} />
-          </div>
+          </ScrollBox>
         ))
       )}
     </>
