@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
-import { call, packingList, test } from "./fixtures.js";
+import { violations } from "./axe.js";
+import { call, packingList, stopClock, test } from "./fixtures.js";
 
 const DECLINED = '{"ok":false,"reason":"User declined."}';
 const remove = (item: string) => call("remove_item", { item });
@@ -31,14 +32,60 @@ test("a question is answered by keyboard, and the focus comes back", async ({
   ] as const) {
     await expect(chat.confirmation).toContainText(item);
     await chat.answerable();
-    while (!(await chat.button(answer).evaluate((button) => button.matches(":focus")))) {
-      await page.keyboard.press("Shift+Tab");
-    }
+    await page.keyboard.press("Shift+Tab");
+    await expect(chat.button("Confirm")).toBeFocused();
+    if (answer === "Cancel") await page.keyboard.press("Shift+Tab");
+    await expect(chat.button(answer)).toBeFocused();
     await page.keyboard.press("Enter");
     await expect(chat.box).toBeFocused();
   }
   await chat.done();
   await expect(packingList(page)).toHaveText(["Socks"]);
+});
+
+test("Confirm is next to the message box, but not for someone who is typing", async ({
+  page,
+  chat,
+  model,
+}) => {
+  await model.will([refund(7), refund(8)]);
+  await chat.open();
+  await chat.send();
+  await chat.answerable();
+  await page.keyboard.press("Shift+Tab");
+  await expect(chat.button("Confirm")).toBeFocused();
+  expect(await violations(page)).toEqual([]);
+
+  await stopClock(page);
+  await page.keyboard.type("no not that");
+  await expect(chat.box).toHaveValue("no not that");
+  await page.keyboard.press("Shift+Tab");
+  await expect(chat.button("Attach files")).toBeFocused();
+  await expect(chat.confirmation).toContainText("1 of 2");
+});
+
+test("the message box says what sending will do to the question", async ({ page, chat, model }) => {
+  await model.will([refund(7)], [call("pick_seat", { seats: ["Aisle"] })]);
+  await chat.open();
+  await chat.send();
+  await chat.answerable();
+  await expect(page.getByText("declines what is waiting, even if it says yes")).toBeInViewport();
+  await expect(chat.box).toHaveAccessibleDescription(/declines/);
+  expect(await violations(page)).toEqual([]);
+
+  const file = { name: "a.txt", mimeType: "text/plain", buffer: Buffer.from("a") };
+  await page.locator("input[type=file]").setInputFiles(file);
+  await expect(chat.box).toHaveAccessibleDescription(/cancels/);
+  await chat.button("Remove a.txt").click();
+  await chat.send("yes");
+  await expect(chat.log).toContainText(/Refund ticketDeclined/);
+
+  await expect(chat.button("Aisle")).toBeVisible();
+  await expect(chat.box).toHaveAccessibleDescription(/cancels/);
+  await chat.send("Any");
+  await chat.done();
+  await expect(chat.log).toContainText(/Pick seatCancelled/);
+  await expect(chat.box).toHaveAccessibleDescription("");
 });
 
 for (const surface of ["sidebar", "modal"]) {

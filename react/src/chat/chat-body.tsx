@@ -15,6 +15,7 @@ import { isTouchScreen, useFocusAfterRender } from "../provider/focus.js";
 import { Labels } from "../provider/labels.js";
 import { Styles } from "../provider/styles.js";
 import actionsCss from "./actions.css?inline";
+import { onAnswerKey } from "./answer-keys.js";
 import chatCss from "./chat.css?inline";
 import { ChatList } from "./chat-list.js";
 import chatsCss from "./chats.css?inline";
@@ -27,6 +28,7 @@ import messageCss from "./message.css?inline";
 import { QueuedMessages } from "./queued-messages.js";
 import { Suggestions } from "./suggestions.js";
 import { Transcript } from "./transcript.js";
+import { useAppModal } from "./use-app-modal.js";
 import { useDeliberateClicks } from "./use-deliberate-clicks.js";
 import { useFileDrop } from "./use-file-drop.js";
 import { useSurface } from "./use-surface.js";
@@ -47,6 +49,8 @@ export interface ChatContent {
 interface Props extends ChatContent {
   /** Whether the user can see it. A closed panel keeps its chat mounted. */
   showing: boolean;
+  /** Whether it is a modal dialog itself, above any of the app's. */
+  isOnTop?: boolean;
   onOpen?: () => void;
   onClose?: () => void;
 }
@@ -66,7 +70,8 @@ export function ChatBody({ labels, components, ...props }: Props): ReactNode {
 }
 
 function Content(props: Props): ReactNode {
-  const { greeting, suggestions = [], keepSuggestions, notice, showing, onOpen, onClose } = props;
+  const { greeting, suggestions = [], keepSuggestions, notice } = props;
+  const { showing, isOnTop, onOpen, onClose } = props;
   const scope = usePilot();
   const { chat } = scope;
   const snapshot = useCell(chat.snapshot);
@@ -77,10 +82,14 @@ function Content(props: Props): ReactNode {
   const focus = useFocusAfterRender(root);
   const onClickCapture = useDeliberateClicks();
   const [listing, setListing] = useState(false);
+  const [turns, setTurns] = useState(0);
+  const onSent = useCallback(() => setTurns((count) => count + 1), []);
+  const isBlocked = useAppModal(root) !== undefined && !isOnTop;
   const labels = useLabels();
   const ofThePage = useCell(scope.suggestions).flat();
   const isForemost = useSurface(showing, () => {
     setListing(false);
+    onSent();
     onOpen?.();
   });
   const addFiles = useRef<(files: FileList) => void>(null);
@@ -94,10 +103,15 @@ function Content(props: Props): ReactNode {
     focus(isTouchScreen() ? "[role=log]" : ".pilot-composer textarea");
   }, [focus]);
 
+  const onTurn = useCallback(() => {
+    onSent();
+    toConversation();
+  }, [onSent, toConversation]);
+
   /** For a button that goes away once it is used, and would take the focus with it. */
   const thenFocus = (action: () => unknown) => (): void => {
     action();
-    toConversation();
+    onTurn();
   };
 
   useEffect(() => {
@@ -114,6 +128,7 @@ function Content(props: Props): ReactNode {
   );
 
   function onKeyDown(event: KeyboardEvent): void {
+    onAnswerKey(event);
     if (!listing || event.key !== "Escape" || event.defaultPrevented) return;
     if (event.nativeEvent.isComposing) return;
     event.preventDefault();
@@ -128,7 +143,7 @@ function Content(props: Props): ReactNode {
       busy={isBusy(status)}
       onChoose={(text) => {
         queueOf(chat).add({ text, files: [] });
-        toConversation();
+        onTurn();
       }}
     />
   );
@@ -138,6 +153,7 @@ function Content(props: Props): ReactNode {
     <div
       ref={root}
       className="pilot-body"
+      data-blocked={isBlocked}
       onClickCapture={onClickCapture}
       onKeyDown={onKeyDown}
       {...dropProps}
@@ -167,9 +183,10 @@ function Content(props: Props): ReactNode {
         <div className="pilot-conversation" style={listing ? COVERED : undefined}>
           <Transcript
             chatKey={opened}
+            turns={turns}
             snapshot={snapshot}
             isForemost={isForemost}
-            onTurn={toConversation}
+            onTurn={onTurn}
           >
             <div className="pilot-empty">
               {account.noticedAt === opened && (
@@ -193,7 +210,7 @@ function Content(props: Props): ReactNode {
             )}
             {messages.length > 0 && offer(keepSuggestions ? suggestions : [], true)}
             <QueuedMessages onTakenBack={toConversation} />
-            <Composer status={status} addFiles={addFiles} />
+            <Composer status={status} addFiles={addFiles} isBlocked={isBlocked} onSent={onSent} />
           </div>
         </div>
         {listing && <ChatList onOpened={toConversation} />}

@@ -5,13 +5,14 @@ import {
   type ReactNode,
   type Ref,
   useEffect,
+  useId,
   useImperativeHandle,
   useRef,
   useState,
 } from "react";
 import { DOUBLE_CLICK_MS, type Draft, queueOf } from "../core/queue.js";
 import { type ChatStatus, isBusy } from "../core/snapshot.js";
-import { usePilot } from "../provider/context.js";
+import { usePicked, usePilot } from "../provider/context.js";
 import { useListed } from "../provider/use-listed.js";
 import { Attachment } from "./attachment.js";
 import { IconButton } from "./icon.js";
@@ -23,6 +24,10 @@ interface Props {
   status: ChatStatus;
   /** Is given the function that attaches files. */
   addFiles: Ref<(files: FileList) => void>;
+  /** Whether a dialog of the app's keeps the keys and the pointer from the chat. */
+  isBlocked: boolean;
+  /** Called when a message goes at once, without waiting its turn. */
+  onSent: () => void;
 }
 
 /** Enter during composition picks a candidate. Safari reports that only through the key code. */
@@ -31,7 +36,8 @@ export function isComposing(event: KeyboardEvent): boolean {
 }
 
 // It is not a <form>, so a chat can sit inside the form that it fills in.
-export const Composer = memo(function Composer({ status, addFiles }: Props): ReactNode {
+export const Composer = memo(function Composer(props: Props): ReactNode {
+  const { status, addFiles, isBlocked, onSent } = props;
   const { chat } = usePilot();
   const queue = queueOf(chat);
   const labels = useLabels();
@@ -47,6 +53,10 @@ export const Composer = memo(function Composer({ status, addFiles }: Props): Rea
   const drafted = (text.trim() !== "" || files.length > 0) && !attachments.reading;
   // The user may answer a question in words instead.
   const answers = drafted && status === "waiting";
+  const isConfirming = usePicked(chat.prompt, (prompt) => prompt?.kind === "confirm");
+  const effect = isConfirming && files.length === 0 ? labels.sendDeclines : labels.sendCancels;
+  const hint = isBlocked ? labels.behindDialog : status === "waiting" && effect;
+  const hintId = useId();
 
   // A box that a server has rendered takes text before the page is hydrated, and React reports no change.
   useEffect(() => {
@@ -68,6 +78,7 @@ export const Composer = memo(function Composer({ status, addFiles }: Props): Rea
     const draft = { text: text.trim(), files };
     if (answers) void queue.sendNow(draft);
     else queue.add(draft);
+    if (answers || idle) onSent();
     setText("");
     attachments.clear();
     input.current?.focus();
@@ -91,6 +102,11 @@ export const Composer = memo(function Composer({ status, addFiles }: Props): Rea
 
   return (
     <div className="pilot-composer">
+      {hint && (
+        <p id={hintId} className="pilot-hint">
+          {hint}
+        </p>
+      )}
       {attachments.problem && (
         <p className="pilot-problem" role="alert">
           {attachments.problem}
@@ -134,6 +150,8 @@ export const Composer = memo(function Composer({ status, addFiles }: Props): Rea
         <TextBox
           box={input}
           aria-label={labels.input}
+          aria-describedby={hint ? hintId : undefined}
+          aria-disabled={isBlocked || undefined}
           placeholder={labels.inputPlaceholder}
           value={text}
           onText={setText}

@@ -122,6 +122,7 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
           <ChatBody
             {...view}
             showing={showing}
+            isOnTop={modal}
             onOpen={() => open || setOpen(true)}
             onClose={() => setOpen(false)}
           />

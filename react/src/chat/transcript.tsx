@@ -1,5 +1,5 @@
 import { isToolUIPart, type UIMessage } from "ai";
-import { Fragment, type ReactNode, useContext, useEffect } from "react";
+import { Fragment, type ReactNode, useContext } from "react";
 import { type ChatSnapshot, isBusy } from "../core/snapshot.js";
 import { useCell, usePilot } from "../provider/context.js";
 import { belongsOnCard, PromptOptionsContext } from "../provider/prompt-options.js";
@@ -12,6 +12,8 @@ import { useFollow } from "./use-follow.js";
 interface Props {
   /** Changes when another chat is opened. */
   chatKey: number;
+  /** Counts the user's acts that ask for a reply, each of which returns the view to the end. */
+  turns: number;
   snapshot: ChatSnapshot;
   /** Whether this is the chat that draws an open question. */
   isForemost: boolean;
@@ -21,7 +23,8 @@ interface Props {
   children: ReactNode;
 }
 
-export function Transcript({ chatKey, snapshot, isForemost, onTurn, children }: Props): ReactNode {
+export function Transcript(props: Props): ReactNode {
+  const { chatKey, turns, snapshot, isForemost, onTurn, children } = props;
   const { messages, status, notes, branches, earlier, isOpening } = snapshot;
   const labels = useLabels();
   const { chat } = usePilot();
@@ -29,7 +32,7 @@ export function Transcript({ chatKey, snapshot, isForemost, onTurn, children }: 
   const { isStored } = useCell(chat.account);
   const options = useContext(PromptOptionsContext);
   const drawsPrompt = isForemost && prompt !== undefined && belongsOnCard(prompt, options);
-  const { scroller, following, follow, release } = useFollow();
+  const { scroller, following, follow, release } = useFollow(`${chatKey} ${turns}`, prompt?.callId);
   const last = messages.at(-1);
   const busy = isBusy(status);
   const thinking = status === "submitted" || (status === "streaming" && !showsActivity(last));
@@ -37,15 +40,6 @@ export function Transcript({ chatKey, snapshot, isForemost, onTurn, children }: 
   const summarizing =
     status === "streaming" && last?.parts.at(-1)?.type === "data-pilot-summary-start";
   const mark = placeOfMark(messages);
-
-  const asked = messages.findLast(({ role }) => role === "user")?.id;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new message or question returns to the end
-  useEffect(() => {
-    if (busy) follow();
-  }, [busy, asked, prompt?.callId]);
-
-  // biome-ignore lint/correctness/useExhaustiveDependencies: so does another chat
-  useEffect(follow, [chatKey]);
 
   async function showEarlier(): Promise<void> {
     const list = scroller.current;

@@ -12,8 +12,11 @@ interface Follow {
   release: () => void;
 }
 
-/** Keeps the end of a growing list in view, until the user scrolls away from it. */
-export function useFollow(): Follow {
+/**
+ * Keeps the end of a growing list in view, until the user scrolls away from it. After that, only a
+ * new `request` returns to the end. `question` names the open question, which counts as the end.
+ */
+export function useFollow(request: unknown, question: string | undefined): Follow {
   const scroller = useRef<HTMLDivElement>(null);
   const pinned = useRef(true);
   const lastTop = useRef(0);
@@ -33,10 +36,20 @@ export function useFollow(): Follow {
     pinned.current = false;
   }, []);
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each request returns to the end
+  useEffect(follow, [request]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the next question may resize nothing
+  useEffect(() => {
+    if (pinned.current) follow();
+  }, [question]);
+
   useEffect(() => {
     const element = scroller.current;
     if (!element) return;
     const onScroll = (): void => {
+      // In a closed panel the list has no size, which would pass for being at its end.
+      if (element.clientHeight === 0) return;
       const { scrollTop } = element;
       // Growth also moves the end away, so only a move upwards counts as leaving it.
       if (endOf(element) - scrollTop < NEAR_END_PX) pinned.current = true;
