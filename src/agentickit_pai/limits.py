@@ -37,7 +37,7 @@ class Limits:
     first_event_seconds: float = 120
     """The wait for the provider's first event, in each model call."""
     silence_seconds: float = 120
-    """The wait for each later event."""
+    """The wait for each later event. A keep-alive starts either wait anew, up to `run_seconds` in all."""
     run_seconds: float = 900
     """One run of a stored chat, which may have no page to stop it."""
     approval_seconds: float = 3_600

@@ -63,7 +63,7 @@ def host(_stage):
 @pytest.fixture
 def timings():
     """All handlers of a test share these, and the test may change them at any moment."""
-    return Timings(lease_check=0.05, store_poll=0.02, store_outage=0, late_result=0, run_slot=(0.05,))
+    return Timings(retry_pauses=(), lease_check=0.05, store_poll=0.02, store_outage=0, late_result=0, run_slot=(0.05,))
 
 
 @pytest.fixture

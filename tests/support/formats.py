@@ -7,6 +7,21 @@ def _pieces(text):
     return [text[start : start + 7] for start in range(0, len(text), 7)]
 
 
+def keep_alive(path):
+    if path.endswith("/messages"):
+        return 'event: ping\ndata: {"type": "ping"}\n\n'
+    return ": PROCESSING\n\n"
+
+
+def overload(path):
+    """An error within a stream, whose status was 200."""
+    if path.endswith("/messages"):
+        error = {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}
+        return f"event: error\ndata: {json.dumps(error)}\n\n"
+    error = {"type": "server_error", "code": "server_is_overloaded", "message": "The server is overloaded."}
+    return f"data: {json.dumps({'error': error})}\n\n"
+
+
 def chat_completions(answer, request, *, reasoning_field="reasoning_content"):
     def chunk(delta, finish=None, **rest):
         choice = {"index": 0, "delta": delta, "finish_reason": finish}

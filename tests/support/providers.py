@@ -55,6 +55,17 @@ class Answer:
         """What Chat Completions reports beside its tokens."""
         self.last_error = None
         """An error that Chat Completions sends in place of its last chunk."""
+        self.keep_alives = 0
+        """While it stalls, it sends this many, 20 to the second, and then goes on."""
+        self.overloaded_at = None
+        """The number of events after which the provider reports an overload, and ends the stream."""
+        self.headers = {"x-should-retry": "false"}
+        """Those of a refusal."""
+
+    def but(self, **changes):
+        assert changes.keys() <= vars(self).keys()
+        vars(self).update(changes)
+        return self
 
     def __repr__(self):
         return f"Answer({vars(self)})"
@@ -131,7 +142,7 @@ class Provider:
             response = StreamingResponse(self._stream(answer, asked), media_type="text/event-stream")
         else:
             error = answer.error if isinstance(answer.error, dict) else {"message": answer.error}
-            response = JSONResponse({"error": error}, answer.status, {"x-should-retry": "false"})
+            response = JSONResponse({"error": error}, answer.status, answer.headers)
         await response(scope, receive, send)
 
     async def _stream(self, answer, asked):
@@ -139,8 +150,14 @@ class Provider:
         try:
             for sent, event in enumerate(_events(answer, asked)):
                 if sent == answer.stall_at:
-                    while not answer.goes_on:  # noqa: ASYNC110
+                    for _ in range(answer.keep_alives):
+                        yield formats.keep_alive(asked.path)
+                        await asyncio.sleep(0.05)
+                    while not (answer.goes_on or answer.keep_alives):  # noqa: ASYNC110
                         await asyncio.sleep(0.005)
+                if sent == answer.overloaded_at:
+                    yield formats.overload(asked.path)
+                    return
                 if sent == answer.end_at:
                     return
                 if sent == answer.break_at:

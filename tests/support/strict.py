@@ -132,6 +132,9 @@ def _check_claude(asked):
     thinking = asked.body.get("thinking", {})
     assert not re.search(r"[A-Z]", json.dumps(thinking)), "thinking: Extra inputs are not permitted."
     assert not (asked.body["model"].endswith("-5-5") and thinking.get("type") == "enabled"), "Use adaptive thinking."
+    if "haiku-4-5" in asked.body["model"]:
+        assert thinking.get("type") != "adaptive", "Adaptive thinking is not supported on this model."
+        assert "effort" not in asked.body.get("output_config", {}), "This model does not support the effort parameter."
 
 
 def _check_openai(asked):

@@ -148,7 +148,7 @@ class Chats:
         chat = Chat(key, None, {})
         chat.title = title
         read_skill = self._copilot.skills().read if self._copilot.skills else None
-        options = RepairOptions(self._copilot.models.own.first, {}, read_skill)
+        options = RepairOptions(self._copilot.models.own.model, {}, read_skill)
         await asyncio.to_thread(import_messages, chat, messages, options)
         await self.turns.check_room(chat)
         with suppress(ConversationConflict):

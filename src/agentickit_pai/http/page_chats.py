@@ -96,7 +96,7 @@ class PageChats:
     def _prepare(self, page: PageRequest, approved: Sequence[Call], summary: Summary | None) -> RunInput:
         copilot = self._copilot
         model = copilot.models.pick(page.model)
-        options = RepairOptions(model.first, page.tools, copilot.skills().read if copilot.skills else None)
+        options = RepairOptions(model.model, page.tools, copilot.skills().read if copilot.skills else None)
         return build_run_input(
             copilot,
             page,

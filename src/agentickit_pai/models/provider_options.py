@@ -7,11 +7,12 @@ from functools import cache
 from typing import Any, cast
 
 from pydantic.alias_generators import to_camel, to_snake
+from pydantic_ai.models import Model
 from pydantic_ai.settings import ModelSettings
 
 from ..errors import Failure
 from . import gateway
-from .choice import NamedModel
+from .choice import NamedModel, models_in
 
 _ALIASES = {"max_output_tokens": "max_tokens", "parallel_tool_use": "parallel_tool_calls"}
 # The keys inside these are the provider's. Those inside others, such as `extra_body`, may be the app's own.
@@ -24,32 +25,50 @@ _WITH_PROVIDERS_KEYS = (
 )
 
 
-def settings_from(options: object, model: NamedModel) -> dict[str, Any]:
-    entries = _as_mapping(options)
-    known = _known_settings(type(model.first))
-    is_gateway = model.first.system == gateway.GATEWAY
-    settings: dict[str, Any] = {}
-    unknown: dict[str, Any] = {}
-    for name, value in _entry_for(model.provider, entries).items():
-        setting = _setting_for(name, value, known)
-        if setting in model.first.unsupported_settings:
-            raise _invalid_options(
-                f'has the option "{name}", which this {model.provider} model would ignore. Leave it out.'
-            )
-        if setting:
-            settings[setting] = _in_case(to_snake, setting, value)
-        elif is_gateway:
-            unknown[name] = value
-        else:
-            raise _invalid_options(
-                f'has the option "{name}", which this {model.provider} model does not know. {_advice(name, known)}'
-            )
-    if is_gateway:
-        # Only the gateway knows the options of every provider behind it.
-        passed_on = {model.first.model_name.partition("/")[0]: unknown, "gateway": _entry_for("gateway", entries)}
-        if spelled := {name: _for_the_gateway(name, entry) for name, entry in passed_on.items() if entry}:
-            settings[gateway.OPTIONS] = spelled
-    return settings
+class ProviderOptions:
+    """Each model gets its own provider's entry, whether it is a fallback's or one that a capability picks."""
+
+    def __init__(self, options: object = None, model: NamedModel | None = None) -> None:
+        """It fails at once over an option that none of the models of its entry takes."""
+        self._entries = _as_mapping(options)
+        self._model = model
+        models = models_in(model.model) if model and self._entries else []
+        read = [(self._provider_of(each), *self._read(each)) for each in models]
+        for provider, _, problems in read:
+            for name, problem in problems.items():
+                if all(name in others for each, _, others in read if each == provider):
+                    raise _invalid_options(f'has the option "{name}", which this {provider} model {problem}')
+        self.names = list(dict.fromkeys(name for _, settings, _ in read for name in settings))
+
+    def for_model(self, model: Model) -> dict[str, Any]:
+        return self._read(model)[0] if self._entries else {}
+
+    def _provider_of(self, model: Model) -> str:
+        return self._model.provider if self._model and model is self._model.first else model.system
+
+    def _read(self, model: Model) -> tuple[dict[str, Any], dict[str, str]]:
+        """Returns the model's settings, and what is wrong with each option that it cannot take."""
+        known = _known_settings(type(model))
+        is_gateway = model.system == gateway.GATEWAY
+        settings: dict[str, Any] = {}
+        unknown: dict[str, Any] = {}
+        problems: dict[str, str] = {}
+        for name, value in _entry_for(self._provider_of(model), self._entries).items():
+            setting = _setting_for(name, value, known)
+            if setting in model.unsupported_settings:
+                problems[name] = "would ignore. Leave it out."
+            elif setting:
+                settings[setting] = _in_case(to_snake, setting, value)
+            elif is_gateway:
+                unknown[name] = value
+            else:
+                problems[name] = f"does not know. {_advice(name, known)}"
+        if is_gateway:
+            # Only the gateway knows the options of every provider behind it.
+            passed_on = {model.model_name.partition("/")[0]: unknown, "gateway": _entry_for("gateway", self._entries)}
+            if spelled := {name: _for_the_gateway(name, entry) for name, entry in passed_on.items() if entry}:
+                settings[gateway.OPTIONS] = spelled
+        return settings, problems
 
 
 def _for_the_gateway(provider: str, entry: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from pydantic_ai.providers import infer_provider_class
 
 from .gateway import GATEWAY, gateway_name, makers_name
 from .lean import lean
+from .windows import window_of
 
 _GATEWAY_KEY = "AI_GATEWAY_API_KEY"
 _GATEWAY_DEFAULT = "anthropic/claude-haiku-5.5"
@@ -101,14 +102,16 @@ def _from_pydantic_ai(prefix: str, name: str) -> Model:
 def _build(provider: str, name: str, **arguments: Any) -> Model:
     provider_class: Callable[..., Any] = infer_provider_class(provider)
     instance = provider_class(**arguments)
-    profile = instance.model_profile(makers_name(name)) if provider == GATEWAY else None
-    return lean(type(infer_model(f"{provider}:{name}", lambda _: instance)))(name, provider=instance, profile=profile)
+    plain = infer_model(f"{provider}:{name}", lambda _: instance)
+    makers = instance.model_profile(makers_name(name)) if provider == GATEWAY else None
+    return lean(type(plain))(name, provider=instance, profile={**(makers or {}), **_profile_for(plain)})
 
 
 def _compatible(name: str) -> Model:
     """vLLM, llama.cpp and LM Studio take Chat Completions with one leading system message, and no cache marks."""
     from pydantic_ai.models.openai import OpenAIChatModel
     from pydantic_ai.profiles.openai import OpenAIModelProfile
+    from pydantic_ai.providers.openai import OpenAIProvider
 
     profile = OpenAIModelProfile(
         openai_chat_supports_multiple_system_messages=False,
@@ -116,7 +119,14 @@ def _compatible(name: str) -> Model:
         supports_inline_system_prompts=False,
         supports_cache=False,
     )
-    return lean(OpenAIChatModel)(name, profile=profile)
+    provider = OpenAIProvider()
+    plain = OpenAIChatModel(name, provider=provider)
+    return lean(OpenAIChatModel)(name, provider=provider, profile={**profile, **_profile_for(plain)})
+
+
+def _profile_for(model: Model) -> dict[str, Any]:
+    """A run finds these out for itself. But an agent's own compaction, or a tool, may use the model directly."""
+    return {"context_window": window_of(model), "openai_chat_streaming_repeats_usage_totals": True}
 
 
 def _ollama_url() -> str:

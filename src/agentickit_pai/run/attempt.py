@@ -20,7 +20,9 @@ from pydantic_ai.capabilities import AbstractCapability
 from ..calls import Journal, OpenCalls
 from ..calls.questions import Questions
 from ..errors import Failure, explain, is_rejection
+from ..models.adapted import ModelAdapter
 from ..models.compat.errors import gave_no_output, is_out_of_tool_retries, is_too_long
+from ..models.retries import Retries
 from ..usage import Meter
 from .capabilities import capabilities_in_order
 from .compaction.window import Window
@@ -52,7 +54,9 @@ class Attempt:
         self._window = Window(copilot.limits.context_tokens, run_input.state)
         allowed = min(copilot.max_steps, run_input.steps_left_in_turn)
         call_ids = CallIds(messages, run_input.summary.calls if run_input.summary else 0)
-        self._steps = Steps(allowed, emit, call_ids, meter, copilot.limits.silence_seconds)
+        retries = Retries(copilot.timings.retry_pauses)
+        self._adapter = ModelAdapter(run_input.provider_options, copilot.limits, retries, run_input.model.warn)
+        self._steps = Steps(allowed, emit, call_ids, meter, retries)
 
     @property
     def has_output(self) -> bool:
@@ -67,7 +71,9 @@ class Attempt:
             DeferredToolResults(approvals=dict.fromkeys(run_input.approved, True)) if run_input.approved else None
         )
         questions = Questions(run_input.approved)
-        ours = capabilities_in_order(copilot, run_input, steps, self._window, self._meter, calls, journal, questions)
+        ours = capabilities_in_order(
+            copilot, run_input, steps, self._adapter, self._window, self._meter, calls, journal, questions
+        )
         try:
             result = await hosted.agent.run(
                 message_history=self._messages,
@@ -112,9 +118,9 @@ class Attempt:
         if is_too_long(error):
             return self._window.explain_refusal()
         failure = explain(error)
-        if not (self._input.provider_options and is_rejection(error)):
+        if not (self._input.provider_options.names and is_rejection(error)):
             return failure
-        names = ", ".join(self._input.provider_options)
+        names = ", ".join(self._input.provider_options.names)
         advice = f"The model may refuse one of these options, so try without it in get_provider_options: {names}."
         kind = "provider" if failure.status == 502 else "internal"
         return Failure(failure.status, kind, f"{failure.message} {advice}")

@@ -12,6 +12,7 @@ from ..calls.edits import EditNotes
 from ..calls.questions import Questions
 from ..calls.seen_arguments import SeenArguments
 from ..capability import Capability
+from ..models.adapted import ModelAdapter
 from ..models.compat.accepted_tools import AcceptedTools
 from ..models.compat.groq import GroqMistakes
 from ..models.compat.shared_indexes import SharedIndexes
@@ -31,6 +32,7 @@ def capabilities_in_order(
     copilot: Copilot,
     run_input: RunInput,
     steps: Steps,
+    adapter: ModelAdapter,
     window: Window,
     meter: Meter,
     calls: OpenCalls,
@@ -55,8 +57,8 @@ def capabilities_in_order(
     ]
     inner = [
         # These two see the history once the agent's own capabilities have changed it, as a history processor does.
-        Compaction(run_input, window, cutter, meter, emit, limits.silence_seconds),
-        Prompt(copilot, run_input, StatePlacer(run_input.state), window, meter),
+        Compaction(run_input, window, cutter, meter, emit, adapter),
+        Prompt(copilot, run_input, StatePlacer(run_input.state), window, meter, adapter),
         # The agent's capabilities never see a call id twice, and a response that they reject is still counted.
         steps,
         # It is the last to see the tools of a request, and gives a response's calls their own names back.

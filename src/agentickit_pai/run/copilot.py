@@ -11,7 +11,7 @@ from pydantic_ai import FunctionToolset, ModelRetry, RunContext, Tool
 from ..limits import Limits
 from ..models import Models, NamedModel
 from ..models.compat.ollama import CutPrompts
-from ..models.provider_options import settings_from
+from ..models.provider_options import ProviderOptions
 from ..runtime.timings import Timings
 from ..skills import Selection, Skills
 from .compaction.summary import Summary
@@ -33,9 +33,9 @@ class Copilot:
     def select_skills(self, user_messages: Sequence[str], summary: Summary | None) -> Selection | None:
         return self.skills().select(user_messages, summary.skills if summary else ()) if self.skills else None
 
-    async def provider_options(self, model: NamedModel) -> dict[str, Any]:
+    async def provider_options(self, model: NamedModel) -> ProviderOptions:
         options = self.get_provider_options() if self.get_provider_options else None
-        return settings_from(await options if inspect.isawaitable(options) else options, model)
+        return ProviderOptions(await options if inspect.isawaitable(options) else options, model)
 
     @cached_property
     def skill_tools(self) -> FunctionToolset[Any]:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
 
 from pydantic_ai import ModelMessage
 
 from ..calls import Approval
 from ..models import NamedModel
+from ..models.provider_options import ProviderOptions
 from ..skills import Selection
 from .compaction.summary import Summary
 from .prompt.page_state import PageState
@@ -34,5 +34,5 @@ class RunInput:
     state: PageState = field(default_factory=PageState)
     instructions: Sequence[str] = ()
     skills: Selection | None = None
-    provider_options: Mapping[str, Any] = field(default_factory=dict[str, Any])
+    provider_options: ProviderOptions = field(default_factory=ProviderOptions)
     chat_id: str | None = None

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterable, Awaitable, Callable
 from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any
 
 from opentelemetry.trace import NoOpTracer
 from pydantic_ai import (
@@ -20,7 +19,6 @@ from pydantic_ai import (
     RunContext,
 )
 from pydantic_ai.capabilities import AgentNode, NodeResult
-from pydantic_ai.exceptions import ModelTimeoutError
 from pydantic_ai.messages import CustomEvent, ModelResponseRejectedEvent
 from pydantic_ai.models import ModelRequestContext
 from pydantic_ai.result import FinalResult
@@ -31,6 +29,7 @@ from ..calls import ToolCrashed
 from ..capability import Capability
 from ..models.compat.normalize import normalize_response
 from ..models.compat.unfinished import check_finished
+from ..models.retries import Retries
 from ..usage import Meter
 from .events import ModelResponded, ResponseAccepted, RunEvent, RunStarted, StepStarted
 from .tools.call_ids import CallIds
@@ -42,7 +41,7 @@ class Steps(Capability):
     emit: Callable[[RunEvent], Awaitable[None]]
     _call_ids: CallIds
     _meter: Meter
-    _silence_seconds: float
+    _retries: Retries
     step_count: int = 0
     ran_out: bool = False
     has_output: bool = False
@@ -88,7 +87,7 @@ class Steps(Capability):
 
     async def forward(self, _: RunContext[Any], events: AsyncIterable[AgentStreamEvent]) -> None:
         """This is the run's `event_stream_handler`."""
-        async for event in without_silence(events, self._silence_seconds):
+        async for event in events:
             if not isinstance(event, PartDeltaEvent):
                 self.has_output |= isinstance(event, PartStartEvent | FunctionToolCallEvent)
                 if isinstance(event, ModelResponseRejectedEvent):
@@ -106,25 +105,3 @@ def _unwritable(event: CustomEvent) -> Exception | None:
     except Exception as error:
         return error
     return None
-
-
-_Event = TypeVar("_Event")
-
-
-async def without_silence(events: AsyncIterable[_Event], seconds: float) -> AsyncIterator[_Event]:
-    """Only the wait for an event counts, and not its reader's time. Tools' events start no part, so have no limit."""
-    remaining, limit = aiter(events), None
-    while True:
-        try:
-            async with asyncio.timeout(limit) as timeout:
-                event = await anext(remaining)
-        except StopAsyncIteration:
-            return
-        except TimeoutError:
-            if not timeout.expired():  # pyright: ignore[reportPossiblyUnboundVariable]
-                raise
-            message = f"The provider said nothing for {seconds:g} seconds, which is Limits.silence_seconds."
-            raise ModelTimeoutError("", message, phase="read") from None
-        if isinstance(event, PartStartEvent):
-            limit = seconds
-        yield event

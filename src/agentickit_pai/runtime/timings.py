@@ -14,6 +14,9 @@ class Timings:
     unread_response: float = 30
     """Django drops a response without closing it if the page leaves, or a middleware fails, on its way out."""
 
+    retry_pauses: tuple[float, ...] = (0.5, 1, 2, 4, *[8] * 6)
+    """A model call that failed is made again after these, as far as its count of retries goes."""
+
     cleanup: float = 5
     """A run that was cancelled has this long to end before it is cancelled again."""
     stop: float = 45

@@ -125,7 +125,7 @@ class Turns:
     async def check_edits(self, chat: Chat, answered: Container[str], model: NamedModel, deps: Any) -> None:
         """Checks the edits in the approvals of these calls, which the chat has taken and not yet saved."""
         if changes := changes_in(call for call in approved_calls(chat.turns[-1]).values() if call.id in answered):
-            history = history_of(*since_the_summary(chat), model.first)
+            history = history_of(*since_the_summary(chat), model.model)
             await check_edits(self.copilot, changes, history.messages, model=model, deps=deps, chat_id=chat.key.chat_id)
 
     def _take_in(self, chat: Chat, posted: PostedTurn, model: NamedModel) -> _Start | Turn:
@@ -140,7 +140,7 @@ class Turns:
         run_input = build_run_input(
             copilot,
             page,
-            history_of(turns, summary, model.first),
+            history_of(turns, summary, model.model),
             model=model,
             user_texts=[each.asked.text for each in turns],
             steps_taken=turn.step_count,

@@ -26,6 +26,7 @@ from pydantic_ai.models import ModelRequestContext
 
 from ...capability import Capability
 from ...errors import Failure
+from ...models.adapted import ModelAdapter
 from ...models.compat.errors import is_too_long
 from ...usage import Meter
 from ..events import RunEvent, SummaryFailed, SummaryMade, SummaryStarted
@@ -52,7 +53,7 @@ class Compaction(Capability):
     cutter: ResultCutter
     meter: Meter
     emit: Callable[[RunEvent], Awaitable[None]]
-    silence_seconds: float
+    adapter: ModelAdapter
     _latest: Summary | None = None
     _failure: Exception | None = None
 
@@ -97,7 +98,7 @@ class Compaction(Capability):
             return None
 
         await self.emit(SummaryStarted())
-        summarizer = Summarizer(asked.model, asked.settings or {}, self.window, self.meter, self.silence_seconds)
+        summarizer = Summarizer(asked.model, asked.settings or {}, self.window, self.meter, self.adapter)
         lines = transcript(split.older, for_the_page=self.run_input.is_held_by_the_page)
         try:
             text = await summarizer.summarize(notes_in(split.older), lines)

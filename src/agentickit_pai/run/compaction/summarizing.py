@@ -1,7 +1,7 @@
 """The chat's own model writes a summary, in as many calls as its window needs."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from pydantic_ai import ModelRequest, ModelSettings, TextPart, ToolCallPart, ToolReturnPart, UserPromptPart
@@ -11,13 +11,12 @@ from pydantic_ai.messages import CompactionPart
 from pydantic_ai.models import Model
 
 from ...json_values import whole_characters
-from ...models.adapted import adapted
+from ...models.adapted import ModelAdapter, Settings
 from ...models.compat.errors import is_too_long
 from ...models.compat.unfinished import check_finished
 from ...models.tokens import Part, characters_for, shortened, text_of, tokens_in
 from ...usage import Meter
 from ..hosted_agent import READ_SKILL
-from ..steps import without_silence
 from .window import Window
 
 _INSTRUCTIONS = (
@@ -45,7 +44,7 @@ class Summarizer:
     settings: Mapping[str, Any]
     window: Window
     meter: Meter
-    silence_seconds: float
+    adapter: ModelAdapter
 
     async def summarize(self, notes: str, lines: Iterable[str]) -> str:
         """`notes` is the summary of what came before these lines."""
@@ -81,11 +80,14 @@ class Summarizer:
     async def _ask(self, prompt: str) -> str:
         await self.meter.check()
         request = ModelRequest([UserPromptPart(prompt)], instructions=_INSTRUCTIONS)
-        # Nothing will read this prompt from a cache. And only the agent knows whether its content may be traced.
-        settings = cast(ModelSettings, {name: value for name, value in self.settings.items() if name != "cache"})
-        opening = model_request_stream(adapted(self.model), [request], model_settings=settings, instrument=False)
+        model, settings = (
+            replace(self.adapter, adjust=_uncached).adapted(self.model),
+            cast(ModelSettings, self.settings),
+        )
+        # Only the agent knows whether its content may be traced.
+        opening = model_request_stream(model, [request], model_settings=settings, instrument=False)
         async with self.meter.stream(opening, self.model, lambda: tokens_in(prompt), is_the_agents=False) as stream:
-            async for _ in without_silence(stream, self.silence_seconds):
+            async for _ in stream:
                 pass
         response = stream.get()
         check_finished(response, self.model)
@@ -93,6 +95,11 @@ class Summarizer:
         if not text or response.state != "complete" or response.finish_reason == "content_filter":
             raise UnexpectedModelBehavior("The model wrote no summary.")
         return self._bounded(text)
+
+
+def _uncached(settings: Settings, model: Model) -> Settings:
+    """Nothing will read this prompt from a cache."""
+    return {name: value for name, value in settings.items() if name != "cache"}
 
 
 def transcript(parts: Iterable[Part], *, for_the_page: bool) -> Iterator[str]:

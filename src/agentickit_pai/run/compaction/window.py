@@ -8,7 +8,9 @@ from pydantic_ai.messages import post_compaction_window
 from pydantic_ai.models import Model, ModelRequestParameters
 
 from ...errors import Failure, Issue
+from ...models.choice import models_in
 from ...models.tokens import Part, text_of, tokens_in, tokens_in_offer
+from ...models.windows import window_of
 from ..prompt.page_state import PageState
 
 _ASSUMED_TOKENS = 128_000
@@ -33,7 +35,9 @@ class Window:
         return self._refusals > 0
 
     def tokens(self, model: Model) -> float:
-        return min(self._known(model) or _ASSUMED_TOKENS, self._lowered_to)
+        """Any model of a fallback may get the request, so this is the smallest of their windows."""
+        windows = (window_of(each) or self._stated or _ASSUMED_TOKENS for each in models_in(model))
+        return min(*windows, self._known(model) or math.inf, self._lowered_to)
 
     def count(self, part: Part) -> int:
         if id(part) not in self._counted:
@@ -77,7 +81,7 @@ class Window:
         )
 
     def _known(self, model: Model) -> int | None:
-        return min(filter(None, (self._stated, model.context_window)), default=None)
+        return min(filter(None, (self._stated, model.context_window, *map(window_of, models_in(model)))), default=None)
 
     def _state_is_too_large(self) -> Failure:
         name = max(self._state, key=self._state.__getitem__)

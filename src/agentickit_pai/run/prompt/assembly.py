@@ -3,19 +3,17 @@
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any
 
 from pydantic_ai import InstructionPart, ModelMessage, ModelSettings, RunContext
 from pydantic_ai.models import Model, ModelRequestContext, ModelRequestParameters, StreamedResponse
 from pydantic_ai.models.wrapper import WrapperModel
 
 from ...capability import Capability
-from ...models.adapted import adapted
-from ...models.choice import unwrap
-from ...models.compat.call_id_aliases import with_accepted_ids
+from ...models.adapted import ModelAdapter
+from ...models.choice import models_in, unwrap
 from ...models.compat.ollama import is_ollama
 from ...models.compat.withdrawals import without_withdrawals
-from ...models.defaults import with_defaults
 from ...usage import Meter
 from ..compaction.window import Window
 from ..copilot import Copilot
@@ -32,23 +30,26 @@ class Prompt(Capability):
     state: StatePlacer
     window: Window
     meter: Meter
+    adapter: ModelAdapter
     adds_cache_point: bool = False
 
     async def before_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
     ) -> ModelRequestContext:
-        model = unwrap(request_context.model)
-        settings = with_defaults(
-            {**(request_context.model_settings or {}), **self.run_input.provider_options},
-            model,
-            first_event_seconds=self.copilot.limits.first_event_seconds,
-            warn=self.run_input.model.warn,
-        )
         parameters = request_context.model_request_parameters
         instructions = self._instructions(parameters.instruction_parts or [])
         request_context.model_request_parameters = replace(parameters, instruction_parts=instructions)
-        request_context.model_settings = cast(ModelSettings, settings)
-        self.adds_cache_point = settings.get("cache") is True
+        return request_context
+
+    async def prepare_model_request(
+        self, ctx: RunContext[Any], request_context: ModelRequestContext
+    ) -> ModelRequestContext:
+        """This hook comes again for each model that a capability falls back to."""
+        model, given = request_context.model, request_context.model_settings or {}
+        request_context.model_settings = self.adapter.shared_settings(model, given)
+        self.adds_cache_point = any(
+            self.adapter.settings_for(each, given).get("cache") is True for each in models_in(model)
+        )
         return request_context
 
     def get_wrapper_model(self, model: Model) -> Model:
@@ -74,6 +75,7 @@ class _PromptedModel(WrapperModel):
     def __init__(self, wrapped: Model, prompt: Prompt) -> None:
         super().__init__(wrapped)
         self._prompt = prompt
+        self._adapted = prompt.adapter.adapted(wrapped)
 
     def prepare_messages(
         self, messages: list[ModelMessage], model_request_parameters: ModelRequestParameters | None = None
@@ -87,7 +89,7 @@ class _PromptedModel(WrapperModel):
         )
         if is_ollama(model):
             placed = with_the_skill_again(placed, run_input.skills)
-        return super().prepare_messages(with_accepted_ids(placed, model.system), model_request_parameters)
+        return self._adapted.prepare_messages(placed, model_request_parameters)
 
     @asynccontextmanager
     async def request_stream(
@@ -98,7 +100,9 @@ class _PromptedModel(WrapperModel):
         run_context: RunContext[Any] | None = None,
     ) -> AsyncGenerator[StreamedResponse]:
         prompt = self._prompt
-        opening = adapted(self.wrapped).request_stream(messages, model_settings, model_request_parameters, run_context)
+        opening = self._adapted.request_stream(messages, model_settings, model_request_parameters, run_context)
         async with prompt.meter.stream(opening, self, prompt.window.count_sent) as stream:
             yield stream
-        prompt.copilot.cut_prompts.check(unwrap(self), stream.usage.input_tokens, prompt.window.count_sent)
+        for model in models_in(self):
+            if model.system == stream.provider_name:
+                prompt.copilot.cut_prompts.check(model, stream.usage.input_tokens, prompt.window.count_sent)
