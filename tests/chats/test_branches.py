@@ -1,5 +1,7 @@
 """An edit or a regeneration is a new branch, and the old one stays."""
 
+from hashlib import sha256
+
 from tests.support.providers import Answer, Call
 from tests.support.wire import text_of
 
@@ -27,6 +29,19 @@ def test_an_edit_branches_and_the_user_can_step_back(provider, ada, worker):
     ada.post("Where?")
     assert prompt(provider) == ["Hello", "Hi.", "I live in Olso", "Oslo?", "Right", "Yes.", "Where?"]
     assert ada.op("branch", messageId=place["id"], index=2).status_code == 404
+
+
+def test_an_edit_that_only_replaces_the_file_is_answered_anew_and_a_repeat_is_not(provider, ada):
+    provider.will("The draft.", "The signed one.")
+    message = said("Read")
+
+    def post_with(url):
+        return text_of(ada.post({**message, "parts": [*message["parts"], {"type": "file", "url": url}]}))
+
+    replies = [post_with(f"data:text/plain,{text}") for text in ("draft", "signed", "signed")]
+    replies.append(post_with("pilot-file:" + sha256(b"signed").hexdigest()))
+
+    assert (replies, len(provider.received)) == (["The draft.", *["The signed one."] * 3], 2)
 
 
 def test_a_regeneration_that_names_its_reply_can_be_repeated(provider, ada):

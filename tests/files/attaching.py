@@ -37,6 +37,12 @@ def picture(kind, image=None, **options):
     return data.getvalue()
 
 
+def saved(name, document):
+    """A document of python-docx or python-pptx."""
+    document.save(data := io.BytesIO())
+    return file(name, data.getvalue())
+
+
 def pictures_in(provider):
     contents = [message["content"] for message in provider.last["messages"] if isinstance(message["content"], list)]
     return [item["image_url"]["url"] for content in contents for item in content if item["type"] == "image_url"]

@@ -1,50 +1,17 @@
 """What the model gets for each kind of file."""
 
-import base64
-import io
 import re
 import subprocess
 import sys
 
 import pytest
-from PIL import ExifTags, Image
+from PIL import Image
 
 from agentickit_pai import Limits
-from tests.support.talk import Talk
 
-from .attaching import SAMPLES, changed, file, picture, pictures_in, problems
+from .attaching import SAMPLES, changed, file, picture, problems
 
 SHEET = "xl/worksheets/sheet1.xml"
-
-
-@pytest.fixture
-def chat(llm, endpoint):
-    return lambda **options: Talk(endpoint(**options), is_stored=False)
-
-
-@pytest.fixture
-def read(chat, provider):
-    """The text that the model gets for a file, and the file's problem."""
-
-    def read(attached, **options):
-        (talk := chat(**options)).say("Read", attached)
-        content = provider.last["messages"][0]["content"]
-        text = content if isinstance(content, str) else "".join(item.get("text", "") for item in content)
-        return text.removeprefix("Read").strip("\n"), problems(talk).get(attached["filename"])
-
-    return read
-
-
-@pytest.fixture
-def seen(provider):
-    def seen():
-        (url,) = pictures_in(provider)
-        header, _, data = url.partition(",")
-        image = Image.open(io.BytesIO(base64.b64decode(data)))
-        assert header == f"data:{image.get_format_mimetype()};base64"
-        return image
-
-    return seen
 
 
 @pytest.mark.parametrize(
@@ -54,9 +21,8 @@ def seen(provider):
         ("query.sql", "application/sql", "utf-8-sig", "select 1;"),
         ("main.ts", "video/mp2t", "utf-8", "export const one = 1;"),
         ("logo.svg", "image/svg+xml", "utf-8", "<svg/>"),
-        ("menu.csv", "application/vnd.ms-excel", "cp1252", "item;price\r\nCrème brûlée;4€\r\nTromsø café;30€"),
         ("menu.xls", "application/vnd.ms-excel", "utf-16", "item\tprice\nCrème\t4"),
-        ("menu.csv", "text/csv", "shift_jis", "品名,価格\nりんご,120\nみかん,80"),
+        ("build.log", "", "utf-8", "\x1b[32m✓\x1b[0m built"),
         ("cars.csv", "text/csv", "ascii", "BMW,Audi"),
         ("keys.csv", "text/csv", "ascii", "1,+ZeVnLIqe-\n2,+2D0-"),
         ("format.lisp", "", "ascii", "a ~{<:Ky~} b"),
@@ -66,10 +32,31 @@ def test_text_is_read_whatever_its_type_and_encoding(read, name, media_type, enc
     assert read(file(name, text.encode(encoding), media_type)) == (f'The file "{name}":\n{text}', None)
 
 
-def test_a_log_is_read_without_its_colours(read):
-    log = file("build.log", "\x1b[32m✓\x1b[0m built\n\x1b[1;31m✗\x1b[m tested\x1b[K".encode(), "")
+@pytest.mark.parametrize(
+    ("encoding", "name", "text"),
+    [
+        ("cp1252", "windows-1252", "Name;Ort;Betrag\nMüller;Köln;45,20 €"),
+        ("cp1252", "windows-1252", "Name;Ort;Betrag" + "\nMüller;Köln;45,20 €" * 500),
+        ("cp1252", "windows-1252", "nom;ville;prix" + "\nHélène;Besançon;12,50 €" * 50),
+        ("cp1252", "windows-1252", "nombre;ciudad;importe" + "\nMuñoz;Málaga;3,00 €" * 50),
+        ("cp932", "shift_jis", "1,Item,London\n" * 800 + "900,青木商店,東京都港区\n901,森田工業,大阪市北区"),
+        ("cp949", "euc-kr", "이름,도시\n김철수,서울\n똠방각하,부산"),
+        ("cp1251", "windows-1251", "Имя;Город\nИванов;Москва"),
+        ("cp874", "windows-874", "ชื่อ,เมือง" + "\nสมชาย,กรุงเทพ" * 5),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_legacy_encoding_is_read_and_named(read, encoding, name, text):
+    shown, codes = read(file("a.csv", text.encode(encoding), "application/vnd.ms-excel"))
 
-    assert read(log) == ('The file "build.log":\n✓ built\n✗ tested', None)
+    assert shown.startswith(f'The file "a.csv":\n{text}\n\n[')
+    assert (f"It was read as {name}," in shown, codes) == (True, f"encoding:{name}")
+
+
+def test_a_guess_from_too_few_letters_is_named_to_the_model_and_the_page(read):
+    text, codes = read(file("a.csv", "item,price\nTea,£5\n".encode("cp1252")))
+
+    assert f"It was read as {codes.removeprefix('encoding:')}, so some characters may be wrong" in text
 
 
 def test_the_encoding_is_not_taken_from_a_plain_start(read):
@@ -82,8 +69,12 @@ def test_the_encoding_is_not_taken_from_a_plain_start(read):
     ("name", "text"),
     [
         ("menu.docx", "# Menu\n\nCrème brûlée is new.\n\n| Dish | Price |\n| --- | --- |\n| Scone | 4 |"),
-        ("menu.pptx", "## Menu\n\n- Crème brûlée is new.\n\n> Smile."),
-        ("menu.xlsx", '## Menu\nDish,Price,Since\nCrème brûlée,0.3,2024-02-01\n"Tea, green",4,\n\n## Staff\nAda'),
+        ("menu.pptx", "## Slide 1\n\n## Menu\n\n- Crème brûlée is new.\n\n> Smile."),
+        (
+            "menu.xlsx",
+            '## Menu\nRow,A,B,C\n1,Dish,Price,Since\n2,Crème brûlée,0.3,2024-02-01\n3,"Tea, green",4\n\n'
+            "## Staff\nRow,A\n1,Ada\n\n## Costs\n[This sheet is hidden, and was left out.]",
+        ),
     ],
 )
 def test_an_office_file_is_read_as_text_with_or_without_its_name(read, name, text):
@@ -91,52 +82,37 @@ def test_an_office_file_is_read_as_text_with_or_without_its_name(read, name, tex
     assert read(file("download", (SAMPLES / name).read_bytes(), "text/plain"))[0].endswith(text)
 
 
-@pytest.mark.parametrize("name", ["menu.doc", "menu.xls"])
-def test_an_older_office_file_reads_as_the_newer_one_does(read, name):
-    assert read(file(name)) == (read(file(f"{name}x"))[0].replace(f"{name}x", name), None)
+@pytest.mark.parametrize("name", ["menu.doc", "menu.xls", "menu.ods"])
+def test_of_another_office_format_both_are_told_that_it_is_read_as_plain_text(read, name):
+    text, codes = read(file(name))
+
+    assert ("Crème brûlée" in text, "Only the plain text" in text, codes) == (True, True, "plain-text")
+    assert "Costs" not in text
 
 
-@pytest.mark.parametrize(
-    ("kind", "media_type"), [("HEIF", "image/heic"), ("HEIF", "image/jpeg"), ("AVIF", ""), ("BMP", "")]
-)
-def test_a_picture_that_the_model_does_not_take_becomes_a_jpeg(read, seen, kind, media_type):
-    assert read(file("photo", picture(kind), media_type)) == ("", None)
+def test_an_rtf_is_read_without_its_markup_and_a_symbol_that_is_lost_is_marked(read):
+    text, codes = read(file("a.rtf", rb"{\rtf1\ansi{\fonttbl{\f0 Arial;}}\f0 Take 25 \u-3987?g.\par}", "text/rtf"))
 
-    assert (seen().format, seen().size) == ("JPEG", (64, 32))
-    assert seen().getpixel((9, 9)) == pytest.approx((255, 0, 0), abs=8)
+    assert (text.splitlines()[1], codes) == ("Take 25 [symbol]g.", "plain-text symbols")
 
 
-@pytest.mark.parametrize("kind", ["HEIF", "TIFF"])
-def test_a_photo_is_upright_and_smaller_and_does_not_say_where_it_was_taken(read, seen, kind):
-    exif = Image.Exif()
-    exif[ExifTags.Base.Orientation] = 6
-    exif[ExifTags.Base.ImageDescription] = "Home"
+def test_a_comment_in_an_open_document_is_kept_apart_from_the_text(read):
+    comment = (
+        b"<office:annotation><dc:creator>Reviewer</dc:creator><text:p>Or 5</text:p></office:annotation><text:p>Ada"
+    )
 
-    read(file("photo", picture(kind, Image.new("RGB", (4096, 64)), exif=exif.tobytes())))
+    text, _ = read(changed("menu.ods", "content.xml", lambda xml: xml.replace(b"<text:p>Ada", comment)))
 
-    assert (seen().size, dict(seen().getexif())) == ((32, 2048), {})
-
-
-@pytest.mark.parametrize(("mode", "colour", "grey"), [("RGBA", (0, 0, 0, 0), 255), ("I;16", 32_768, 128)])
-def test_transparent_and_deep_pictures_keep_their_look(read, seen, mode, colour, grey):
-    read(file("scan.tiff", picture("TIFF", Image.new(mode, (8, 8), colour))))
-
-    assert seen().getpixel((4, 4)) == pytest.approx((grey,) * 3, abs=2)
+    assert "[Comment by Reviewer: Or 5]" in text
 
 
-def test_of_a_scan_with_many_pages_the_model_gets_the_first(read, seen):
-    scan = picture("TIFF", save_all=True, append_images=[Image.new("RGB", (8, 8))])
+def test_a_large_open_sheet_is_cut(read):
+    rows = b"<table:table-row><table:table-cell><text:p>x</text:p></table:table-cell></table:table-row>" * 2_000
+    large = changed("menu.ods", "content.xml", lambda xml: re.sub(b"(?=<table:table-row)", rows, xml, count=1))
 
-    text, problem = read(file("scan.tiff", scan))
+    text, codes = read(large, limits=Limits(file_characters=6_000))
 
-    assert ("Only the start" in text, problem, seen().size) == (True, "cut", (64, 32))
-
-
-@pytest.mark.parametrize("media_type", ["", "image/jpeg", "text/plain"])
-def test_a_common_picture_is_sent_as_it_is_under_its_true_type(read, provider, media_type):
-    read(file("photo.jpg", png := picture("PNG"), media_type))
-
-    assert pictures_in(provider) == [f"data:image/png;base64,{base64.b64encode(png).decode()}"]
+    assert (100 < text.count("| x |") <= 1_000, codes) == (True, "cut plain-text")
 
 
 def with_body(body):
@@ -163,12 +139,6 @@ UNREADABLE = {
         "too-large",
         "it is too large",
     ),
-    "a sheet that would fill the memory": pytest.param(
-        lambda: with_rows(b'<row r="1048576"><c r="CV1048576"><v>1</v></c></row>'),
-        "too-large",
-        "it is too large",
-        marks=pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit."),
-    ),
 }
 
 
@@ -179,10 +149,24 @@ def test_the_model_and_the_page_are_told_why_a_file_is_left_out(read, make, prob
     assert (reported, "was left out" in text, told in text) == (problem, True, True)
 
 
+def test_a_cell_in_the_far_corner_of_a_sheet_is_read(read):
+    text, problem = read(with_rows(b'<row r="1048576"><c r="CV1048576"><v>1</v></c></row>'))
+
+    assert ("Row,A,B,C,CV\n" in text, "\n1048576,,,,1\n" in text, problem) == (True, True, None)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit.")
+def test_a_converter_that_would_fill_the_memory_is_stopped(read, tmp_path, monkeypatch):
+    (tmp_path / "anydoc.py").write_text("bytearray(2 * 1024**3)")
+    monkeypatch.syspath_prepend(tmp_path)
+
+    assert read(changed("menu.docx"))[1] == "too-large"
+
+
 def test_a_long_id_in_a_sheet_keeps_its_digits(read):
     text, _ = read(with_rows(b'<row r="4"><c r="A4"><v>1234567890123456</v></c></row>'))
 
-    assert "\n1234567890123456,,\n" in text
+    assert "\n4,1234567890123456\n" in text
 
 
 def test_a_large_sheet_is_cut_at_the_limit(read):
@@ -191,12 +175,13 @@ def test_a_large_sheet_is_cut_at_the_limit(read):
     text, problem = read(with_rows(rows), limits=Limits(file_characters=1_000))
 
     shown, note = text.removeprefix('The file "menu.xlsx":\n').split("\n\n[")
-    assert (len(shown), "\n99,,\n" in shown, "Only the start" in note, problem) == (1_000, True, True, "cut")
+    assert (900 < len(shown) <= 1_000, "Only the start" in note, problem) == (True, True, "cut")
+    assert re.fullmatch(r"(\d+),\1", shown.splitlines()[-1])
 
 
 @pytest.mark.parametrize(("count", "problem"), [(10, None), (11, "cut")])
 def test_text_is_cut_only_past_the_limit_and_between_characters(read, count, problem):
-    text, reported = read(file("a.txt", ("😀" * count).encode("utf-32")), limits=Limits(file_characters=10))
+    text, reported = read(file("a.txt", ("😀" * count).encode("utf-16")), limits=Limits(file_characters=10))
 
     assert (text.count("😀"), "\ufffd" in text, reported) == (10, False, problem)
 

@@ -5,15 +5,17 @@ import json
 import pytest
 
 from agentickit_pai import Limits
-from tests.support.providers import KEYS, Answer, Call
-from tests.support.talk import Talk, long
+from tests.support.providers import Answer, Call
+from tests.support.talk import long
 from tests.support.wire import ADD_TODO, assistant, post, send, text_of, user
 
 from .attaching import file, picture, pictures_in, problems, reports
 
 NOTE = file("note.txt", b"Hi", "text/plain")
 ARCHIVE = file("all.zip", b"PK\3\4", "application/zip")
-CAT, DOG, BAD = (file(f"{name}.png", picture("PNG") + name.encode(), "image/png") for name in ("cat", "dog", "bad"))
+CAT, DOG, FOX, BAD = (
+    file(f"{name}.png", picture("PNG") + name.encode(), "image/png") for name in ("cat", "dog", "fox", "bad")
+)
 
 
 def sent(*files):
@@ -63,17 +65,11 @@ def test_two_names_for_the_same_bytes_stay_apart(llm, talk):
     assert ("note.txt" in llm.prompt, "copy.txt" in llm.prompt) == (True, True)
 
 
-def test_the_report_follows_the_model(llm, endpoint, keeping, monkeypatch):
-    monkeypatch.setenv(KEYS["groq"], "key")
-    monkeypatch.setenv(KEYS["anthropic"], "key")
-    chat = Talk(endpoint(**keeping, model="groq/llama-3.3-70b-versatile"), is_stored="chats" in keeping)
-    chat.say("Read", file("bill.pdf", b"%PDF-1.7"))
-    assert problems(chat) == {"bill.pdf": "not-for-model"}
+def test_each_picture_and_pdf_comes_after_its_name_and_page_state_stays_before_the_words(provider, llm, talk):
+    talk({"context": {"cart": {"description": "Cart", "value": 1}}}).say("Compare", CAT, file("statement.pdf"))
 
-    chat.url = endpoint(**keeping, model="anthropic/claude-haiku-4-5")
-    chat.say("And now?")
-
-    assert (problems(chat), len(reports(chat.messages))) == ({}, 2)
+    items = [item.get("text", item["type"]) for item in provider.last["messages"][-1]["content"]]
+    assert items[1:] == ["Compare", 'The file "cat.png":', "image_url", 'The file "statement.pdf":', "file"]
 
 
 def test_a_file_is_reported_although_the_reply_fails(provider, talk):
@@ -99,23 +95,52 @@ def test_long_files_share_half_the_window_and_a_short_one_stays_whole(provider, 
     assert provider.last["messages"][:1] == first
 
 
-def test_a_refused_picture_costs_no_other_message_its_own_and_is_not_sent_again(provider, refusing, talk):
+def test_a_refused_picture_costs_no_other_picture_and_is_not_sent_again(provider, refusing, talk):
     chat = talk()
     chat.say("One", CAT)
 
-    assert text_of(chat.say("Two", BAD, NOTE)) == "Fine."
+    assert text_of(chat.say("Two", FOX, BAD, NOTE)) == "Fine."
     chat.say("Three", DOG)
 
-    assert (problems(chat), pictures_in(provider)) == ({"bad.png": "refused"}, sent(CAT, DOG))
-    assert len(provider.received) == 4
+    assert (problems(chat), pictures_in(provider)) == ({"bad.png": "refused"}, sent(CAT, FOX, DOG))
+    assert len(provider.received) == 6
 
 
 def test_if_the_newest_pictures_are_not_the_cause_all_are_left_out(provider, refusing, endpoint):
     response = post(
-        endpoint(), user("One", BAD), assistant("Seen."), user("Two", CAT), assistant("Too."), user("Three", DOG)
+        endpoint(), user("One", CAT), assistant("Seen."), user("Two", BAD), assistant("Too."), user("Three", DOG)
     )
 
-    assert (text_of(response), pictures_in(provider), len(provider.received)) == ("Fine.", [], 3)
+    assert (text_of(response), pictures_in(provider), len(provider.received)) == ("Fine.", [], 4)
+
+
+def allow_pictures(provider, most, error):
+    refusal = Answer(status=400, error=error)
+    provider.intercept = lambda body: refusal if json.dumps(body).count("data:image/") > most else Answer("Fine.")
+
+
+@pytest.mark.parametrize(
+    ("error", "code"),
+    [("Too many images provided.", "refused"), ("prompt is too long: 200251 tokens > 200000 maximum", "no-room")],
+)
+def test_past_the_provider_s_number_of_pictures_the_oldest_goes(provider, talk, error, code):
+    allow_pictures(provider, 2, error)
+    chat = talk()
+
+    for each in (CAT, DOG, FOX):
+        chat.say(f"This is {each['filename']}", each)
+
+    assert (problems(chat), pictures_in(provider)) == ({"cat.png": code}, sent(DOG, FOX))
+    assert ("This is cat.png" in json.dumps(provider.last), len(provider.received)) == (True, 4)
+
+
+def test_of_too_many_pictures_in_one_message_the_first_are_kept(provider, talk):
+    allow_pictures(provider, 5, "Too many images provided.")
+    chat = talk()
+
+    chat.say("Look", *({**CAT, "filename": str(number)} for number in range(6)))
+
+    assert problems(chat) == dict.fromkeys("345", "refused")
 
 
 def test_a_refusal_that_is_not_about_the_files_is_not_held_against_them(provider, talk):

@@ -144,7 +144,7 @@ def test_the_log_says_when_files_were_left_out_for_a_second_try(events):
     app = handler_for(ModelHTTPError(400, "scripted"), "I cannot see it.", on_log_event=events)
     reply = asyncio.run(post(app, {"messages": [{"role": "user", "parts": [picture]}]}))
     assert events.of(reply, "in")[0]["files"] == ["image/png"]
-    assert "without its files" in events.of(reply, "error")[0]["message"]
+    assert "with fewer files" in events.of(reply, "error")[0]["message"]
     assert events.of(reply, "done")[0]["outcome"] == "finished"
 
 

@@ -76,7 +76,7 @@ def test_an_address_is_never_fetched(shown, provider):
         ("data:text/csv;base64," + base64.b64encode("\ufeffname\r\nZoë".encode()).decode(), ":\nname\r\nZoë"),
         ("data:text/plain,two%20words", ":\ntwo words"),
         ("data:application/zip;base64,UEsDBA==", "this model cannot read it"),
-        ("data:image/heic;base64,AAAA", "this model cannot read it"),
+        ("data:image/heic;base64,AAAA", "it is damaged"),
         ("data:image/png;base64,A", "it is damaged"),
         ("data:image/png;base64,", "it is empty"),
     ],

@@ -1,24 +1,41 @@
 import type { FileUIPart, UIMessage } from "ai";
 import { filesOf } from "../core/history.js";
 import { isRecord } from "../core/json.js";
-import type { chatLabels } from "../labels/chat.js";
+import type { fileProblemLabels } from "../labels/file-problems.js";
 import { usePicked, usePilot } from "../provider/context.js";
 import { fill } from "../provider/fill.js";
 import { useLabels } from "./labels.js";
 
-const REASONS = new Map<unknown, keyof typeof chatLabels>([
+type Label = keyof typeof fileProblemLabels;
+
+/** Why the model got nothing of a file. */
+const REASONS = new Map<string, Label>([
   ["not-for-model", "attachmentNotForModel"],
   ["refused", "attachmentRefused"],
+  ["no-room", "attachmentNoRoom"],
   ["no-converter", "attachmentNoConverter"],
   ["too-large", "attachmentTooLargeToRead"],
   ["timed-out", "attachmentTimedOut"],
   ["damaged", "attachmentDamaged"],
   ["password", "attachmentPassword"],
   ["empty", "attachmentEmpty"],
+  ["scanned", "attachmentScanned"],
   ["linked", "attachmentLinked"],
 ]);
 
-/** By a message's id, the code for each of its files' indexes. */
+/** What it lacks of a file that it got. */
+const GAPS = new Map<string, Label>([
+  ["cut", "attachmentCut"],
+  ["pictures", "attachmentPictures"],
+  ["symbols", "attachmentSymbols"],
+  ["formulas", "attachmentFormulas"],
+  ["plain-text", "attachmentPlainText"],
+  ["pdf-text", "attachmentPdfText"],
+  ["pdf-refused", "attachmentPdfText"],
+  ["encoding", "attachmentEncoding"],
+]);
+
+/** By a message's id, the codes for each of its files' indexes. */
 type Codes = Map<string, Record<string, unknown>>;
 
 // Every chip asks at every frame.
@@ -48,13 +65,18 @@ export interface Problem {
 /** The endpoint's latest word on a file that the model did not get whole. */
 export function useProblem(file: FileUIPart, message: UIMessage | undefined): Problem | undefined {
   const labels = useLabels();
-  const code = usePicked(
+  const codes = usePicked(
     usePilot().chat.snapshot,
     ({ messages }) =>
       message && codesIn(messages).get(message.id)?.[filesOf(message).indexOf(file)],
   );
-  if (!code) return undefined;
-  if (code === "cut") return { isLeftOut: false, text: labels.attachmentCut };
-  const reason = labels[REASONS.get(code) ?? "attachmentUnsupported"];
+  if (!codes) return undefined;
+  const gaps = `${codes}`.split(" ").flatMap((each) => {
+    const [code = "", encoding = ""] = each.split(":");
+    const label = GAPS.get(code);
+    return label ? [fill(labels[label], { encoding })] : [];
+  });
+  if (gaps.length) return { isLeftOut: false, text: gaps.join(" ") };
+  const reason = labels[REASONS.get(`${codes}`) ?? "attachmentUnsupported"];
   return { isLeftOut: true, text: fill(labels.attachmentLeftOut, { reason }) };
 }

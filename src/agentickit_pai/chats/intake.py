@@ -12,7 +12,7 @@ from . import calls
 from .chat import Chat
 from .entries import RunEnd, RunStart, UserMessage
 from .turn import Turn
-from .user_messages import add_user_message
+from .user_messages import add_user_message, is_unchanged
 
 
 class StillRunning(Exception):
@@ -90,11 +90,11 @@ def _take_message(chat: Chat, message: Json, posted: PostedTurn) -> NewRun | Tur
 
 def _find_or_add(chat: Chat, message: Json, posted: PostedTurn) -> Turn | None:
     """The turn of a user's message that was stored before, with its branch open. None if the message is added now."""
-    text = read_message(message).text
+    read = read_message(message)
     versions = [
         (entry, entry.event) for entry in chat.entries_of(message.get("id")) if isinstance(entry.event, UserMessage)
     ]
-    same = next((entry for entry, asked in versions if asked.text == text), None)
+    same = next((entry for entry, asked in versions if is_unchanged(asked, read)), None)
     if same is None:
         if versions:
             require_rest(chat)

@@ -6,11 +6,11 @@ from hashlib import sha256
 from pydantic_ai import BinaryContent, ModelRequest, UserContent, UserPromptPart
 
 from ..errors import Failure, Issue
-from ..files import Problem
+from ..files.problems import Problem
 from ..json_values import Json
-from ..run.prompt.files import note_on
+from ..run.prompt.file_notes import note_on
 from ..wire.attachments import Reports, content_of, file_of, joined, name_of
-from ..wire.messages import File, Text, read_message
+from ..wire.messages import File, Message, Text, read_message
 from ..wire.operations import one_line
 from .chat import Chat
 from .entries import Entry, UserMessage
@@ -32,13 +32,27 @@ def add_user_message(chat: Chat, posted: Json) -> None:
             file = find_file(chat, part.url) if part.url.startswith(_REFERENCE) else file_of(part)
             content.append(note_on(name_of(part), file) if isinstance(file, Problem) else file)
             if isinstance(file, BinaryContent):
-                references.append(_REFERENCE + sha256(file.data).hexdigest())
+                references.append(_reference_to(file))
                 shown[-1]["url"] = references[-1]
     message = {"id": posted.get("id") or secrets.token_hex(8), "role": "user", "parts": shown}
     metadata = {"metadata": posted["metadata"]} if "metadata" in posted else {}
     asked = UserMessage(message | metadata, tuple(references))
     chat.add(asked, ModelRequest([UserPromptPart(joined(content) or "(empty message)")]))
     chat.title = chat.title or _title(asked.text, shown)
+
+
+def is_unchanged(stored: UserMessage, posted: Message) -> bool:
+    """Whether a message that is posted again has the same words and files, and so is no edit."""
+    return stored.text == posted.text and _named_files(read_message(stored.shown or {})) == _named_files(posted)
+
+
+def _named_files(message: Message) -> list[tuple[str, str]]:
+    files = [(part, file_of(part)) for part in message.parts if isinstance(part, File)]
+    return [(name_of(part), part.url if isinstance(file, Problem) else _reference_to(file)) for part, file in files]
+
+
+def _reference_to(file: BinaryContent) -> str:
+    return _REFERENCE + sha256(file.data).hexdigest()
 
 
 def content_with_files(entry: Entry, shown: Json, reports: Reports) -> str | list[UserContent]:

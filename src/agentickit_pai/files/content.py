@@ -1,16 +1,15 @@
 """What a file's bytes show it to be, and its text if it is text."""
 
-import re
 import sys
 from dataclasses import dataclass
 from hashlib import sha256
 
 from .cache import Cache
+from .converter.pictures import needs_converting
 
 UNKNOWN_TYPE = "application/octet-stream"
-_LONGEST_CHARACTER_BYTES = 4
-# A terminal's, in a log. They cost tokens, and would make the file count as binary.
-_COLOUR_CODES = re.compile(rb"\x1b\[[0-9;]*[mK]")
+PDF = "application/pdf"
+RTF = "application/rtf"
 
 
 @dataclass(frozen=True)
@@ -18,7 +17,9 @@ class Content:
     digest: bytes
     media_type: str
     text: str | None = None
-    is_cut: bool = False
+    """It has one character more than was asked for, if the file has more."""
+    assumed_encoding: str | None = None
+    needs_converting: bool = False
 
 
 _examined = Cache[Content](lambda content: sys.getsizeof(content.text))
@@ -30,15 +31,18 @@ def examine(data: bytes, characters: int) -> Content:
 
 
 def _examine(data: bytes, digest: bytes, characters: int) -> Content:
-    # Most chats have no files, so start-up does not wait for this.
-    import chardet
+    # Most chats have no files, so start-up does not wait for these.
+    import filetype  # pyright: ignore[reportMissingTypeStubs]
+    import webencodings
+    from chardetng_py import detect  # pyright: ignore[reportMissingTypeStubs]
 
-    data = _COLOUR_CODES.sub(b"", data)
-    most = (characters + 2) * _LONGEST_CHARACTER_BYTES
-    # Base64 and code can pass for these two, and UTF-7 may even decode to half a character.
-    found = chardet.detect(data, max_bytes=most, prefer_superset=True, exclude_encodings=["utf-7", "hz"])
-    media_type, encoding = found["mime_type"] or UNKNOWN_TYPE, found["encoding"]
-    if encoding is None:
-        return Content(digest, media_type)
-    text = data[:most].decode(encoding, "replace")
-    return Content(digest, media_type, text[:characters], len(text) > characters)
+    media_type: str | None = filetype.guess_mime(data)  # pyright: ignore[reportUnknownMemberType]
+    # A short signature proves nothing by itself: "BMW,Audi" starts as a bitmap does.
+    if media_type and (media_type in (PDF, RTF) or b"\0" in data):
+        return Content(digest, media_type, needs_converting=media_type.startswith("image/") and needs_converting(data))
+    # The two libraries have different names for the Thai encoding.
+    text, encoding = webencodings.decode(data, detect(data, allow_utf8=True).replace("cp874", "windows-874"))
+    if "\0" in text:
+        return Content(digest, UNKNOWN_TYPE)
+    assumed = None if encoding.name.startswith("utf-") else encoding.name
+    return Content(digest, UNKNOWN_TYPE, text[: characters + 1], assumed)

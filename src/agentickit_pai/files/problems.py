@@ -4,15 +4,25 @@ from enum import StrEnum
 
 
 class Problem(StrEnum):
+    # With one of these the model got nothing.
     UNSUPPORTED = "unsupported"
     NOT_FOR_MODEL = "not-for-model"
     REFUSED = "refused"
+    NO_ROOM = "no-room"
     NO_CONVERTER = "no-converter"
     TOO_LARGE = "too-large"
     TIMED_OUT = "timed-out"
     DAMAGED = "damaged"
     PASSWORD = "password"
     EMPTY = "empty"
+    SCANNED = "scanned"
     LINKED = "linked"
+
+    # With any of these it got the rest.
     CUT = "cut"
-    """The model got its start. With any other problem it got nothing."""
+    PICTURES = "pictures"
+    SYMBOLS = "symbols"
+    FORMULAS = "formulas"
+    PLAIN_TEXT = "plain-text"
+    PDF_TEXT = "pdf-text"
+    PDF_REFUSED = "pdf-refused"

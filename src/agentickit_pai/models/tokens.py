@@ -1,9 +1,18 @@
 """How many tokens a text takes, estimated, and cutting one down to a number of them."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any, cast
 
-from pydantic_ai import ModelRequestPart, ModelResponsePart, TextContent, ToolCallPart, ToolReturnPart, UserPromptPart
+from pydantic_ai import (
+    BinaryContent,
+    ModelRequestPart,
+    ModelResponsePart,
+    TextContent,
+    ToolCallPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_core import to_json
 
@@ -13,6 +22,7 @@ Part = ModelRequestPart | ModelResponsePart
 _DENSE = b"0123456789{}[]()<>,.:;\"'=/\\_-+*#|@\n"
 _BYTES_PER_TOKEN = 4.5
 _DENSE_TOKENS = 0.4
+_PICTURE_TOKENS = 1_600
 
 
 def tokens_in(text: str) -> int:
@@ -47,6 +57,19 @@ def text_of(part: Part) -> str:
         items = (item.content if isinstance(item, TextContent) else item for item in cast(Sequence[Any], content))
         return "\n".join(item for item in items if isinstance(item, str))
     return content if isinstance(content, str) else ""
+
+
+def most_tokens_in_files(part: Part) -> float:
+    """Providers scale a picture down, but a PDF or a recording can take any number."""
+    if isinstance(part, ToolReturnPart):
+        items: Sequence[Any] = part.files
+    else:
+        items = part.content if isinstance(part, UserPromptPart) and not isinstance(part.content, str) else ()
+    return sum(_PICTURE_TOKENS if item.is_image else math.inf for item in items if isinstance(item, BinaryContent))
+
+
+def most_characters_in(tokens: float) -> int:
+    return math.ceil(tokens * _BYTES_PER_TOKEN)
 
 
 def characters_for(tokens: float, text: str) -> int:

@@ -12,7 +12,6 @@ from pydantic_ai.messages import FinishReason
 
 from ..calls import CallEnded, Question, ToolCrashed
 from ..errors import Failure
-from ..files import Problem
 from .compaction.summary import Summary
 
 
@@ -53,7 +52,7 @@ class RestartedWithoutFiles:
 class FilesChanged:
     """The model got more or less of the user's files than the chat says so far."""
 
-    problems: Mapping[str, Mapping[int, Problem | None]]
+    codes: Mapping[str, Mapping[int, str | None]]
     """The keys are a message's id and a file's index in it. None means that the model now has the whole file."""
 
 

@@ -149,7 +149,9 @@ class Run:
         files = await ChatFiles.read(self._input.messages, self._input.model.first, self._copilot.limits)
         ending, has_output = await self._attempt(files, reports_at=(StepStarted,))
         # No profile knows every model, and a file that one cannot read would fail each later request of the chat.
-        while isinstance(ending, Failed) and not has_output and _may_be_about_a_file(ending.error) and files.withhold():
+        while isinstance(ending, Failed) and not has_output and _may_be_about_a_file(ending.error):
+            if not await files.withhold(is_too_long=is_too_long(ending.error)):
+                break
             await self._emit(RestartedWithoutFiles(ending.error))
             # Only an answer shows that the files were the cause.
             ending, has_output = await self._attempt(files, reports_at=(PartStartEvent, ModelResponded))
@@ -157,8 +159,8 @@ class Run:
 
     async def _attempt(self, files: ChatFiles, *, reports_at: tuple[type[RunEvent], ...]) -> tuple[Ending, bool]:
         async def emit(event: RunEvent) -> None:
-            if isinstance(event, reports_at) and (problems := files.take_changes()):
-                await self._emit(FilesChanged(problems))
+            if isinstance(event, reports_at) and (codes := files.take_changes()):
+                await self._emit(FilesChanged(codes))
             await self._emit(event)
 
         attempt = Attempt(self._copilot, self._input, files.messages(), emit, self._meter)
@@ -184,5 +186,4 @@ def _may_be_about_a_file(error: Exception) -> bool:
     # Ollama and llama.cpp answer 500 to a picture for a model that cannot see. Any other 500 may pass.
     is_server_error = isinstance(cause, exceptions.ModelServerError)
     names_a_file = is_server_error and bool(_NAMES_A_FILE.search(str(getattr(cause, "body", ""))))
-    is_refused = names_a_file or is_rejection(error) or isinstance(cause, NotImplementedError)
-    return is_refused and not is_too_long(error)
+    return names_a_file or is_rejection(error) or is_too_long(error) or isinstance(cause, NotImplementedError)

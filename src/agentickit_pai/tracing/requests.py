@@ -184,7 +184,7 @@ class RecordedRequest(RequestTrace):
                 self._writer.has_content = self._choice.has_content and not hides_content
                 self._flush()
             case RestartedWithoutFiles(error):
-                self._record_error(error, "The provider refused the chat, so it is sent again without its files.")
+                self._record_error(error, "The provider refused the chat, so it is sent again with fewer files.")
             case ToolCrashed(error):
                 self._record_error(error, "A server tool crashed.")
             case SummaryFailed(error):

@@ -8,25 +8,25 @@ from urllib.parse import unquote_to_bytes
 
 from pydantic_ai import BinaryContent, UserContent
 
-from ..files import Problem
+from ..files.problems import Problem
 from ..json_values import Json, as_object
 from ..run.events import FilesChanged
-from ..run.prompt.files import RESULT_FILE, Attachment, note_on
+from ..run.prompt.file_notes import RESULT_FILE, UNNAMED_FILE, note_on
+from ..run.prompt.files import Attachment
 from .messages import File, Message, Text
 
 FILES_PART = "data-pilot-files"
 
 Reports = Mapping[str, Mapping[str, Any]]
-"""By a message's id, the code for each of its files' indexes."""
+"""By a message's id, the codes for each of its files' indexes."""
 
 _URL_KINDS = ("image-url", "audio-url", "video-url", "document-url", "uploaded-file")
-_PROBLEMS = {problem.value: problem for problem in Problem}
 
 
 def files_frame(event: FilesChanged) -> Json:
     data = {
-        message_id: {str(index): problem and problem.value for index, problem in problems.items()}
-        for message_id, problems in event.problems.items()
+        message_id: {str(index): codes for index, codes in of_files.items()}
+        for message_id, of_files in event.codes.items()
     }
     return {"type": FILES_PART, "data": data}
 
@@ -52,7 +52,7 @@ def file_of(file: File) -> BinaryContent | Problem:
 
 
 def name_of(file: File) -> str:
-    return file.filename or "attachment"
+    return file.filename or UNNAMED_FILE
 
 
 def content_of(
@@ -66,7 +66,7 @@ def content_of(
             content.append(part.text)
         elif isinstance(part, File):
             code = codes.get(str(index := next(indexes)))
-            reported = _PROBLEMS.get(code) if isinstance(code, str) else None
+            reported = code if isinstance(code, str) else None
             content.append(Attachment(message_id, index, reported).with_file(name_of(part), load(part)))
     return joined(content)
 

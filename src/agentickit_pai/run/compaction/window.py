@@ -9,7 +9,7 @@ from pydantic_ai.models import Model, ModelRequestParameters
 
 from ...errors import Failure, Issue
 from ...models.choice import models_in
-from ...models.tokens import Part, text_of, tokens_in, tokens_in_offer
+from ...models.tokens import Part, most_tokens_in_files, text_of, tokens_in, tokens_in_offer
 from ...models.windows import window_of
 from ..prompt.page_state import PageState
 
@@ -54,6 +54,10 @@ class Window:
     def count_sent(self) -> int:
         return self.count_history(self.sent) + self.count_fixed(self._offered)
 
+    def may_be_mostly_files(self) -> bool:
+        parts = (part for message in post_compaction_window(self.sent) for part in message.parts)
+        return sum(map(most_tokens_in_files, parts)) > self.count_sent()
+
     def send(self, messages: Sequence[ModelMessage], parameters: ModelRequestParameters) -> None:
         self.sent, self._offered = messages, parameters
 
@@ -71,7 +75,7 @@ class Window:
     def explain_refusal(self) -> Failure:
         """Names the largest part of a prompt that could be made no shorter."""
         state, offer = sum(self._state.values()), tokens_in_offer(self._offered)
-        history = self.count_history(self.sent)
+        history = math.inf if self.may_be_mostly_files() else self.count_history(self.sent)
         if state > max(offer, history):
             return self._state_is_too_large()
         if offer > history:

@@ -1,0 +1,154 @@
+"""An Excel workbook as CSV, with each cell at its address and in its format."""
+
+import csv
+import io
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from string import ascii_uppercase
+
+from lxml import etree
+
+from ..problems import Problem
+from . import marks
+from .cell_texts import CellTexts
+from .package import Element, Package, attribute, child, children, every, is_true, text_in
+from .result import Converted
+from .slides import spell_out
+
+_ADDRESS = re.compile(r"([A-Z]+)(\d+)")
+
+
+@dataclass
+class _Sheet:
+    name: str
+    rows: dict[int, dict[int, int | str]] = field(default_factory=dict[int, dict[int, int | str]])
+    """A cell is its text, or its number among the `CellTexts`."""
+    hidden_rows: set[int] = field(default_factory=set[int])
+    hidden_columns: list[range] = field(default_factory=list[range])
+    merged: list[str] = field(default_factory=list[str])
+    comments: dict[str, str] = field(default_factory=dict[str, str])
+    notes: list[str] = field(default_factory=list[str])
+
+
+def read_sheets(package: Package, most_cells: int) -> Converted:
+    cells = CellTexts(package)
+    parts = package.related(package.main, "worksheet")
+    sheets: list[_Sheet] = []
+    for entry in children(child(package.xml(package.main), "sheets"), "sheet"):
+        sheets.append(sheet := _Sheet(entry.get("name", "")))
+        part = parts.get(attribute(entry, "id") or "")
+        if entry.get("state", "visible") != "visible":
+            sheet.notes.append(marks.note("This sheet is hidden, and was left out."))
+        elif part is None:
+            sheet.notes.append(marks.PICTURE)
+        else:
+            _add_cells(sheet, package, part, cells, most_cells)
+            _add_comments_and_drawings(sheet, package, part)
+    texts = cells.formatted()
+    problems = cells.problems | {Problem.PICTURES for sheet in sheets if marks.PICTURE in sheet.notes}
+    return Converted("\n".join(_as_csv(sheet, texts) for sheet in sheets if sheet.rows or sheet.notes), problems)
+
+
+def _add_cells(sheet: _Sheet, package: Package, part: str, cells: CellTexts, most_cells: int) -> None:
+    """A sheet's XML may be far larger than the memory, so it is read a row at a time."""
+    tags = ("{*}row", "{*}col", "{*}mergeCell", "{*}control", "{*}oleObject")
+    number = 0
+    for _, element in etree.iterparse(package.open(part), tag=tags, resolve_entities=False):
+        is_hidden = is_true(element.get("hidden"))
+        match etree.QName(element).localname:
+            case "row" if cells.count >= most_cells:
+                if next(element.iter("{*}v", "{*}is"), None) is not None:
+                    cells.problems.add(Problem.CUT)
+            case "row":
+                number = int(element.get("r", number + 1))
+                if row := dict(_cells_in(element, cells)):
+                    sheet.rows[number] = row
+                if row and is_hidden:
+                    sheet.hidden_rows.add(number)
+            case "col":
+                if is_hidden:
+                    sheet.hidden_columns.append(range(int(element.attrib["min"]), int(element.attrib["max"]) + 1))
+            case "mergeCell":
+                sheet.merged.append(element.attrib["ref"])
+            case _:
+                sheet.notes.append(marks.PICTURE)
+        element.clear()
+
+
+def _cells_in(row: Element, cells: CellTexts) -> Iterator[tuple[int, int | str]]:
+    column = 0
+    for cell in children(row, "c"):
+        column = _place_of(address)[1] if (address := cell.get("r")) else column + 1
+        if (text := cells.add(cell)) is not None:
+            yield column, text
+
+
+def _add_comments_and_drawings(sheet: _Sheet, package: Package, part: str) -> None:
+    for comment in (each for comments in package.related_xml(part, "comments") for each in every(comments, "comment")):
+        sheet.comments[comment.attrib["ref"]] = marks.comment(text_in(comment))
+        row, column = _place_of(comment.attrib["ref"])
+        sheet.rows.setdefault(row, {}).setdefault(column, "")
+    for drawing in package.related_xml(part, "drawing"):
+        spell_out(drawing)
+        sheet.notes += [marks.note(f"Text box: {text}") for box in every(drawing, "txBody") if (text := text_in(box))]
+        if every(drawing, "blip", "graphicFrame", "contentPart"):
+            sheet.notes.append(marks.PICTURE)
+
+
+def _as_csv(sheet: _Sheet, texts: list[str]) -> str:
+    rows = {
+        number: {column: texts[cell] if isinstance(cell, int) else cell for column, cell in row.items()}
+        for number, row in sorted(sheet.rows.items())
+    }
+    _mark_merged(rows, sheet.merged)
+    for address, comment in sheet.comments.items():
+        row, column = _place_of(address)
+        rows[row][column] = f"{rows[row].get(column, '')} {comment}".strip()
+
+    file = io.StringIO()
+    file.writelines(f"{line}\n" for line in (f"## {sheet.name}", *dict.fromkeys(sheet.notes)))
+    columns = sorted({column for row in rows.values() for column in row})
+    writer = csv.writer(file, lineterminator="\n")
+    if rows:
+        hidden = {column for column in columns if any(column in each for each in sheet.hidden_columns)}
+        writer.writerow(["Row", *(_heading(_letters(column), is_hidden=column in hidden) for column in columns)])
+    for number, row in rows.items():
+        used = columns[: bisect_right(columns, max(row, default=0))]
+        writer.writerow([_heading(str(number), is_hidden=number in sheet.hidden_rows), *map(row.get, used)])
+    return file.getvalue()
+
+
+def _mark_merged(rows: dict[int, dict[int, str]], merged: list[str]) -> None:
+    """The value is given once, since a sum would count it again."""
+    numbers = list(rows)
+    for area in merged:
+        first, _, last = area.partition(":")
+        (top, left), (bottom, right) = _place_of(first), _place_of(last or first)
+        value = rows.get(top, {}).get(left)
+        for number in numbers[bisect_left(numbers, top) : bisect_right(numbers, bottom)]:
+            # A covered cell may still hold a value, which nobody sees.
+            rows[number] = {column: text for column, text in rows[number].items() if not left <= column <= right}
+            if value:
+                is_first = number == top
+                rows[number][left] = (
+                    f"{value} {marks.note(f'merged {area}')}" if is_first else marks.note(f"see {first}")
+                )
+
+
+def _heading(name: str, *, is_hidden: bool) -> str:
+    return f"{name} (hidden)" if is_hidden else name
+
+
+def _place_of(address: str) -> tuple[int, int]:
+    letters, row = _ADDRESS.findall(address.upper())[0]
+    column = 0
+    for letter in letters:
+        column = column * 26 + ascii_uppercase.index(letter) + 1
+    return int(row), column
+
+
+def _letters(column: int) -> str:
+    before, last = divmod(column - 1, 26)
+    return (_letters(before) if before else "") + ascii_uppercase[last]
