@@ -26,6 +26,9 @@ const DOT = Buffer.from(
 const PADDING = Buffer.alloc(40_000);
 const archive = file("photos.zip", "application/zip", Buffer.concat([Buffer.from("PK"), PADDING]));
 
+const german = (rows: number) =>
+  file("kunden.csv", "text/csv", Buffer.from("Müller;Köln\n".repeat(rows), "latin1"));
+
 /** Playwright's own upload would fill in a type that is missing. */
 async function attach(page: Page, chat: Chat, ...uploads: Upload[]) {
   const plain = uploads.map(({ buffer, ...rest }) => ({ ...rest, bytes: [...buffer] }));
@@ -102,7 +105,7 @@ for (const keeper of ["page", "server"]) {
       await open(chat, "surface=view&limit=window");
       const long = file("log.txt", "text/plain", "line\n".repeat(9_000));
       const files = [file("note.txt", "", "Hi"), sample("locked.xlsx"), archive, long];
-      await attach(page, chat, ...files, file("none.txt", "", ""));
+      await attach(page, chat, ...files, file("none.txt", "", ""), german(9_000));
       await chat.send();
 
       const said = [
@@ -111,6 +114,7 @@ for (const keeper of ["page", "server"]) {
         "photos.zipNot read: this kind of file is not supported.",
         "log.txtOnly its start was read: it is too long.",
         "none.txtNot read: it is empty, or has no text.",
+        "kunden.csvOnly its start was read: it is too long. Read as windows-1252. If letters come out wrong, save it as UTF-8.",
       ];
       await expect(chips(chat)).toHaveText(said);
       if (keeper === "server") {
@@ -159,7 +163,15 @@ test("a picture that the browser cannot draw is a chip", async ({ page, chat }) 
 test("the chips fit, and pass axe, in each look", async ({ page, chat }, info) => {
   await chat.openStored("surface=sidebar");
   const named = { ...archive, name: `${"Quarterly_report_".repeat(5)}final.zip` };
-  await attach(page, chat, sample("menu.docx"), sample("locked.xlsx"), named);
+  await attach(
+    page,
+    chat,
+    sample("menu.docx"),
+    sample("locked.xlsx"),
+    named,
+    german(3),
+    sample("menu.doc"),
+  );
   await chat.send("What do these say?");
   await chat.done();
 
