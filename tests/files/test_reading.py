@@ -59,6 +59,10 @@ def test_a_guess_from_too_few_letters_is_named_to_the_model_and_the_page(read):
     assert f"It was read as {codes.removeprefix('encoding:')}, so some characters may be wrong" in text
 
 
+def test_an_export_that_pads_its_fields_with_nul_is_text(read):
+    assert read(file("a.csv", b"Ada\0\0,12\x0034")) == ('The file "a.csv":\nAda  ,12 34', None)
+
+
 def test_the_encoding_is_not_taken_from_a_plain_start(read):
     text, _ = read(file("long.txt", ("word " * 45_000 + "品名").encode()))
 

@@ -1,5 +1,6 @@
 """What a file's bytes show it to be, and its text if it is text."""
 
+import re
 import sys
 from dataclasses import dataclass
 from hashlib import sha256
@@ -10,6 +11,10 @@ from .converter.pictures import needs_converting
 UNKNOWN_TYPE = "application/octet-stream"
 PDF = "application/pdf"
 RTF = "application/rtf"
+# A tenth of random bytes are these. Text may have NUL, with which exports pad a field, and a terminal's escapes.
+_CONTROLS = re.compile("[\x01-\x07\x0e-\x19\x1c-\x1f]")
+_MOST_CONTROLS = 0.02
+_SAMPLE_CHARACTERS = 8_000
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,8 @@ def _examine(data: bytes, digest: bytes, characters: int) -> Content:
         return Content(digest, media_type, needs_converting=media_type.startswith("image/") and needs_converting(data))
     # The two libraries have different names for the Thai encoding.
     text, encoding = webencodings.decode(data, detect(data, allow_utf8=True).replace("cp874", "windows-874"))
-    if "\0" in text:
+    start = text[:_SAMPLE_CHARACTERS]
+    if len(_CONTROLS.findall(start)) > len(start) * _MOST_CONTROLS or not start.strip("\0"):
         return Content(digest, UNKNOWN_TYPE)
     assumed = None if encoding.name.startswith("utf-") else encoding.name
-    return Content(digest, UNKNOWN_TYPE, text[: characters + 1], assumed)
+    return Content(digest, UNKNOWN_TYPE, text[: characters + 1].replace("\0", " "), assumed)
