@@ -142,7 +142,7 @@ def test_a_submit_handler_that_raises_is_no_success(page, provider):
     provider.will(Call("submit_call"), "Sorry.")
     page.send("Submit")
 
-    assert page.approve().calls[0].output == {"success": False, "message": "The form's submit handler failed."}
+    assert page.approve().calls[0].output == {"success": False, "message": "division by zero"}
     assert form.submitted == []
 
 

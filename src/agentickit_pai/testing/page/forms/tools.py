@@ -171,14 +171,15 @@ class FormTools:
     async def _submit(self, _: Json) -> Json:
         if invalid := self._invalid():
             return {"success": False, "message": _sentence(invalid)}
+        root = self._root()
         submission = self._parse(as_json(self.form.values))
         try:
             if self._on_submit:
                 await call(self._on_submit, submission)
         except AssertionError:
             raise
-        except Exception:
-            return {"success": False, "message": "The form's submit handler failed."}
+        except Exception as error:
+            return {"success": False, "message": redact(root, str(error)) or "The form's submit handler failed."}
         self.form.submitted.append(submission)
         return {"success": True}
 
