@@ -175,6 +175,33 @@ test("the focus returns to where the user worked", async ({ page, chat, model })
   await expect(chat.log).toContainText("You approved this.");
 });
 
+test("an amount is read as meant or refused, and the wheel leaves it alone", async ({
+  page,
+  chat,
+  model,
+}) => {
+  const amount = page.getByLabel("Amount");
+  await model.will([voucher]);
+  await chat.open("/desk.html");
+  await chat.send();
+  await chat.answerable();
+  await amount.click();
+  await page.mouse.wheel(0, 120);
+  await chat.pause();
+  await expect(amount).toHaveValue("500");
+  for (const typed of ["1,000", "12 euros", "12,50"]) {
+    await amount.clear();
+    await amount.pressSequentially(typed);
+    await chat.button("Confirm").click();
+    if (typed === "12,50") break;
+    await expect(chat.confirmation.getByRole("alert")).toContainText(
+      "Amount: Write a plain number",
+    );
+  }
+  await chat.done();
+  await expect(page.getByTestId("vouchers")).toHaveText("12.5 to Ann");
+});
+
 test("a failed call's card has a plain sentence", async ({ chat, model }) => {
   await model.will([true, false].map((hasPaper) => call("print_ticket", { hasPaper })));
   await chat.open("/desk.html");

@@ -17,6 +17,14 @@ async function expectAcrossAReload(page: Page, texts: (string | RegExp)[]) {
   await expect(cards(page)).toHaveText(texts);
 }
 
+/** Opens every card's JSON too. */
+async function expectNoSecret(page: Page) {
+  const closed = cards(page).locator("details:not([open]) > summary");
+  while (await closed.count()) await closed.first().click();
+  await expect(cards(page).locator("pre")).toHaveCount(await cards(page).count());
+  expect(await page.locator("body").innerText()).not.toMatch(/sesame|hunter2|0000/);
+}
+
 for (const isStored of [false, true]) {
   test.describe(isStored ? "in a stored chat" : "in the page's chat", () => {
     test.beforeEach(({ chat }) => openCards(chat, isStored));
@@ -80,13 +88,75 @@ for (const isStored of [false, true]) {
       await chat.button("Confirm").click();
       await chat.done();
       const fill = "Set account fieldsDoneFull name Changed from (empty) to Ada";
-      const submit = "Submit accountDoneFull nameAdaPassword••••••You approved this.";
+      const submit = /^Submit accountSubmittedFull nameAdaPassword••••••You approved this\./;
       await expect(cards(page)).toHaveText([`${fill}Undo`, submit]);
       await page.reload();
       await expect(cards(page)).toHaveText([fill, submit]);
       expect(posted.join() + (await page.evaluate(() => sessionStorage.chat))).not.toContain(
         "hunter2",
       );
+    });
+
+    test("a password that the model gives to a form is masked, whatever becomes of the call", async ({
+      page,
+      chat,
+      model,
+    }) => {
+      const one = call("set_account_field", { field: "word", value: "sesame-1" });
+      const several = call("set_account_fields", { values: { nm: "Ada", word: "sesame-2" } });
+      await model.will([one], [several], [several], [several, one]);
+      await page.getByLabel("Password").fill("hunter2");
+      await chat.send();
+      for (const [before, answer] of ["Cancel", "Cancel", "Confirm"].entries()) {
+        await expect(cards(page)).toHaveCount(before + 1);
+        await chat.answerable();
+        await expectNoSecret(page);
+        await chat.button(answer).click();
+      }
+      await expect(cards(page)).toHaveCount(5);
+      await chat.done();
+      await expect(page.getByLabel("Password")).toHaveValue("sesame-1");
+
+      await model.will([several, one]);
+      await page.getByLabel("Password").fill("hunter2");
+      await chat.send();
+      await chat.answerable();
+      await expectNoSecret(page);
+      await chat.button("Stop").click();
+      await chat.idle();
+      await expectNoSecret(page);
+      await page.reload();
+      await expect(cards(page)).toHaveCount(7);
+      await expect(cards(page).nth(1)).toContainText("NmAdaWord••••••");
+      await expectNoSecret(page);
+    });
+
+    test("a secret that the model gives to any tool is masked, at any depth", async ({
+      page,
+      chat,
+      model,
+    }) => {
+      const logins = [{ user: "ada", auth: { newPassword: "sesame-1", api_key: "sesame-2" } }];
+      await model.will(
+        [call("add_driver", { logins, pin: "sesame-3" })],
+        [call("add_driver", { logins, pin: "0000" })],
+        [call("fly", { password: "sesame-4" })],
+      );
+      await chat.send();
+      await expect(chat.confirmation).toContainText(
+        /Userada.*New password••••••.*PIN will be ••••••/,
+      );
+      await expect(chat.confirmation.getByLabel("Pin")).toHaveAttribute("type", "password");
+      await expectNoSecret(page);
+      await chat.button("Confirm").click();
+      await expect(cards(page)).toHaveCount(2);
+      await chat.button("Confirm").click();
+      await chat.done();
+      expect((await model.results())[0]).toContain("sesame-1");
+      await expectNoSecret(page);
+      await page.reload();
+      await expect(cards(page).nth(1)).toContainText("•••••• is too easy to guess.");
+      await expectNoSecret(page);
     });
 
     test("an Undo is there after a reload, and so is its use", async ({ page, chat, model }) => {
@@ -163,6 +233,16 @@ for (const isStored of [false, true]) {
     });
   });
 }
+
+test("an action that a reload interrupts keeps its preview", async ({ page, chat, model }) => {
+  await model.will([call("hold_seats")]);
+  await openCards(chat, false);
+  await chat.send();
+  await chat.button("Confirm").click();
+  await expect(cards(page)).toHaveText(/Working…PreviewTotal20 euros/);
+  await page.reload();
+  await expect(cards(page)).toHaveText(/InterruptedPreviewTotal20 euros/);
+});
 
 test("an approval that the server has forgotten may have taken effect", async ({
   page,

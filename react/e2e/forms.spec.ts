@@ -28,12 +28,22 @@ test("the model fills in nested fields and rows, and submits with the user's con
   await chat.done();
   const booked = { ...values, guests: [{ name: "Ada" }, { name: "Cy" }] };
   await expect(page.locator("output")).toHaveText(JSON.stringify(booked));
-  expect((await model.results()).at(-1)).toBe('{"success":true}');
+  expect((await model.results()).at(-1)).toMatch(/^{"success":true/);
 });
 
-for (const { rules, email, message } of [
-  { rules: "the form's", email: values.email, message: "address.city: Give a city." },
-  { rules: "the browser's", email: "ada", message: "email: Please include an '@'" },
+for (const { rules, email, message, card } of [
+  {
+    rules: "the form's",
+    email: values.email,
+    message: "address.city: Give a city.",
+    card: "City: Give a city.",
+  },
+  {
+    rules: "the browser's",
+    email: "ada",
+    message: "email: Please include an '@'",
+    card: "Email: Please include an '@'",
+  },
 ]) {
   test(`a submit that breaks ${rules} rules fails with their message`, async ({
     page,
@@ -48,9 +58,10 @@ for (const { rules, email, message } of [
     await chat.button("Confirm").click();
     await chat.done();
     expect((await model.results()).at(-1)).toContain(`{"success":false,"message":"${message}`);
-    await chat.log.getByText("Submit booking").click();
-    await expect(chat.log).toContainText(message);
     await expect(page.locator("output")).toBeEmpty();
+    await expect(chat.log).toContainText(card);
+    await page.reload();
+    await expect(page.locator(".pilot-tool").last()).toContainText(card);
   });
 }
 

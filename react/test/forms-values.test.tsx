@@ -57,7 +57,7 @@ describe("the model is told", () => {
     ]);
     expect(JSON.stringify(bodies[0])).not.toContain("ada@example.com");
     // A provider's cache holds only while the tools stay the same.
-    await screen.findByText("No @.");
+    await screen.findByText("No @.", { selector: "form *" });
     expect(bodies[1]?.tools).toEqual(bodies[0]?.tools);
   });
 
@@ -311,7 +311,7 @@ describe("a control that the user cannot change", () => {
   });
 
   test("is any control of a disabled form", async () => {
-    const page = openForm(() => null, { name: "" }, { props: { disabled: true } });
+    const page = openForm(() => null, { name: "" }, { props: { disabled: true }, isOpen: true });
     expect((await page.run(fill({ name: "x" }))).result()).toMatchObject({
       errors: { name: LOCKED },
     });
@@ -368,7 +368,7 @@ test("a group that is null is written whole, and Undo makes it null again", asyn
 });
 
 test("names that every object has are no fields", async () => {
-  const page = openForm(() => null, { name: "" });
+  const page = openForm(({ register }) => <input {...register("name")} />, { name: "" });
   const values = { "__proto__.admin": true, constructor: 1, "name.length": 0 };
   const { result } = await page.run(fill(values));
   expect(result()).toMatchObject({
@@ -478,7 +478,7 @@ describe("rows", () => {
       noRow,
       { success: false, message: "guests.2.name: Too short." },
       { ok: true, field: "guests" },
-      { success: true },
+      expect.objectContaining({ submitted: true }),
     ]);
     expect(page.submitted).toEqual([{ guests: [bo, { name: "" }] }]);
   });

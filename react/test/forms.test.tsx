@@ -1,4 +1,4 @@
-import { screen } from "@testing-library/react";
+import { screen, waitFor } from "@testing-library/react";
 import {
   Controller,
   type Resolver,
@@ -9,7 +9,8 @@ import {
 import { describe, expect, test, vi } from "vitest";
 import { type PilotFormOptions, usePilotForm } from "../src/index.js";
 import { call, gate, pause, serve } from "./endpoint.js";
-import { click, open } from "./page.js";
+import { openForm, question } from "./form-page.js";
+import { click, open, user } from "./page.js";
 
 const blank = { email: "", vip: false, address: { city: "", zip: "000" }, items: [{ sku: "A" }] };
 type Order = typeof blank;
@@ -39,6 +40,7 @@ function OrderForm({ onValid, resolver, confirm = { submit: false, reset: false 
 const shown = () => screen.getAllByRole<HTMLInputElement>("textbox").map(({ value }) => value);
 const set = (field: string, value: unknown) => call("set_order_field", { field, value });
 const setAll = (values: object) => call("set_order_fields", { values });
+const SUBMITTED = { submitted: true, message: expect.stringContaining("not known") };
 const submit = () => call("submit_order");
 
 async function results(props: Props, ...calls: ReturnType<typeof call>[]) {
@@ -77,7 +79,7 @@ describe("filling in", () => {
     expect(await results({ onValid }, filled, set("items.1.sku", "Z"), submit())).toEqual([
       { ok: true, written: ["address.city", "items"], skipped: [] },
       { ok: true, field: "items.1.sku" },
-      { success: true },
+      SUBMITTED,
     ]);
     expect(shown()).toEqual(["", "Oslo", "X", "Z"]);
     expect(onValid.mock.calls[0]?.[0]).toMatchObject({
@@ -139,12 +141,18 @@ describe("submitting", () => {
     expect(await results({}, submit(), fill(), submit())).toMatchObject([
       { success: false },
       { ok: true },
-      { success: true },
+      SUBMITTED,
     ]);
   });
 
   test.each<[string, Props["onValid"], object]>([
-    ["resets the form", (_, form) => form.reset(), { success: true }],
+    ["resets the form", (_, form) => form.reset(), SUBMITTED],
+    ["waits for its work", () => pause(), { success: true }],
+    [
+      "waits, and resets the form",
+      (_, form) => pause().then(() => form.reset()),
+      { success: true },
+    ],
     [
       "throws",
       () => Promise.reject(new Error("500")),
@@ -171,23 +179,22 @@ describe("submitting", () => {
     expect(endpoint.results()[1]).toEqual({ success: true });
   });
 
-  function Controlled({ hidden = false, required = false }) {
+  function Controlled({ hasNoForm = false, required = false }) {
     const form = usePilotForm(useForm({ defaultValues: { topic: "" } }));
-    return hidden ? null : (
-      <form onSubmit={form.handleSubmit(() => {})}>
-        <Controller
-          name="topic"
-          control={form.control}
-          render={({ field }) => <input {...field} required={required} />}
-        />
-      </form>
+    const topic = (
+      <Controller
+        name="topic"
+        control={form.control}
+        render={({ field }) => <input {...field} required={required} />}
+      />
     );
+    return hasNoForm ? topic : <form onSubmit={form.handleSubmit(() => {})}>{topic}</form>;
   }
 
   test.each([
-    [{}, { success: true }],
+    [{}, SUBMITTED],
     [{ required: true }, { success: false, message: expect.stringMatching(/^topic: ./) }],
-    [{ hidden: true }, { success: false, message: expect.stringContaining("not on the page") }],
+    [{ hasNoForm: true }, { success: false, message: expect.stringContaining("not on the page") }],
   ])("a form of controlled inputs with %j", async (props, expected) => {
     const endpoint = serve([call("submit_form")]);
     const turn = open(<Controlled {...props} />).send();
@@ -195,6 +202,36 @@ describe("submitting", () => {
     await turn;
     expect(endpoint.results()).toEqual([expected]);
   });
+});
+
+test("a form is showing if a Controller draws anything, though it is no control that we know", async () => {
+  function Stars() {
+    const { control } = usePilotForm(useForm({ defaultValues: { stars: 1 } }));
+    return (
+      <Controller
+        name="stars"
+        control={control}
+        render={({ field }) => <p>{field.value} stars</p>}
+      />
+    );
+  }
+  serve([call("set_form_field", { field: "stars", value: 4 })]);
+  await open(<Stars />).send();
+  await screen.findByText("4 stars");
+});
+
+test("text that a control has not yet made a value of is the user's typing", async () => {
+  const page = openForm(
+    ({ control }) => (
+      <Controller name="day" control={control} render={() => <input aria-label="Day" />} />
+    ),
+    { day: null },
+  );
+  await user.type(screen.getByLabelText("Day"), "17/0");
+  expect((await page.run(call("set_form_field", { field: "day", value: "2030-01-02" }))).asks).toBe(
+    true,
+  );
+  await waitFor(() => expect(question()).toContain("Changed from 17/0 to 2030-01-02"));
 });
 
 test("usePilotForm({ form }) gets an error that shows the right call", () => {

@@ -147,6 +147,7 @@ test.each([
   [false, "No"],
   ["", "(empty)"],
   [[], "(empty list)"],
+  [{}, "(no fields)"],
 ])("a server tool's preview of %j is on its question and its card", async (preview, words) => {
   const [input, request] = approval("s", "refund", {});
   serve([{ ...input, providerMetadata: { pilot: { preview } } }, request] as UIMessageChunk[], [

@@ -52,7 +52,25 @@ function Booking() {
       </button>
     ),
   });
-  const form = usePilotForm(useForm({ defaultValues: { nm: "", pw: "" } }), { name: "account" });
+  usePilotAction({
+    name: "add_driver",
+    description: "Give a driver an account.",
+    parameters: z.object({ logins: z.array(z.looseObject({ user: z.string() })), pin: z.string() }),
+    editable: ["pin"],
+    preview: ({ logins, pin }) => ({ note: `The PIN will be ${pin}.`, logins }),
+    handler({ logins, pin }) {
+      if (pin === "0000") throw new Error(`${pin} is too easy to guess.`);
+      return { logins };
+    },
+  });
+  usePilotAction({
+    name: "hold_seats",
+    description: "Hold seats, once the operator answers.",
+    parameters: z.object({}),
+    preview: () => ({ total: "20 euros" }),
+    handler: () => new Promise(() => {}),
+  });
+  const form = usePilotForm(useForm({ defaultValues: { nm: "", word: "" } }), { name: "account" });
 
   return (
     <>
@@ -65,7 +83,7 @@ function Booking() {
           Full name <input {...form.register("nm")} />
         </label>{" "}
         <label>
-          Password <input type="password" {...form.register("pw")} />
+          Password <input type="password" {...form.register("word")} />
         </label>
       </form>
     </>

@@ -10,6 +10,7 @@ import {
   sentenceOf,
   stateOf,
 } from "../core/outcomes.js";
+import type { Shown } from "../core/shown.js";
 import type { Labels } from "./labels.js";
 
 /** Each has the label `tool<Status>`. `Stopped` reads "Interrupted", and `Mistyped` "Not run". */
@@ -54,13 +55,24 @@ export function statusOf(call: Call, activity: Activity): CallStatus {
   return STATUSES[nextState("waiting", isUnstarted ? "close" : "forget")] as CallStatus;
 }
 
-/** What became of a call that did not succeed. An error's own text is for the model and the developer. */
+/** What a card is headed with. A form's own report can say more than its call's state. */
+export type Heading = CallStatus | "PartlyDone" | "Submitted";
+
+export function headingOf(status: CallStatus, { isPartial, isUnconfirmed }: Shown): Heading {
+  if (status === "Failed" && isPartial) return "PartlyDone";
+  return status === "Done" && isUnconfirmed ? "Submitted" : status;
+}
+
+/** What became of a call that did not succeed. */
 export function explanationOf(call: Call, status: CallStatus, labels: Labels): string | undefined {
   if (status === "Stopped") return labels.toolMayHaveRun;
   const outcome = outcomeOf(call);
   if (!outcome) return status === "Mistyped" ? labels.toolReplyFailed : undefined;
   if (status === "Done" || feedbackOf(call)) return undefined;
-  const reason = textAt(resultMarks(call), "reason") || textAt(call.output, "reason");
+  const reason =
+    textAt(resultMarks(call), "reason") ||
+    textAt(call.output, "reason") ||
+    textAt(call.output, "message");
   if (reason && reason !== sentenceOf(outcome)) return reason;
   if (status === "Failed") return labels.toolError;
   // A model's mistake has no code of its own, but it comes with words that tell the model of it.

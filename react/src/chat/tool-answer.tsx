@@ -9,7 +9,7 @@ import { fill } from "../provider/fill.js";
 import { Values } from "../values/values.js";
 import { feedbackOf } from "./call-status.js";
 import { useLabels } from "./labels.js";
-import { shownOf } from "./tool-subject.js";
+import { shownOf } from "./shown-call.js";
 
 const noChanges = () => () => {};
 

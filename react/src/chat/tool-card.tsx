@@ -2,18 +2,23 @@ import { type ReactNode, useState } from "react";
 import { type Call, nameOf } from "../core/history.js";
 import { ownMember } from "../core/json.js";
 import type { Note } from "../core/notes.js";
+import { masked } from "../values/secrets.js";
 import { toWords } from "../values/words.js";
-import { type Activity, type CallStatus, explanationOf, statusOf } from "./call-status.js";
+import { type Activity, explanationOf, type Heading, headingOf, statusOf } from "./call-status.js";
 import { Icon, type IconName } from "./icon.js";
 import { useLabels } from "./labels.js";
+import { shownCall } from "./shown-call.js";
 import { ToolAnswer, UndoButton } from "./tool-answer.js";
-import { shownOf, ToolSubject } from "./tool-subject.js";
+import { ToolReport } from "./tool-report.js";
+import { ToolSubject } from "./tool-subject.js";
 
-const ICONS: Partial<Record<CallStatus, IconName>> = {
+const ICONS: Partial<Record<Heading, IconName>> = {
   Running: "running",
   Waiting: "waiting",
   Done: "done",
   Failed: "failed",
+  PartlyDone: "failed",
+  Submitted: "send",
   Stopped: "unknown",
 };
 
@@ -32,34 +37,43 @@ export function ToolCard(props: ToolCardProps): ReactNode {
   const title = (ownMember(labels.names, name) as string) ?? call.title ?? toWords(name);
   const [open, setOpen] = useState(false);
   const status = statusOf(call, activity);
-  const shown = shownOf(call, note);
+  const subject = shownCall(call, note);
+  const { shown, input, redact } = subject;
   const progress = status === "Running" ? note?.progress : undefined;
-  const { input, output, errorText } = call;
-  const why = explanationOf(call, status, labels);
+  const why = shown.problems?.length ? undefined : redact(explanationOf(call, status, labels));
+  const heading = headingOf(status, shown);
 
   return (
     <div className="pilot-tool" data-status={status.toLowerCase()}>
       <details onToggle={(event) => setOpen(event.currentTarget.open)}>
         <summary>
-          <Icon name={ICONS[status] ?? "skipped"} />
+          <Icon name={ICONS[heading] ?? "skipped"} />
           <span className="pilot-tool-name">{title}</span>
-          <span className={status === "Done" ? "pilot-hidden" : "pilot-tool-status"}>
-            {labels[`tool${status}`]}
+          <span className={heading === "Done" ? "pilot-hidden" : "pilot-tool-status"}>
+            {labels[`tool${heading}`]}
           </span>
           <Icon name="chevron" />
         </summary>
         {open && (
           // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
           <pre tabIndex={0}>
-            {JSON.stringify({ input, preview: shown.preview, output, error: errorText }, null, 2)}
+            {JSON.stringify(
+              masked({
+                input,
+                preview: shown.preview,
+                ...redact({ output: call.output, error: call.errorText }),
+              }),
+              null,
+              2,
+            )}
           </pre>
         )}
       </details>
       <div className="pilot-tool-body">
-        {children ?? <ToolSubject call={call} shown={shown} />}
+        {children ?? <ToolSubject {...subject} />}
         {progress && (
           <div className="pilot-progress">
-            <span>{progress.message}</span>
+            <span>{redact(progress.message)}</span>
             {progress.fraction !== undefined && (
               <progress value={progress.fraction} aria-label={labels.toolRunning} />
             )}
@@ -71,6 +85,7 @@ export function ToolCard(props: ToolCardProps): ReactNode {
             {why}
           </p>
         )}
+        <ToolReport shown={shown} />
         <UndoButton call={call} note={note} />
       </div>
     </div>

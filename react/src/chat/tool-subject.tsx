@@ -1,36 +1,27 @@
 import type { ReactNode } from "react";
 import { isRecord } from "../core/json.js";
-import { callMarks, inputOf, resultMarks } from "../core/marks.js";
-import type { Note } from "../core/notes.js";
-import type { Call } from "../core/outcomes.js";
-import { isChange, type Shown } from "../core/shown.js";
+import { isChange } from "../core/shown.js";
+import { useToWords } from "../values/labels.js";
 import { Preview, PreviewBox } from "../values/preview.js";
 import { Marker } from "../values/text.js";
 import { ChangeList, Values } from "../values/values.js";
 import { useLabels } from "./labels.js";
+import type { ShownCall } from "./shown-call.js";
 
 // Longer values would bury the conversation. They are still there behind the disclosure.
 const LONGEST_SHOWN = 600;
 
-/** The note has the mark until the result does, and has it whole if the result's was cut. */
-export function shownOf(call: Call, note: Note | undefined): Shown {
-  const { shown } = resultMarks(call);
-  if (shown && !shown.isCut) return shown;
-  return note?.shown ?? shown ?? { preview: callMarks(call).preview };
-}
-
 /** What a call was about: its input, its preview, or both. */
-export function ToolSubject({ call, shown }: { call: Call; shown: Shown }): ReactNode {
+export function ToolSubject({ input, fields, shown }: ShownCall): ReactNode {
   const labels = useLabels();
+  const toWords = useToWords();
   const { preview, replacesInput, changes, isCut } = shown;
   let drawn: ReactNode;
   if (Array.isArray(changes)) drawn = <ChangeList changes={changes} />;
   else if (isCut) drawn = <Marker>{labels.toolNotKept}</Marker>;
   else if (isChange(preview) || isShort(preview)) drawn = <Preview value={preview} />;
   if (replacesInput) return drawn;
-
-  // Version 6 of the AI SDK keeps an input that was refused under another name.
-  const input = inputOf(call) ?? (call as { rawInput?: unknown }).rawInput;
+  if (fields) return fields.length > 0 && <Values value={fields.map(toWords)} />;
   return (
     <>
       {isShort(input) && <Values value={unwrapped(input)} />}

@@ -3,6 +3,8 @@ import { type ResultMarks, unmarkAsked } from "./marks.js";
 import { type Call, type Outcome, sentenceOf } from "./outcomes.js";
 import type { Edits } from "./prompt.js";
 
+export const LONGEST_REASON = 1000;
+
 /** How a call ends, or how its approval is answered, as fields of its part. */
 export type Answer = { resultProviderMetadata?: { pilot: ResultMarks } } & (
   | { state: "output-available"; output: unknown }
@@ -26,6 +28,13 @@ export function success(result: unknown): Answer {
 export function failure(error: unknown, outcome: Outcome = "failed"): Answer {
   const errorText = messageOf(error) || "The action failed.";
   return marked({ state: "output-error", errorText }, { outcome });
+}
+
+/** What a thrown value tells the user. The language's own errors are bugs, and tell them nothing. */
+export function reasonIn(error: unknown): string | undefined {
+  const isBug = [TypeError, ReferenceError, SyntaxError].some((kind) => error instanceof kind);
+  const text = typeof error === "string" ? error : (error as Partial<Error> | null)?.message;
+  return isBug || typeof text !== "string" ? undefined : text.slice(0, LONGEST_REASON) || undefined;
 }
 
 /** The answer of a browser call that does not run. */

@@ -1,4 +1,13 @@
-import { type Answer, failure, marked, refusal, success, turnDown } from "./answers.js";
+import {
+  type Answer,
+  failure,
+  LONGEST_REASON,
+  marked,
+  reasonIn,
+  refusal,
+  success,
+  turnDown,
+} from "./answers.js";
 import type { Cell } from "./cell.js";
 import { type Approval, confirmPrompt, type Proposal } from "./confirm.js";
 import { type Call, nameOf } from "./history.js";
@@ -10,11 +19,9 @@ import type { Tool } from "./offer.js";
 import type { ConfirmPrompt, Prompt, RefusedEdits, RenderPrompt } from "./prompt.js";
 import type { Registration, Registry } from "./registry.js";
 import { parse } from "./schemas/parse.js";
-import { isChange, type Shown, toSave } from "./shown.js";
+import { canSave, isChange, type Shown, toSave } from "./shown.js";
 import type { ReplacedCall } from "./snapshot.js";
 import { prepareStateUndo } from "./state-undo.js";
-
-const LONGEST_REASON = 1000;
 
 export interface Turn {
   /** Aborts when the user stops the turn. */
@@ -34,8 +41,9 @@ export interface Turn {
   claim(isAnswered: boolean): Promise<(() => void) | undefined>;
   /** Called when a question opens. */
   onAsk(): void;
-  /** Called just before a handler runs. */
-  onStart(note: Pick<Note, "shown" | "undo">): void;
+  /** Called just before a handler runs, with what its card is to keep if no result comes. */
+  onStart(shown: Shown | undefined): void;
+  note(note: Pick<Note, "shown" | "undo">): void;
 }
 
 /** It holds only for the tool and the change that the user saw. */
@@ -68,7 +76,9 @@ export class CallRunner {
     if (call.state === "approval-requested") return true;
     await this.#registry.loaded();
     const tool = this.#registry.tools().get(nameOf(call))?.tool;
-    if (!tool || !callMarks(call).asked) return Boolean(tool);
+    // A form that is not showing may still be loading.
+    if (!tool || tool.isBlocked) return false;
+    if (!callMarks(call).asked) return true;
     return parse(tool.parameters, call.input).then(
       () => true,
       () => false,
@@ -92,6 +102,11 @@ export class CallRunner {
       input = await parse(found.tool.parameters, call.input);
     } catch (error) {
       return failure(error, "not_run");
+    }
+
+    if (found.tool.isBlocked) {
+      const { result, shown = {} } = (await found.tool.run?.(input)) ?? {};
+      return withShown(success(result), shown);
     }
 
     let approval: Approval | undefined;
@@ -145,6 +160,7 @@ export class CallRunner {
       follow,
       check: (edited: unknown) => parse(tool.parameters, edited),
     };
+    const secrets = tool.secrets?.(input);
     let approved = turn.approved?.registration === registration ? turn.approved : undefined;
     for (;;) {
       let preview = follow?.();
@@ -162,7 +178,7 @@ export class CallRunner {
         registration,
       );
       // A form's values are not saved with a call that the user turned down.
-      if ("state" in said) return follow ? said : withShown(said, { preview });
+      if ("state" in said) return withShown(said, follow ? { secrets } : { preview });
       approved = { ...said, registration };
       turn.onApprove(approved);
       await turn.rendered();
@@ -254,27 +270,37 @@ async function runHandler(
 ): Promise<Answer> {
   if (turn.signal.aborted) return refusal("cancelled");
   if (!tool) return refusal("unmounted");
-  if (!tool.handler) throw new Error(`"${tool.name}" has neither a handler nor renderAndWait.`);
+  if (!(tool.handler || tool.run))
+    throw new Error(`"${tool.name}" has neither a handler nor renderAndWait.`);
   let onEnd!: (rendered: Promise<void>) => void;
   const rendered = new Promise<void>((resolve) => {
     onEnd = resolve;
   });
   const isState = registration.get()?.kind === "state";
-  const { undo, undoAt } = isState
-    ? prepareStateUndo(registration, input, rendered)
-    : { undo: tool.prepareUndo?.(), undoAt: undefined };
-  const shown: Shown = tool.livePreview
-    ? { preview: previewOf(tool.livePreview(input)), replacesInput: true, undoAt }
+  const { undo, undoAt } = isState ? prepareStateUndo(registration, input, rendered) : {};
+  let shown: Shown = tool.livePreview
+    ? {
+        preview: previewOf(tool.livePreview(input)),
+        replacesInput: true,
+        undoAt,
+        secrets: tool.secrets?.(input),
+      }
     : { preview };
-  turn.onStart({ shown, undo });
+  turn.note({ shown, undo });
+  turn.onStart(saysSomething(shown) && canSave(shown) ? shown : undefined);
   // A wait that starts in the handler's own tick joins any transition that the handler starts,
   // so later waits also cover a page whose code is still loading.
   void turn.rendered();
   let answer: Answer;
   try {
-    answer = success(await tool.handler(input));
+    const report = tool.run && (await tool.run(input));
+    if (report) {
+      shown = { ...shown, ...(toJson(report.shown) as Shown) };
+      turn.note({ shown, undo: report.undo });
+    }
+    answer = success(report ? report.result : await tool.handler?.(input));
   } catch (error) {
-    answer = failure(error);
+    answer = marked(failure(error), { reason: reasonIn(error) });
   }
   onEnd(turn.rendered());
   return withShown(answer, shown);
@@ -286,5 +312,9 @@ function previewOf(value: unknown): unknown {
 }
 
 async function withShown(answer: Answer, shown: Shown): Promise<Answer> {
-  return shown.preview === undefined ? answer : marked(answer, { shown: await toSave(shown) });
+  return saysSomething(shown) ? marked(answer, { shown: await toSave(shown) }) : answer;
+}
+
+function saysSomething(shown: Shown): boolean {
+  return Object.values(shown).some((it) => it !== undefined);
 }

@@ -15,6 +15,8 @@ interface CallMarks {
   changed?: true;
   /** A browser call's question is open, so its handler has not started. */
   asked?: true;
+  /** What the card of a browser call showed when its handler started, in case no result comes. */
+  shown?: Shown;
 }
 
 /** What is said of a call beside its result. */
@@ -52,12 +54,10 @@ export function inputOf(call: Call): unknown {
   return edits ? { ...(call.input as object), ...edits } : call.input;
 }
 
-export function markAsked(call: Call): Call {
+export function markCall(call: Call, marks: CallMarks): Call {
   const metadata = call.callProviderMetadata;
-  return {
-    ...call,
-    callProviderMetadata: { ...metadata, pilot: { ...metadata?.pilot, asked: true } },
-  };
+  const pilot = { ...metadata?.pilot, ...marks } as ProviderMetadata[string];
+  return { ...call, callProviderMetadata: { ...metadata, pilot } };
 }
 
 export function unmarkAsked(call: Call): Call {

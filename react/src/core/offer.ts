@@ -1,4 +1,5 @@
 import type { FlexibleSchema } from "ai";
+import type { Shown } from "./shown.js";
 
 /** What an action's own prompt is given. */
 export interface RenderAndWaitProps<Input, Result = unknown> {
@@ -30,8 +31,19 @@ export interface Tool {
   preview?(input: unknown): unknown;
   /** A state's or a form's preview, which replaces the input. It is cheap, so a question follows it. */
   livePreview?(input: unknown): unknown;
-  /** Called just before `handler`. */
-  prepareUndo?(): Undo;
+  /** Takes the place of `handler` in a tool that has more for its card than a result. */
+  run?(input: unknown): Promise<Report>;
+  /** The paths in an input of the secrets that their names do not give away. */
+  secrets?(input: unknown): string[];
+  /** For now `run` only says why it cannot, so the user is not asked. */
+  isBlocked?: boolean;
+}
+
+/** What a call did. */
+export interface Report {
+  result?: object;
+  shown?: Shown;
+  undo?: Undo;
 }
 
 export interface PageState {

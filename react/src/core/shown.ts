@@ -1,4 +1,5 @@
 // What a browser call's card shows beyond its part. It is saved with the result, so it outlasts a reload.
+import type { callLabels } from "../labels/calls.js";
 import type { Difference } from "../values/differences.js";
 import { isRecord } from "./json.js";
 
@@ -15,6 +16,31 @@ export interface Shown {
   changes?: Difference[];
   /** The address at which `before` can be put back after a reload, as `addressHash` gives it. */
   undoAt?: number;
+  /** The paths in the input of what a form says is secret, such as `values.key`. */
+  secrets?: string[];
+  problems?: ShownProblem[];
+  /** The call failed, but it changed something. */
+  isPartial?: boolean;
+  /** The form was submitted, and nothing tells whether the app accepted it. */
+  isUnconfirmed?: boolean;
+  /** The messages that appeared after a submit. */
+  pageShows?: string[];
+  /** The HTTP status of a request that failed after a submit. */
+  failedStatus?: number;
+}
+
+/** The label that words a problem. */
+export type ProblemCode =
+  | Extract<keyof typeof callLabels, `field${string}`>
+  | ("formNotShowing" | "formNotSubmitted" | "toolError");
+
+export interface ShownProblem {
+  /** The field's label. */
+  field?: string;
+  code?: ProblemCode;
+  message?: string;
+  /** The field was left as it was. */
+  isSkipped?: true;
 }
 
 /** A preview with exactly the keys `before` and `after` is drawn as what changes. */
@@ -24,14 +50,18 @@ export function isChange(preview: unknown): preview is { before: unknown; after:
 
 /** As much of it as can be saved. It never rejects, since a result waits for it. */
 export async function toSave(shown: Shown): Promise<Shown> {
-  if (sizeOf(shown) <= MOST_CHARACTERS) return shown;
-  const { preview, replacesInput } = shown;
-  const cut: Shown = { replacesInput, isCut: true };
+  if (canSave(shown)) return shown;
+  const { preview, undoAt: _, ...rest } = shown;
+  const cut: Shown = { ...rest, isCut: true };
   if (!isChange(preview)) return cut;
   const changes = await import("../values/differences.js")
     .then(({ differences }) => differences(preview.before, preview.after))
     .catch(() => undefined);
-  return sizeOf(changes) <= MOST_CHARACTERS ? { ...cut, changes } : cut;
+  return canSave({ ...cut, changes }) ? { ...cut, changes } : cut;
+}
+
+export function canSave(shown: Shown): boolean {
+  return sizeOf(shown) <= MOST_CHARACTERS;
 }
 
 function sizeOf(json: unknown): number {

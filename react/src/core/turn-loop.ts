@@ -15,7 +15,7 @@ import {
 } from "./history.js";
 import type { Journal } from "./journal.js";
 import { type ResultFrame, withKnown, withResultFrame } from "./late-results.js";
-import { editsOf, markAsked, unmarkAsked } from "./marks.js";
+import { editsOf, markCall, unmarkAsked } from "./marks.js";
 import { type Note, noteFrom } from "./notes.js";
 import { outcomeOf, stateOf } from "./outcomes.js";
 import type { Prompt } from "./prompt.js";
@@ -327,14 +327,14 @@ export class TurnLoop {
       },
       onAsk: () => {
         chat.note(id, { refused: undefined });
-        if (!call.approval && isOpen()) mark(markAsked(call));
+        if (!call.approval && isOpen()) mark(markCall(call, { asked: true }));
         if (this.#settledBy === "nobody" || !isOpen()) chat.host.prompt.get()?.refuse("cancelled");
         else if (!call.approval && !isClaimed) this.#backend.onAsk?.(call, signal);
       },
-      onStart: (note) => {
+      note: (note) => chat.note(id, note),
+      onStart: (shown) => {
         chat.journal.record(key, "running");
-        chat.note(id, note);
-        mark(unmarkAsked(call));
+        mark(unmarkAsked(shown ? markCall(call, { shown }) : call));
       },
     };
     const answer =

@@ -1,5 +1,6 @@
 import type { UseFormReturn } from "react-hook-form";
 import type { ZodType } from "zod";
+import type { Offer } from "../core/offer.js";
 import type { Field } from "./fields.js";
 
 /** A form, and what `usePilotForm` was told about it. */
@@ -9,7 +10,10 @@ export interface Binding {
   confirm?: { submit?: boolean; reset?: boolean };
   schema?: ZodType;
   showValues?: boolean;
-  isMounted(): boolean;
+  isOpen?: boolean;
+  open?(): unknown;
+  /** What the newest render offers, or nothing after unmounting. */
+  newest(): Offer | undefined;
   /** Resolves once the page shows the effects of everything so far. */
   rendered(): Promise<void>;
 }

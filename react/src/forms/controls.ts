@@ -183,9 +183,31 @@ function wordsIn(node: ReactNode): string {
 /** The option or the text that an operated control shows. */
 export function shownText({ elements, input }: Control): string | undefined {
   const radios = radiosIn(elements);
-  if (radios.length === 0) return (input ?? holderOf(elements))?.value;
-  const checked = radios.find((radio) => radio.matches(":checked,[aria-checked=true]"));
-  return checked?.getAttribute("value") ?? "";
+  if (radios.length > 0) {
+    const checked = radios.find((radio) => radio.matches(":checked,[aria-checked=true]"));
+    return checked?.getAttribute("value") ?? "";
+  }
+  const holder = input ?? holderOf(elements);
+  // Code can set the value of MUI's unseen input, but only a render sets its attribute and its display.
+  const isBehindDisplay = holder && !isSelect(holder) && !isSeen(holder);
+  return (isBehindDisplay ? holder.getAttribute("value") : undefined) ?? holder?.value;
+}
+
+/** What the user has begun to enter. `hasNoValue` tells that the control's text has not become one. */
+export function draftIn({ elements }: Control, hasNoValue: boolean): string | undefined {
+  const inputs = elements
+    .filter(holdsText)
+    .filter(({ type }) => !/hidden|file|range|color/.test(type));
+  // A browser does not give out the text of half a date or half a number.
+  if (inputs.some(({ validity }) => validity.badInput)) return "…";
+  // An empty input may still show its mask, or a zero.
+  const typed = inputs.filter((it) => hasNoValue && !it.readOnly && /[\p{L}1-9]/u.test(it.value));
+  return typed.map(({ value }) => value).join(" ") || undefined;
+}
+
+/** A browser that cannot tell counts every element of the page as visible. */
+export function isVisible(element: Element): boolean {
+  return element.isConnected && (element.checkVisibility?.({ visibilityProperty: true }) ?? true);
 }
 
 /** Enters a value as the user or the browser's autofill would, so the app's own handler takes it. */

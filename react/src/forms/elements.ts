@@ -39,6 +39,12 @@ export function shownFields(form: UseFormReturn): Map<string, Shown> {
   return fields;
 }
 
+/** What the form's `Controller`s draw, whether or not it is a control that we know. */
+export function controllerElements(form: UseFormReturn): HTMLElement[] {
+  const drawn = [...renderedElements("body *")];
+  return drawn.flatMap(([element, owner]) => (controllerName(form, owner) ? element : []));
+}
+
 /** The name of the field that an element is inside, if that is a field of this form. */
 function controllerName(form: UseFormReturn, owner: Owner): string | undefined {
   const named = closest(

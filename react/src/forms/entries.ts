@@ -1,4 +1,5 @@
 // Maps what the model gives for a field to an entry that its control can hold, or refuses it.
+import type { ProblemCode } from "../core/shown.js";
 import { enabledChoices, findChoice, listChoices } from "./choices.js";
 import { DATE_FORMATS, parseDate } from "./dates.js";
 import type { Input, Kind } from "./fields.js";
@@ -7,6 +8,7 @@ export class Refusal extends Error {
   constructor(
     readonly path: string,
     message: string,
+    readonly code: ProblemCode = "fieldRefused",
   ) {
     super(message);
   }

@@ -55,6 +55,10 @@ export interface Input extends Traits {
   holdsText?: boolean;
   /** Its control left the page before it was read, and may have been a password's. */
   mayBeSecret?: boolean;
+  /** What is typed in its control but is no value yet, such as half a date. */
+  draft?: string;
+  /** The option that its control shows, if the form holds another. */
+  staleChoice?: Choice;
   control?: Control;
 }
 

@@ -1,6 +1,5 @@
 // Carries out a call that changes a form, and reports on each path that it named.
 import { type Binding, memoryOf } from "./binding.js";
-import { errorMessages } from "./errors.js";
 import {
   columnOf,
   type Field,
@@ -14,6 +13,7 @@ import {
 } from "./fields.js";
 import { isFieldArray } from "./internals.js";
 import { type Change, isChange, type Planner, type Step } from "./plan.js";
+import { type Problem, problemsIn } from "./problems.js";
 import { isPlain, readForm } from "./read.js";
 import { redactor } from "./secrets.js";
 import { needsConsent, noteAsWritten } from "./typing.js";
@@ -25,8 +25,8 @@ const NOT_TAKEN = "The field did not take this value.";
 export interface Filled {
   written: string[];
   skipped: string[];
-  /** By path: why a value was skipped. */
-  errors: Record<string, string>;
+  /** Why each of those was skipped. */
+  problems: Problem[];
   /** What changed, in the order of writing, as the form held it afterwards. */
   changes: Change[];
 }
@@ -76,7 +76,7 @@ function withGroupsWhole(steps: Step[], done: Map<string, Change>): Step[] {
 }
 
 function report(binding: Binding, root: Group, steps: Step[], done: Map<string, Change>): Filled {
-  const filled: Filled = { written: [], skipped: [], errors: {}, changes: [] };
+  const filled: Filled = { written: [], skipped: [], problems: [], changes: [] };
   const notTaken = new Set<string>();
   for (const [path, change] of done) {
     const held = { ...change, after: fieldAt(root, path) ?? change.after };
@@ -84,30 +84,38 @@ function report(binding: Binding, root: Group, steps: Step[], done: Map<string, 
     if (!isSame(held.before, held.after)) filled.changes.push(held);
     else if (!isSame(change.before, change.after)) notTaken.add(path);
   }
-  const problemOf = (step: Step): Record<string, string> | undefined => {
-    if (done.has(step.path))
-      return notTaken.has(step.path) ? { [step.path]: NOT_TAKEN } : undefined;
-    if (!isChange(step)) return { [step.refusal.path]: step.refusal.message };
-    return step.before === step.after ? undefined : { [step.path]: NOT_ASKED };
+  const problemOf = (step: Step): Problem | undefined => {
+    const { path } = step;
+    if (done.has(path)) return notTaken.has(path) ? notTakenAt(path) : undefined;
+    if (isChange(step)) {
+      return step.before === step.after
+        ? undefined
+        : { path, message: NOT_ASKED, code: "fieldTyped" };
+    }
+    const { refusal } = step;
+    return { path: refusal.path, message: refusal.message, code: refusal.code };
   };
   for (const step of steps) {
     const problem = problemOf(step);
     filled[problem ? "skipped" : "written"].push(step.path);
-    filled.errors = { ...filled.errors, ...problem };
+    if (problem) filled.problems.push({ ...problem, isSkipped: true });
   }
   return filled;
 }
 
+export function notTakenAt(path: string): Problem {
+  return { path, message: NOT_TAKEN, code: "fieldNotTaken", isSkipped: true };
+}
+
 /** What validation says of these paths. It waits for the last value, since one rule may read another field. */
-export async function validate(binding: Binding, paths: string[]): Promise<Record<string, string>> {
-  if (paths.length === 0) return {};
+export async function validate(binding: Binding, paths: string[]): Promise<Problem[]> {
+  if (paths.length === 0) return [];
   const { form } = binding;
   await form.trigger(paths);
   const redact = redactor(readForm(binding));
-  const messages = paths.flatMap((path) =>
-    Object.entries(errorMessages(form.getFieldState(path).error, path)),
-  );
-  return Object.fromEntries(messages.map(([path, message]) => [path, redact(message)]));
+  return paths
+    .flatMap((path) => problemsIn(form.getFieldState(path).error, path))
+    .map((problem) => ({ ...problem, message: redact(problem.message) }));
 }
 
 /** An empty `useFieldArray` has no controls to tell what a row takes, so one is drawn for a moment. */

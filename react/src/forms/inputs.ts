@@ -1,9 +1,9 @@
 // One field that holds a single value or a plain list: what it takes, and what is entered in it.
 import { isRecord } from "../core/json.js";
-import { readControl, shownText } from "./controls.js";
+import { draftIn, readControl, shownText } from "./controls.js";
 import { DATE_FORMATS, dateText, inputText, toDate } from "./dates.js";
 import type { Shown } from "./elements.js";
-import { columnOf, type Input, isEmpty, type Kind } from "./fields.js";
+import { type Choice, type Control, columnOf, type Input, isEmpty, type Kind } from "./fields.js";
 import { tidy } from "./labels.js";
 import { type Described, defined } from "./schema.js";
 
@@ -59,10 +59,23 @@ export function readInput(sources: Sources): Input {
   };
   input.blank = blankOf(input, Boolean(schema?.isNullable) || start === null, held);
   input.entry = entryOf(input, isLive);
+  if (isLive && control) {
+    input.draft = draftIn(control, isEmpty(input.entry));
+    input.staleChoice = staleChoiceOf(input, control);
+  }
   if (control?.converts || (control?.isNative && value instanceof Date)) {
     input.value = String(input.entry ?? "");
   }
   return input;
+}
+
+/** A select that keeps its own state does not follow a reset, or a value that code has set. */
+function staleChoiceOf({ kind, choices = [], entry }: Input, control: Control): Choice | undefined {
+  if (kind !== "choice" || !control.isOperated) return undefined;
+  const shown = choices.find(({ value }) => value !== "" && String(value) === shownText(control));
+  // An app may hold an option in a form of its own, such as an object.
+  const isComparable = isEmpty(entry) || choices.some(({ value }) => value === entry);
+  return isComparable && shown?.value !== entry ? shown : undefined;
 }
 
 /** An input's `defaultValue` prop. In a row, that may be what was typed before it was last mounted. */
@@ -121,7 +134,13 @@ function entryOf({ kind, control, choices, value }: Input, isLive: boolean): unk
 
 /** The field once this entry is made. */
 export function withEntry(input: Input, entry: unknown): Input {
-  return { ...input, entry, value: valueFor(input, entry) };
+  return {
+    ...input,
+    entry,
+    value: valueFor(input, entry),
+    draft: undefined,
+    staleChoice: undefined,
+  };
 }
 
 function valueFor({ kind, control, holdsText, blank }: Input, entry: unknown): unknown {

@@ -30,7 +30,6 @@ export type Step = Change | { path: string; refusal: Refusal };
 /** Plans a call for the form as it is now. */
 export type Planner = (root: Group) => Step[];
 
-const LOCKED = "This field is read-only or disabled.";
 const MOST_NAMED = 30;
 
 export function isChange(step: Step): step is Change {
@@ -65,7 +64,7 @@ export function planAddition(binding: Binding, path: string, given: unknown): Pl
 export function planRemoval(path: string, index: number): Planner {
   return planRows(path, ({ rows }) => {
     if (!rows[index]) throw new Refusal(path, "The list has no such row. Rows count from 0.");
-    if (isLocked(rows[index])) throw new Refusal(path, LOCKED);
+    if (isLocked(rows[index])) throw locked(path);
     return rows.toSpliced(index, 1);
   });
 }
@@ -86,8 +85,9 @@ function step<F extends Field>(
 ): Step {
   try {
     if (!before) throw noSuchField(path, fieldPaths(root));
-    if (before.kind === "file") throw new Refusal(path, "Only the user can choose a file.");
-    if (isLocked(before)) throw new Refusal(path, LOCKED);
+    if (before.kind === "file")
+      throw new Refusal(path, "Only the user can choose a file.", "fieldFile");
+    if (isLocked(before)) throw locked(path);
     return { path, before, after: change(before) };
   } catch (error) {
     if (error instanceof Refusal) return { path, refusal: error };
@@ -95,9 +95,17 @@ function step<F extends Field>(
   }
 }
 
+function locked(path: string): Refusal {
+  return new Refusal(path, "This field is read-only or disabled.", "fieldLocked");
+}
+
 function noSuchField(path: string, known: string[]): Refusal {
   const named = [...known.slice(0, MOST_NAMED), ...(known.length > MOST_NAMED ? ["…"] : [])];
-  return new Refusal(path, `The form has no such field to fill in. Use: ${named.join(", ")}.`);
+  return new Refusal(
+    path,
+    `The form has no such field to fill in. Use: ${named.join(", ")}.`,
+    "fieldUnknown",
+  );
 }
 
 /** The field once it holds what the model gave. */
@@ -105,10 +113,11 @@ function filled(binding: Binding, field: Field, given: unknown, path: string): F
   if (field.kind === "rows") return filledRows(binding, field, given, path);
   if (field.kind === "group") return filledGroup(binding, field, given, path);
   // A row may be given back as it is, with the cells that cannot be changed.
-  if (JSON.stringify(given) === JSON.stringify(field.entry)) return field;
-  if (field.isLocked) throw new Refusal(path, LOCKED);
+  const isStale = field.staleChoice && !field.isLocked;
+  if (JSON.stringify(given) === JSON.stringify(field.entry) && !isStale) return field;
+  if (field.isLocked) throw locked(path);
   const after = withEntry(field, toEntry(field, given, path));
-  return isSame(after, field) && field.value !== undefined ? field : after;
+  return isSame(after, field) && field.value !== undefined && !isStale ? field : after;
 }
 
 function filledGroup(binding: Binding, group: Group, given: unknown, path: string): Group {
@@ -157,7 +166,7 @@ function filledRows(binding: Binding, list: Rows, given: unknown, path: string):
     if (isEdited) return filled(binding, row, item, join(path, at));
     return kept[at] ?? newRow(binding, list, item, join(path, at));
   });
-  if ([...left].some(isLocked)) throw new Refusal(path, LOCKED);
+  if ([...left].some(isLocked)) throw locked(path);
   return { ...list, rows };
 }
 
@@ -168,7 +177,7 @@ function isUnchanged(before: Field, after: Field): boolean {
 }
 
 function newRow(binding: Binding, { blankRow }: Rows, given: unknown, path: string): Field {
-  if (blankRow && isLocked(blankRow)) throw new Refusal(path, LOCKED);
+  if (blankRow && isLocked(blankRow)) throw locked(path);
   if (blankRow) return filled(binding, blankRow, given, path);
   if (!isRecord(given)) throw new Refusal(path, "Expected an object.");
   return readValue(binding, path, given);

@@ -43,6 +43,19 @@ export function closest(
   return undefined;
 }
 
+/** What the form's `onSubmit` returns during `submit`. React drops it, and with it a rejection's reason. */
+export function withSubmitResult(form: HTMLFormElement, submit: () => void): unknown {
+  const key = Object.keys(form).find((name) => name.startsWith("__reactProps$")) ?? "";
+  const props = Reflect.get(form, key) as { onSubmit?(event: unknown): unknown } | undefined;
+  let result: unknown;
+  const watched = { ...props, onSubmit: (event: unknown) => (result = props?.onSubmit?.(event)) };
+  if (props) Reflect.set(form, key, watched);
+  submit();
+  // A render may have put newer props there.
+  if (Reflect.get(form, key) === watched) Reflect.set(form, key, props);
+  return result;
+}
+
 function rootsOf(elements: Set<unknown>): Set<Fiber> {
   const roots = new Set<Fiber>();
   const seen = new Set<Fiber>();

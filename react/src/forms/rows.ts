@@ -1,5 +1,6 @@
 // What the rows of a list have in common, and the empty row that follows from it.
 import { type Field, type Input, isInput } from "./fields.js";
+import { withEntry } from "./inputs.js";
 
 /** A row with every cell and every choice that any of these has. */
 export function commonRow(rows: Field[]): Field {
@@ -44,5 +45,5 @@ export function blankOf(field: Field): Field {
   const { control, blank } = field;
   // A control with no value would take that of the default row at its place.
   const value = control ? blank : undefined;
-  return { ...field, entry: value, value, control: control && { ...control, elements: [] } };
+  return { ...withEntry(field, value), value, control: control && { ...control, elements: [] } };
 }

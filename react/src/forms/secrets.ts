@@ -1,39 +1,50 @@
 // Passwords, card details and one-time codes, whose values the model never sees.
-import { type Field, inputsIn } from "./fields.js";
-
-export const MASK = "••••••";
+import { SECRET_WORDS, spaced, withoutQuoted } from "../values/secrets.js";
+import { type Field, inputsIn, isHidden, isInput, join } from "./fields.js";
 
 const MARKED = ["password", "one-time-code", "cc-"].map((token) => `[autocomplete*=${token} i]`);
 // Many apps mark nothing, and a password that is showing has the type "text".
-const NAMED =
-  /\b(pass ?(word|code|phrase)|passwd|pwd|pin|t?otp|cvv|cvc|csc|secret|api key|credit card|(card|cc) ?(number|num|no|exp|expiry|expiration|code)|(one time|security|verification|2 ?fa|mfa) code)s?\b/;
+const NAMED = new RegExp(`\\b(${SECRET_WORDS})s?\\b`);
+// A shorter value in a hidden input is an id or a flag, which any sentence may hold by chance.
+const SHORTEST_TOKEN = 6;
 
 /** `names` are a field's path and label. */
 export function isSecret(elements: HTMLElement[], ...names: (string | undefined)[]): boolean {
-  const words = (name = ""): string =>
-    name
-      .replace(/([a-z])([A-Z\d])/g, "$1 $2")
-      .replace(/[._-]/g, " ")
-      .toLowerCase();
   return (
     elements.some((element) => element.matches(`[type=password],${MARKED}`)) ||
-    names.some((name) => NAMED.test(words(name)))
+    names.some((name) => NAMED.test(spaced(name)))
   );
 }
 
-/** Takes the form's secrets out of a message, since an app's validation may quote a value. */
+/** Takes the form's secrets out of a message, since an app may quote a value. */
 export function redactor(root: Field): (message: string) => string {
-  const secrets = inputsIn(root)
-    .filter(([, input]) => input.isSecret)
-    .flatMap(([, { entry }]) => (/string|number/.test(typeof entry) ? String(entry) : []))
-    .flatMap((text) => [text, text.trim(), text.replace(/[\s-]/g, "")])
-    .filter(Boolean)
-    .sort((one, other) => other.length - one.length);
-  // A secret of a character or two is in most sentences, which would give it away by its gaps.
-  return (message) =>
-    secrets.reduce((text, secret) => {
-      const escaped = secret.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-      const pattern = secret.length > 2 ? escaped : `(?<!\\w)${escaped}(?!\\w)`;
-      return text.replace(new RegExp(pattern, "g"), MASK);
-    }, message);
+  const secrets = inputsIn(root).flatMap(([, input]) => {
+    const text = /string|number/.test(typeof input.entry) ? String(input.entry) : "";
+    return input.isSecret || (isHidden(input) && text.length >= SHORTEST_TOKEN) ? text : [];
+  });
+  return (message) => withoutQuoted(message, secrets);
+}
+
+/**
+ * The paths, from `at`, of what is given for secret fields. What is given for no field counts too,
+ * since it may be a password under the wrong name.
+ */
+export function secretPaths(field: Field | undefined, given: unknown, at: string): string[] {
+  if (!field) return [at];
+  if (isInput(field) || typeof given !== "object" || given === null) {
+    const blank = field.kind === "rows" && field.blankRow ? inputsIn(field.blankRow) : [];
+    const inputs = [...inputsIn(field), ...blank];
+    return inputs.some(([, input]) => input.isSecret || input.mayBeSecret) ? [at] : [];
+  }
+  return Object.entries(given).flatMap(([path, member]) =>
+    secretPaths(fieldFor(field, path), member, join(at, path)),
+  );
+}
+
+/** The field that would take a value at this path, which may be in a row that is not there yet. */
+export function fieldFor(root: Field, path: string): Field | undefined {
+  return path.split(".").reduce<Field | undefined>((field, key) => {
+    if (field?.kind === "rows") return field.rows[Number(key)] ?? field.blankRow;
+    return field?.kind === "group" ? field.members.get(key) : field;
+  }, root);
 }

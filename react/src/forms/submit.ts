@@ -1,68 +1,164 @@
-import type { UseFormReturn } from "react-hook-form";
+// Submits a form, and reports only what could be seen of the outcome.
+import { reasonIn } from "../core/answers.js";
+import { messageOf } from "../core/json.js";
+import type { Report } from "../core/offer.js";
+import type { Binding } from "./binding.js";
+import { shorten } from "./choices.js";
+import { isVisible } from "./controls.js";
 import { formElement, shownFields } from "./elements.js";
-import { asSentence, errorMessages } from "./errors.js";
+import { type Group, inputsIn, isEmpty } from "./fields.js";
+import { type Handled, runSubmitHandler } from "./handler.js";
 import { isSubmitting } from "./internals.js";
+import { watchMessages } from "./messages.js";
+import { asSentence, type Problem, shownProblems } from "./problems.js";
+import { readForm } from "./read.js";
+import { type Write, watchWrites } from "./requests.js";
+import { redactor } from "./secrets.js";
 
-export interface Submitted {
-  success: boolean;
-  message?: string;
+/** How long the page gets to answer, by what it shows of its work. */
+const WAIT_MS = { whileRequesting: 15_000, whileBusy: 5000, withNoSign: 1000, afterAnswer: 200 };
+const CHECK_MS = 25;
+const MOST_MESSAGES = 5;
+const LONGEST_MESSAGE = 300;
+const BUSY = "[aria-busy=true],[role=progressbar],button:disabled,[type=submit]:disabled";
+const UNCONFIRMED =
+  "Whether the app accepted it is not known. Tell the user only that it was submitted, and what the page shows.";
+
+/** What was seen of a submit. */
+interface Seen {
+  problems: Problem[];
+  /** The handler waited for its work, and nothing speaks against its success. */
+  isConfirmed?: boolean;
+  messages?: string[];
+  failedStatus?: number;
 }
 
-// An onSubmit that awaits something of its own reaches handleSubmit late.
-const START_WAIT_MS = 2000;
-const NEVER_STARTED = "The form's onSubmit did not call handleSubmit, so the outcome is unknown.";
-
-/** Submits as the user's click would, and waits for the form's own handler. */
-export async function submitForm(form: UseFormReturn): Promise<Submitted> {
-  const element = formElement(shownFields(form));
-  if (!element) return failed("The <form> is not on the page, or its inputs have no name.");
-  if (isSubmitting(form)) return failed("The form is already being submitted.");
-  // The browser's own rules would swallow the submit event without a word.
-  if (!element.noValidate && !element.reportValidity()) {
-    const inputs = [...element.elements] as HTMLInputElement[];
-    const invalid = inputs.filter((input) => input.willValidate && !input.validity.valid);
-    return failed(
-      asSentence(Object.fromEntries(invalid.map((i) => [i.name, i.validationMessage]))),
-    );
+export async function submitForm(binding: Binding): Promise<Report> {
+  // A handler may empty the form before it reports an error.
+  const root = readForm(binding);
+  const redact = redactor(root);
+  const { messages = [], isConfirmed, failedStatus, ...seen } = await submit(binding, root);
+  const problems = seen.problems.map((it) => ({ ...it, message: redact(it.message) }));
+  const others = messages
+    .map(redact)
+    .filter((text) => !problems.some(({ message }) => message === text))
+    .slice(0, MOST_MESSAGES)
+    .map((text) => shorten(text, LONGEST_MESSAGE));
+  const pageShows = others.length > 0 ? others : undefined;
+  if (problems.length > 0) {
+    const result = { success: false, message: asSentence(problems), pageShows };
+    return { result, shown: { problems: shownProblems(root, problems), pageShows } };
   }
-  const result = outcome(form);
-  element.requestSubmit();
-  return result;
+  if (isConfirmed) return { result: { success: true, pageShows }, shown: { pageShows } };
+  const failed = failedStatus ? `A request that followed failed with status ${failedStatus}. ` : "";
+  return {
+    result: { submitted: true, message: failed + UNCONFIRMED, pageShows },
+    shown: { isUnconfirmed: true, pageShows, failedStatus },
+  };
 }
 
-function outcome(form: UseFormReturn): Promise<Submitted> {
-  return new Promise((resolve) => {
-    let countAtStart: number | undefined;
-    let valid = false;
-    let result: Submitted | undefined;
-    const finish = (): void => {
-      unsubscribe();
-      resolve(result ?? failed(NEVER_STARTED));
+async function submit(binding: Binding, root: Group): Promise<Seen> {
+  const { form } = binding;
+  const element = formElement(shownFields(form));
+  if (!element) return notSubmitted("The <form> is not on the page, or its inputs have no name.");
+  if (isSubmitting(form)) return notSubmitted("The form is already being submitted.");
+  const problems = [...staleChoices(root), ...browserProblems(element)];
+  if (problems.length > 0) return { problems };
+
+  const watching = new AbortController();
+  const page = watchPage(element, watching.signal);
+  try {
+    const handled = await runSubmitHandler(form, element, watching.signal);
+    const answered = page.writes.filter(({ status }) => status !== undefined);
+    await settled(binding, page, handled);
+    const isOk = ({ status = 0 }: Write): boolean => status > 0 && status < 400;
+    const sawItsWork = page.writes.length === 0 || (answered.length > 0 && answered.every(isOk));
+    return {
+      problems: problemsOf(handled),
+      isConfirmed: handled.hasWaited && sawItsWork,
+      messages: page.messages(),
+      failedStatus: page.writes.find(({ status = 0 }) => status >= 400)?.status,
     };
-    const neverStarted = setTimeout(finish, START_WAIT_MS);
-
-    const unsubscribe = form.subscribe({
-      formState: { isSubmitting: true, errors: true } as { errors: true },
-      callback({ isSubmitting: submitting, isSubmitSuccessful, submitCount = 0, errors }) {
-        const message = asSentence(errorMessages(errors));
-        if (submitting) {
-          clearTimeout(neverStarted);
-          // handleSubmit reports its start, and then an empty set of errors if the form is valid.
-          valid ||= countAtStart !== undefined && message === "";
-          countAtStart ??= submitCount;
-        } else if (countAtStart !== undefined) {
-          // A handler that ends by resetting the form wipes the record of its own success.
-          const succeeded = valid && (isSubmitSuccessful || submitCount <= countAtStart);
-          // <Form> and many apps set the server's error just after handleSubmit returns.
-          if (!result) setTimeout(finish);
-          if (message) result = failed(message);
-          result ??= succeeded ? { success: true } : failed("The form's submit handler failed.");
-        }
-      },
-    });
-  });
+  } finally {
+    watching.abort();
+  }
 }
 
-function failed(message: string): Submitted {
-  return { success: false, message };
+function notSubmitted(message: string): Seen {
+  return { problems: [{ path: "", message, code: "formNotSubmitted" }] };
+}
+
+/** The user would see one option on the page while another is submitted. */
+function staleChoices(root: Group): Problem[] {
+  const message = "Its control shows another option than the form holds. Set it again.";
+  return inputsIn(root)
+    .filter(([, { staleChoice, entry, isLocked }]) => staleChoice && !isEmpty(entry) && !isLocked)
+    .map(([path]) => ({ path, message, code: "fieldStale" }));
+}
+
+/** The browser's own rules would swallow the submit event without a word. */
+function browserProblems(element: HTMLFormElement): Problem[] {
+  if (element.noValidate || element.reportValidity()) return [];
+  return ([...element.elements] as HTMLInputElement[])
+    .filter((input) => input.willValidate && !input.validity.valid)
+    .map(({ name, validationMessage }) => ({ path: name, message: validationMessage }));
+}
+
+function problemsOf({ hasStarted, hasFailed, problems, thrown }: Handled): Problem[] {
+  if (problems.length > 0) return problems;
+  if (hasFailed) {
+    const message = (thrown && messageOf(thrown.error)) || "The form's submit handler failed.";
+    return [{ path: "", message, code: reasonIn(thrown?.error) ? undefined : "toolError" }];
+  }
+  const message = "The form's onSubmit did not call handleSubmit, so the outcome is unknown.";
+  return hasStarted ? [] : [{ path: "", message, code: "toolError" }];
+}
+
+interface Page {
+  writes: Write[];
+  messages(): string[];
+  /** Whether the form shows work in progress that it did not show before. */
+  isBusy(): boolean;
+  isFormGone(): boolean;
+  isLeaving: boolean;
+}
+
+function watchPage(element: HTMLFormElement, signal: AbortSignal): Page {
+  const busyParts = (): Element[] =>
+    [element, ...element.elements, ...element.querySelectorAll(BUSY)].filter((it) =>
+      it.matches(BUSY),
+    );
+  const before = new Set(busyParts());
+  const page: Page = {
+    writes: watchWrites(signal),
+    messages: watchMessages(element),
+    isBusy: () => element.isConnected && busyParts().some((it) => !before.has(it)),
+    isFormGone: () => !isVisible(element),
+    isLeaving: false,
+  };
+  const onLeaving = (): void => {
+    page.isLeaving = true;
+  };
+  window.addEventListener("beforeunload", onLeaving);
+  signal.addEventListener("abort", () => window.removeEventListener("beforeunload", onLeaving));
+  return page;
+}
+
+/** Waits for the page's answer. A page that is leaving would take the result with it. */
+async function settled(binding: Binding, page: Page, handled: Handled): Promise<void> {
+  function isWorking(ms: number): boolean {
+    if (page.writes.some(({ status }) => status === undefined)) return ms < WAIT_MS.whileRequesting;
+    const { hasWaited, hasFailed, problems } = handled;
+    if (hasWaited || hasFailed || problems.length > 0 || page.writes.length > 0) return false;
+    // A client may have kept `fetch` from before, or may use a socket.
+    if (page.isBusy()) return ms < WAIT_MS.whileBusy;
+    return ms < WAIT_MS.withNoSign && !page.isFormGone() && page.messages().length === 0;
+  }
+  const start = performance.now();
+  let workedUntil = 0;
+  for (let ms = 0; !page.isLeaving; ms = performance.now() - start) {
+    if (isWorking(ms)) workedUntil = ms;
+    else if (ms - workedUntil >= WAIT_MS.afterAnswer) return binding.rendered();
+    await new Promise((resolve) => setTimeout(resolve, CHECK_MS));
+  }
 }

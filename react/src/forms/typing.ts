@@ -5,10 +5,12 @@ import { columnOf, type Field, inputsIn, isEmpty, isHidden } from "./fields.js";
 import type { Change } from "./plan.js";
 import { readDefaults } from "./read.js";
 import { without } from "./without.js";
+import { isEditable } from "./write.js";
 
 /** Whether a change takes away the user's typing, or sets an input that they cannot see. */
 export function needsConsent(binding: Binding, { path, before, after }: Change): boolean {
   if (without(hiddenIn(after, path), hiddenIn(before, path)).length > 0) return true;
+  if (losesDraft(before, after)) return true;
   const { written } = memoryOf(binding);
   const lost = without(textsIn(before, path), textsIn(after, path)).filter(
     (it) => !written.has(it),
@@ -16,6 +18,12 @@ export function needsConsent(binding: Binding, { path, before, after }: Change):
   if (lost.length === 0) return false;
   const defaults = new Set(textsIn(readDefaults(binding), ""));
   return lost.some((text) => !defaults.has(text));
+}
+
+/** A draft is only in its control, so it is also lost when its row is mounted anew. */
+function losesDraft(before: Field, after: Field): boolean {
+  const drafts = (field: Field): number => inputsIn(field).filter(([, it]) => it.draft).length;
+  return drafts(before) > (isEditable(before, after) ? drafts(after) : 0);
 }
 
 export function noteAsWritten(binding: Binding, { path, before, after }: Change): void {

@@ -17,7 +17,7 @@ import { write } from "./write.js";
 
 /** Whether all of them could be taken back. */
 export async function undo(binding: Binding, changes: Change[]): Promise<boolean> {
-  if (!binding.isMounted()) return false;
+  if (!binding.newest()) return false;
   let isWhole = true;
   // A choice comes back before the fields that depend on it.
   for (const { path, before, after } of changes.flatMap(split)) {

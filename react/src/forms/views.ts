@@ -1,8 +1,10 @@
 // A form's values as the user reads them, and as the model may.
 import { toJson } from "../core/json.js";
+import { MASK } from "../values/secrets.js";
 import { toWords } from "../values/words.js";
 import {
   childrenOf,
+  columnOf,
   type Field,
   fieldAt,
   fieldsIn,
@@ -17,7 +19,6 @@ import {
   toData,
 } from "./fields.js";
 import type { Change } from "./plan.js";
-import { MASK } from "./secrets.js";
 
 /** In the terms that it writes them in. */
 export function forTheModel(root: Group): unknown {
@@ -43,10 +44,13 @@ export function submissionPreview(root: Group, defaults: Group, disabled: string
 
 /** Only the fields that the changes name. */
 export function changesPreview(root: Group, changes: Change[]): unknown {
-  const held = new Set(inputsIn(root).map(([, input]) => input));
+  const keyOf = (path: string, { entry }: Input): string =>
+    JSON.stringify([columnOf(path), toJson(entry)]);
+  const olds = changes.flatMap(({ path, before }) => inputsIn(before, path));
+  const held = new Set(olds.map(([path, input]) => keyOf(path, input)));
   // Two secrets would look the same, and so like no change.
-  const marked = (field: Field): Field =>
-    isInput(field) && isMasked(field) && !held.has(field)
+  const marked = (path: string, field: Field): Field =>
+    isInput(field) && isMasked(field) && !held.has(keyOf(path, field))
       ? { ...field, isSecret: false, mayBeSecret: false, entry: `${MASK}••` }
       : field;
   const side = (which: "before" | "after"): unknown => {
@@ -54,7 +58,7 @@ export function changesPreview(root: Group, changes: Change[]): unknown {
     const paths = [...changed.keys()];
     return labelled(root, root, "", (path, field) => {
       const isNear = paths.some((it) => it.startsWith(`${path}.`) || path.startsWith(`${it}.`));
-      return changed.has(path) || isNear ? marked(changed.get(path) ?? field) : undefined;
+      return changed.has(path) || isNear ? marked(path, changed.get(path) ?? field) : undefined;
     });
   };
   return { before: side("before"), after: side("after") };
@@ -114,6 +118,7 @@ function isMasked({ isSecret, mayBeSecret, entry }: Input): boolean {
 
 function shownEntry(input: Input, names: Input): unknown {
   const { entry, choices } = input;
+  if (input.draft) return input.isSecret ? MASK : input.draft;
   if (isEmpty(entry)) return "";
   if (isMasked(input)) return MASK;
   const shown = (item: unknown): unknown =>

@@ -4,6 +4,7 @@ import { operate, shownText } from "./controls.js";
 import {
   childrenOf,
   type Field,
+  fieldAt,
   type Input,
   inputsIn,
   isInput,
@@ -30,7 +31,7 @@ export async function write(binding: Binding, { path, before, after }: Change): 
 }
 
 /** Whether the controls that are there can take the change, so that no row is mounted anew. */
-function isEditable(before: Field, after: Field): boolean {
+export function isEditable(before: Field, after: Field): boolean {
   if (isInput(before)) return isSame(before, after) || (!!before.control && !before.isLocked);
   const [olds, news] = [new Map(childrenOf(before)), childrenOf(after)];
   return (
@@ -51,6 +52,15 @@ async function enter(binding: Binding, path: string, before: Input, after: Input
     if (after.value === undefined) return;
   }
   setValue(binding, path, after.value);
+  if (control?.isOperated && after.kind === "choice") await holdWhatIsShown(binding, path);
+}
+
+/** Some selects can be emptied by no means, and the form must not submit another option than they show. */
+export async function holdWhatIsShown(binding: Binding, path: string): Promise<void> {
+  await binding.rendered();
+  const field = fieldAt(readForm(binding), path);
+  const shown = field && isInput(field) && field.staleChoice;
+  if (shown) setValue(binding, path, shown.value);
 }
 
 async function replace(binding: Binding, change: Change): Promise<void> {

@@ -16,6 +16,10 @@ export interface PilotFormOptions {
   schema?: ZodType;
   /** Shows the model the form's values, but for passwords, card details and one-time codes. */
   showValues?: boolean;
+  /** Whether the form is showing. By default it is while one of its controls can be seen. */
+  isOpen?: boolean;
+  /** Shows the form, as by opening its dialog. Until then, the model is offered nothing else. */
+  open?: () => unknown;
 }
 
 let code: typeof import("../forms/index.js") | undefined;
@@ -34,7 +38,7 @@ export function usePilotForm<F extends Form>(form: F, options: PilotFormOptions 
     ...options,
     name,
     form: form as unknown as Binding["form"],
-    isMounted: () => newest() !== undefined,
+    newest: () => newest(),
     rendered: async () => chat?.rendered(),
   };
   const newest = useOffer({

@@ -8,6 +8,7 @@ export const confirmLabels = {
   more: "More below",
   fold: "Fold the question",
   unfold: "Show the question",
+  unclearNumber: "Write a plain number, such as 1250 or 12.50.",
   changed: "What this would do has changed, so nothing ran. Check it again.",
   leftWaiting: "This was left waiting and has not run. Do you still want it?",
   alreadyDone: "Another version of this chat already did this.",

@@ -7,6 +7,7 @@ import { useFocusAfterRender } from "../provider/focus.js";
 import { useGivenLabels } from "../provider/labels.js";
 import { useToWords } from "../values/labels.js";
 import { Preview, PreviewBox } from "../values/preview.js";
+import { isSecretMember, masked, secretsIn, withoutQuoted } from "../values/secrets.js";
 import { Values } from "../values/values.js";
 import { EditField, type Entry, fromEntry, toEntry } from "./edit-field.js";
 import { InputDelay } from "./input-delay.js";
@@ -29,7 +30,7 @@ const drafts = new WeakMap<ConfirmPrompt, Draft>();
 export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): ReactNode {
   const { prompt, place } = props;
   const label = useConfirmLabel();
-  const { descriptions, errors } = useGivenLabels();
+  const { descriptions, errors, locale } = useGivenLabels();
   const toWords = useToWords();
   const asked = useCell(prompt.props);
   const description = (ownMember(descriptions, prompt.name) as string) ?? asked.description;
@@ -40,6 +41,10 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
     () => drafts.get(prompt) ?? firstDraft(prompt, errors?.invalid_edit ?? errors?.other),
   );
   const { entries, reason, problem } = draft;
+  const input = toJson(asked.input);
+  const secrets = secretsIn([input, entries]);
+  const hasSecret = (name: string): boolean =>
+    isSecretMember({ ...(input as Edits) }, name) || secretsIn(prompt.editable[name]).length > 0;
 
   function change(changes: Partial<Draft>): void {
     const next = { ...(drafts.get(prompt) ?? draft), ...changes };
@@ -48,11 +53,13 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
   }
 
   function approve(): void {
-    const inputs = [...(root.current?.querySelectorAll("input") ?? [])];
-    if (!inputs.every((input) => input.reportValidity())) return;
-    prompt
-      .approve(editsIn(entries, prompt))
-      .catch((error) => change({ problem: problemIn(error, toWords) }));
+    const edits = editsIn(entries, prompt, locale);
+    const unclear = Object.keys(edits ?? {}).find((name) => edits?.[name] === undefined);
+    if (unclear !== undefined) {
+      change({ problem: `${toWords(unclear)}: ${label("unclearNumber")}` });
+      return;
+    }
+    prompt.approve(edits).catch((error) => change({ problem: problemIn(error, toWords) }));
   }
 
   const decline = (): void => prompt.refuse("declined", reason?.trim() || undefined);
@@ -69,10 +76,10 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
           <Preview value={asked.preview} />
         ) : (
           <>
-            <Values value={without(toJson(asked.input), Object.keys(prompt.editable))} />
+            <Values value={without(masked(input), Object.keys(prompt.editable))} />
             {asked.preview !== undefined && (
               <PreviewBox>
-                <Preview value={asked.preview} />
+                <Preview value={withoutQuoted(asked.preview, secrets)} />
               </PreviewBox>
             )}
           </>
@@ -86,12 +93,13 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
               name={name}
               proposed={proposed}
               entry={entries[name] as Entry}
+              isSecret={hasSecret(name)}
               onEntry={(entry) =>
                 change({ entries: { ...entries, [name]: entry }, problem: undefined })
               }
             />
           ))}
-          {problem && <p role="alert">{problem}</p>}
+          {problem && <p role="alert">{withoutQuoted(problem, secrets)}</p>}
           {reason !== undefined && (
             <div className="pilot-labelled">
               <label htmlFor={id}>{label("reason")}</label>
@@ -147,10 +155,14 @@ function firstDraft(
   return { entries, problem: refused && (refusal ?? refused.problem) };
 }
 
-function editsIn(entries: Draft["entries"], { editable }: ConfirmPrompt): Edits | undefined {
+function editsIn(
+  entries: Draft["entries"],
+  { editable }: ConfirmPrompt,
+  locale: string | undefined,
+): Edits | undefined {
   const edits = Object.entries(editable)
     .filter(([name, proposed]) => entries[name] !== toEntry(proposed))
-    .map(([name, proposed]) => [name, fromEntry(entries[name] as Entry, proposed)]);
+    .map(([name, proposed]) => [name, fromEntry(entries[name] as Entry, proposed, locale)]);
   return edits.length > 0 ? Object.fromEntries(edits) : undefined;
 }
 

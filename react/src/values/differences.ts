@@ -1,5 +1,6 @@
 import { isRecord, ownMember } from "../core/json.js";
 import { inSameOrder, nameKey, type Pair, pairRows } from "./rows.js";
+import { isSecretMember, maskedWhole } from "./secrets.js";
 import { toWords, wordsFor } from "./words.js";
 
 /** One thing that changes. What is added has no `before`, and what is removed has no `after`. */
@@ -30,12 +31,13 @@ export function differences(
   }
   const keys = Object.keys({ ...before, ...after });
   const words = wordsFor(keys, toName);
-  return keys.flatMap((key, at) =>
-    differences(ownMember(before, key), ownMember(after, key), toName, [
-      ...path,
-      words[at] as string,
-    ]),
-  );
+  return keys.flatMap((key, at) => {
+    const [old, next] = [ownMember(before, key), ownMember(after, key)];
+    const keyPath = [...path, words[at] as string];
+    const found = differences(old, next, toName, keyPath);
+    const isSecret = found[0] && (isSecretMember(before, key) || isSecretMember(after, key));
+    return isSecret ? { path: keyPath, before: maskedWhole(old), after: maskedWhole(next) } : found;
+  });
 }
 
 function inList(

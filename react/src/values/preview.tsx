@@ -1,10 +1,15 @@
 import type { ReactNode } from "react";
+import { isRecord } from "../core/json.js";
 import { isChange } from "../core/shown.js";
 import { useValueLabels } from "./labels.js";
+import { Marker } from "./text.js";
 import { Changes, Values } from "./values.js";
 
 export function Preview({ value }: { value: unknown }): ReactNode {
+  const labels = useValueLabels();
   if (isChange(value)) return <Changes before={value.before} after={value.after} />;
+  if (isRecord(value) && Object.keys(value).length === 0)
+    return <Marker>{labels.valueNoFields}</Marker>;
   return <Values value={value} />;
 }
 

@@ -1,6 +1,7 @@
 // Which row of a new list is which row of the old one.
 import { diffArrays } from "diff";
 import { isRecord, ownMember } from "../core/json.js";
+import { isSecretMember } from "./secrets.js";
 
 /** A row's index before and after. */
 export type Pair = [from: number, to: number];
@@ -66,7 +67,9 @@ export function inSameOrder<Item>(before: Item[], after: Item[]): Pair[] | undef
 /** The field that names the rows: a usual one, or else the first whose text tells them apart. */
 export function nameKey(before: unknown[], after: unknown[]): string | undefined {
   const first = before.find(isRecord) ?? {};
-  const keys = Object.keys(first).filter((key) => typeof first[key] === "string");
+  const keys = Object.keys(first).filter(
+    (key) => typeof first[key] === "string" && !isSecretMember(first, key),
+  );
   const tellsApart = (rows: unknown[], key: string): boolean =>
     new Set(rows.map((row) => ownMember(row, key)).filter(Boolean)).size === rows.length;
   return (

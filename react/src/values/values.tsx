@@ -3,6 +3,7 @@ import { isRecord } from "../core/json.js";
 import { fill } from "../provider/fill.js";
 import { type Difference, differences } from "./differences.js";
 import { useToWords, useValueLabels } from "./labels.js";
+import { masked } from "./secrets.js";
 import { Marker, Text } from "./text.js";
 import { wordsFor } from "./words.js";
 
@@ -11,10 +12,14 @@ const NEEDS_QUOTES = /^[\s"“]|\s$/;
 /** What a `Date` is in JSON. */
 const MOMENT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 
-/** A JSON value as words and values. Nothing is cut, since the user may be approving it. */
+/** A JSON value as words and values. Only secrets are held back, since the user may be approving it. */
 export function Values({ value }: { value: unknown }): ReactNode {
+  const shown = useMemo(() => masked(value), [value]);
+  return isRecord(shown) ? <Members value={shown} /> : <Value value={shown} />;
+}
+
+function Members({ value }: { value: Record<string, unknown> }): ReactNode {
   const toName = useToWords();
-  if (!isRecord(value)) return <Value value={value} />;
   const keys = Object.keys(value);
   if (keys.length === 0) return null;
   const words = wordsFor(keys, toName);
@@ -43,7 +48,7 @@ function Value({ value, beside }: { value: unknown; beside?: unknown }): ReactNo
   if (typeof value !== "object") return <bdi>{String(value)}</bdi>;
   if (!Array.isArray(value)) {
     return Object.keys(value).length > 0 ? (
-      <Values value={value} />
+      <Members value={value as Record<string, unknown>} />
     ) : (
       <Marker>{labels.valueNoFields}</Marker>
     );
@@ -121,7 +126,7 @@ function Change({ path, before, after, from, to, order }: Difference): ReactNode
         <>
           <span className="pilot-spoken">{`${isEdit ? labels.changedFrom : labels.removed} `}</span>
           <del>
-            <Value value={before} beside={after} />
+            <Value value={masked(before)} beside={after} />
           </del>
         </>
       )}
@@ -131,7 +136,7 @@ function Change({ path, before, after, from, to, order }: Difference): ReactNode
             {isEdit ? ` ${labels.changedTo} ` : `${labels.added} `}
           </span>
           <ins>
-            <Value value={after} beside={before} />
+            <Value value={masked(after)} beside={before} />
           </ins>
         </>
       )}

@@ -3,6 +3,7 @@ import { zodResolver } from "@hookform/resolvers/zod";
 import * as Select from "@radix-ui/react-select";
 import { Controller, useForm } from "react-hook-form";
 import { z } from "zod";
+import { query } from "../query.js";
 import { COUNTRIES, Form } from "./frame.js";
 
 const schema = z.object({
@@ -14,7 +15,7 @@ const schema = z.object({
 
 export function Controlled() {
   const form = useForm({
-    defaultValues: { country: "", start: null, end: null, size: "s" },
+    defaultValues: { country: query.get("country") ?? "", start: null, end: null, size: "s" },
     resolver: zodResolver(schema),
   });
   const { control, handleSubmit } = usePilotForm(form, { schema });

@@ -5,6 +5,7 @@ import MenuItem from "@mui/material/MenuItem";
 import Select from "@mui/material/Select";
 import TextField from "@mui/material/TextField";
 import { Controller, useForm } from "react-hook-form";
+import { query } from "../query.js";
 import { COUNTRIES, Form, show } from "./frame.js";
 
 const countries = Object.entries(COUNTRIES).map(([value, label]) => (
@@ -14,7 +15,15 @@ const countries = Object.entries(COUNTRIES).map(([value, label]) => (
 ));
 
 function Mui() {
-  const form = useForm({ defaultValues: { country: "", visited: [], nights: 1, home: "se" } });
+  const form = useForm({
+    defaultValues: {
+      country: "",
+      visited: [],
+      nights: 1,
+      home: "se",
+      ...(query.has("next") && { next: "" }),
+    },
+  });
   const { control, register, handleSubmit } = usePilotForm(form);
   return (
     <Form handleSubmit={handleSubmit}>
@@ -52,6 +61,16 @@ function Mui() {
       <TextField select label="Home" defaultValue="se" {...register("home")}>
         {countries}
       </TextField>
+      {query.has("next") && (
+        <TextField select label="Next trip" defaultValue="" {...register("next")}>
+          {countries}
+        </TextField>
+      )}
+      {query.has("resets") && (
+        <button type="button" onClick={() => form.reset()}>
+          Start over
+        </button>
+      )}
     </Form>
   );
 }

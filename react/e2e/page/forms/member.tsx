@@ -1,0 +1,74 @@
+// A form that saves through TanStack Query. The query's `saves` and `errors` choose how.
+import { usePilotForm } from "@agentickit-pai/react";
+import { QueryClient, QueryClientProvider, useMutation } from "@tanstack/react-query";
+import { createPortal } from "react-dom";
+import { useForm } from "react-hook-form";
+import { query } from "../query.js";
+
+type Values = { name: string; key: string };
+
+const client = new QueryClient();
+const earlyFetch = window.fetch.bind(window);
+
+async function post(values: Values): Promise<void> {
+  const send = query.get("client") === "early" ? earlyFetch : fetch;
+  const response = await send("/members", { method: "POST", body: JSON.stringify(values) });
+  if (!response.ok) throw new Error(await response.text());
+}
+
+function postByXhr(values: Values): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", "/members");
+    request.onload = () => (request.status < 400 ? resolve() : reject(new Error(request.response)));
+    request.send(JSON.stringify(values));
+  });
+}
+
+function MemberForm() {
+  const form = usePilotForm(useForm<Values>({ defaultValues: { name: "Ada", key: "" } }));
+  const errors = query.get("errors") ?? "text";
+  const mutation = useMutation({
+    mutationFn: query.get("client") === "xhr" ? postByXhr : post,
+    onError: ({ message }) => errors === "field" && form.setError("name", { message }),
+  });
+  const awaited = form.handleSubmit((values) => mutation.mutateAsync(values));
+  const handlers = {
+    mutate: form.handleSubmit((values) => mutation.mutate(values)),
+    mutateAsync: awaited,
+    dropped: (event: Parameters<typeof awaited>[0]) => void awaited(event),
+    caught: form.handleSubmit((values) => mutation.mutateAsync(values).catch(() => {})),
+    leaves: form.handleSubmit(async (values) => {
+      await mutation.mutateAsync(values);
+      location.search += "&left";
+    }),
+  };
+  const error = mutation.error?.message;
+  return (
+    <div>
+      <form onSubmit={handlers[query.get("saves") as keyof typeof handlers]}>
+        <label>
+          Full name <input {...form.register("name")} />
+        </label>
+        <label>
+          Door key <input type="password" {...form.register("key")} />
+        </label>
+        <button type="submit" disabled={query.get("client") === "early" && mutation.isPending}>
+          Save
+        </button>
+        {errors === "text" && <p>{error}</p>}
+      </form>
+      {errors === "toast" && createPortal(<aside aria-live="polite">{error}</aside>, document.body)}
+      {mutation.isSuccess && <p>Saved.</p>}
+      <ul>{mutation.isSuccess && <li>Grace, who is on sick leave</li>}</ul>
+    </div>
+  );
+}
+
+export function Member() {
+  return (
+    <QueryClientProvider client={client}>
+      <MemberForm />
+    </QueryClientProvider>
+  );
+}
