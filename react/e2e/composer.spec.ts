@@ -87,14 +87,11 @@ test("a message that is sent while its chat is opening waits in sight, and cance
   await page.reload();
   await chat.send("Two");
   await expect(queued(page)).toHaveText(["Two"]);
-  const isAsking = () => !dispatchEvent(new Event("beforeunload", { cancelable: true }));
-  expect(await page.evaluate(isAsking)).toBe(true);
 
   await (await held).continue();
   await chat.button("Confirm").click();
   await chat.done(2);
   expect((await model.report()).refunds).toEqual([7]);
-  expect(await page.evaluate(isAsking)).toBe(false);
 });
 
 test("a message that is sent while its chat is opening does not wait for an older failure", async ({

@@ -63,7 +63,7 @@ export class Chat {
   readonly box;
   readonly log;
   readonly confirmation;
-  /** How many requests the page has sent. */
+  /** How many requests the page has sent, other than to ask who is signed in. */
   posts = 0;
   /** The body of each request to the endpoint that stores chats. */
   readonly stored: string[] = [];
@@ -78,6 +78,7 @@ export class Chat {
     page.on("requestfailed", (request) => this.unfinished.delete(request));
     page.on("request", (request) => {
       this.unfinished.add(request);
+      if (request.postData()?.startsWith('{"op":"owner"')) return;
       if (request.url().endsWith("/api/pilot")) this.posts++;
       if (request.url().endsWith("/api/chats")) this.stored.push(request.postData() ?? "");
     });

@@ -166,8 +166,11 @@ test("messages, errors, notices and the list of chats", async ({ page, chat: _, 
 test("a lost connection, a proxy's error and a spent budget", async ({ page, chat: _, model }) => {
   await model.will(["אחת"]);
   const desk = await openDesk(page, "surface=view&limit=budget");
-  await page.route("**/api/pilot", (route) => route.fulfill({ status: 502 }), { times: 1 });
-  await page.route("**/api/pilot", (route) => route.abort(), { times: 1 });
+  let turns = 0;
+  await page.route("**/api/pilot", (route) => {
+    if (route.request().postDataJSON().op || ++turns > 2) return route.fallback();
+    return turns === 1 ? route.abort() : route.fulfill({ status: 502 });
+  });
   await desk.send();
   await desk.click("retryButton");
   await desk.sees("connection", "other");

@@ -38,7 +38,7 @@ test("a state of a Date, a Set, a Map and a bigint is written back", async ({
     cents: "9007199254740993",
   };
   await model.will([call("update_plan", { ...seen, tags: ["work", "rain"] })]);
-  const request = page.waitForRequest("**/api/pilot");
+  const request = page.waitForRequest((it) => it.postDataJSON()?.context);
   await chat.open(DIARY);
   await chat.send();
   expect((await request).postDataJSON().context.plan.value).toEqual(seen);

@@ -43,7 +43,7 @@ for (const kind of ["saved", "chats"]) {
       await atSignIn(page);
       await signIn(page);
       await chat.open(url);
-      await expect(page.getByRole("alert")).toContainText("signed out before this was sent");
+      await expect(page.getByRole("alert")).toContainText("This was not sent.");
       await chat.box.fill("Three");
       await page.reload();
       await expect(chat.box).toHaveValue("Three");

@@ -108,7 +108,6 @@ test("the list scrolls, and opens, renames and deletes by keyboard", async ({ pa
     page,
     Array.from({ length: 53 }, (_, at) => `Trip ${at}`),
   );
-  await chat.box.fill("A draft");
   await chat.button("Chats").press("Enter");
   await expect(rows(page)).toHaveCount(50);
   await page.keyboard.press("End");
@@ -125,7 +124,7 @@ test("the list scrolls, and opens, renames and deletes by keyboard", async ({ pa
   await press("Tab", "Enter");
   await expect(chat.log).toContainText("Trip 51");
   await expect(chat.box).toBeFocused();
-  await expect(chat.box).toHaveValue("A draft");
+  await chat.box.fill("A draft");
 
   await chat.button("Chats").press("Enter");
   await chat.button("Delete Trip 51").press("Enter");
@@ -134,6 +133,7 @@ test("the list scrolls, and opens, renames and deletes by keyboard", async ({ pa
   await press("Escape");
   await expect(chat.button("Chats")).toBeFocused();
   await expect(chat.log).toContainText("Where are we going?");
+  await expect(chat.box).toHaveValue("A draft");
 
   await page.reload();
   await chat.button("Open assistant").click();

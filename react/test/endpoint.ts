@@ -63,7 +63,10 @@ export function serve(...replies: Reply[]) {
   const bodies: Body[] = [];
   const requests: (RequestInit & { url: string })[] = [];
   vi.stubGlobal("fetch", async (url: string, init: RequestInit) => {
-    bodies.push(JSON.parse(init.body as string));
+    const body = JSON.parse(init.body as string);
+    // This endpoint does not tell its users apart.
+    if (body.op === "owner") return new Response(null, { status: 204 });
+    bodies.push(body);
     requests.push({ url, ...init });
     const reply = replies.shift() ?? [say("Done.")];
     if (reply instanceof Error) throw reply;

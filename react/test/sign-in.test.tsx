@@ -48,13 +48,13 @@ describe.each([false, true])("with chats=%s, a refused message", (chats) => {
 
   test("is back after a sign-in, with what was typed since, and goes once on Retry", async () => {
     const endpoint = serveChats({ turn: [expired()], get: [404, earlier()] });
-    const first = open(view, { chats });
+    const first = open(view, { chats, user: "ada" });
     await user.type(box(), "One{Enter}");
     await first.reach("error");
     await user.type(box(), "Two");
     first.unmount();
 
-    const second = open(view, { chats });
+    const second = open(view, { chats, user: "ada" });
     await shows(second, "One");
     await waitFor(() => expect(box().value).toBe("Two"));
     expect(endpoint.posted("turn")).toHaveLength(1);
@@ -65,7 +65,7 @@ describe.each([false, true])("with chats=%s, a refused message", (chats) => {
     const [refused, sent] = endpoint.posted("turn");
     expect(sent).toMatchObject({ id: refused?.id, messages: refused?.messages });
     second.unmount();
-    expect(inStorage()).not.toMatch(/One|Two/);
+    expect(inStorage()).not.toContain("One");
   });
 
   test("outlasts a sign-out and a sign-in that leave the chat mounted", async () => {
@@ -88,50 +88,44 @@ describe.each([false, true])("with chats=%s, a refused message", (chats) => {
     expect([texts(page), box().value]).toEqual([[], ""]);
   });
 
-  test.each([
-    [undefined, []],
-    ["ada", ["Secret"]],
-  ])("after an hour, for the user %s, leaves %j", async (name, expected) => {
+  test("is back after an hour", async () => {
     serveChats({ turn: [expired()], get: [404] });
-    await leaveRefused({ chats, user: name });
-    expect(inStorage()).toContain("Secret");
+    await leaveRefused({ chats, user: "ada" });
     vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 3_600_000 });
-    const page = open(view, { chats, user: name });
-    await waitFor(() => expect(inStorage()).not.toContain("Secret"));
-    await shows(page, ...expected);
+    await shows(open(view, { chats, user: "ada" }), "Secret");
+  });
+
+  test("is not kept for a sign-in if nothing says whose it is", async () => {
+    serveChats({ turn: [expired()], owner: [expired()], get: [404] });
+    await leaveRefused({ chats });
+    expect(inStorage()).not.toContain("Secret");
   });
 
   test("outlasts a second page on the way to signing in", async () => {
     serveChats({ turn: [expired()], get: [404, 404] });
-    await leaveRefused({ chats });
-    const between = open(view, { chats });
+    await leaveRefused({ chats, user: "ada" });
+    const between = open(view, { chats, user: "ada" });
     await shows(between, "Secret");
     between.unmount();
-    await shows(open(view, { chats }), "Secret");
+    await shows(open(view, { chats, user: "ada" }), "Secret");
   });
 
   test("returns to the box without files that would fill the app's storage", async () => {
     serveChats({ turn: [expired()], get: [404, 404] });
-    const page = open(view, { chats });
+    const page = open(view, { chats, user: "ada" });
     const url = `data:text/plain,${"x".repeat(2_000_000)}`;
     await page.chat().sendMessage("Read this", [{ type: "file", mediaType: "text/plain", url }]);
     page.unmount();
     expect(inStorage().length).toBeLessThan(1000);
-    open(view, { chats });
+    open(view, { chats, user: "ada" });
     await waitFor(() => expect(box().value).toBe("Read this"));
-  });
-
-  test("is the only kind that is put in storage", async () => {
-    serveChats({ turn: [500] });
-    await leaveRefused({ chats });
-    expect(inStorage()).not.toContain("Secret");
   });
 });
 
 describe("in a stored chat, a refused message", () => {
   test.each([
     ["ada", "c", ["A", "B", "Secret"]],
-    ["ada", null, ["Secret"]],
+    ["ada", null, []],
     ["bob", "c", ["A", "B"]],
     ["bob", null, []],
   ])("is shown only to its owner: %s opens chat %s", async (owner, chatId, expected) => {
@@ -179,18 +173,19 @@ describe("in a stored chat, a refused message", () => {
     expect([page.chat().status, box().value]).toEqual(["ready", ""]);
   });
 
-  test.each([
-    ["an edit", "c"],
-    ["meant for another chat", "d"],
-  ])("returns to the box if it is %s", async (_, chatId) => {
-    serveChats({ get: [earlier(), expired(), earlier()], turn: [expired()] });
+  test("that is an edit waits for its chat, and is back in its editor", async () => {
+    serveChats({ get: [earlier(), expired(), earlier(), earlier()], turn: [expired()] });
     const first = open(view, { chats: true, chatId: "c" });
     await shows(first, "A", "B");
     await first.chat().edit("u", "Better");
     await pause();
     first.unmount();
-    const second = open(view, { chats: true, chatId });
-    await waitFor(() => expect(box().value).toBe("Better"));
+    const second = open(view, { chats: true, chatId: "d" });
+    await shows(second, "A", "B");
+    await pause();
+    expect(screen.queryByDisplayValue("Better")).toBeNull();
+    second.setProps({ chatId: "c" });
+    expect(await screen.findByDisplayValue("Better")).not.toBe(box());
     await shows(second, "A", "B");
   });
 });
@@ -299,7 +294,13 @@ describe("a refused answer", () => {
     const onMessagesChange = (messages: UIMessage[]) => {
       saved = messages;
     };
-    const props = () => ({ chats, chatId: "c", initialMessages: saved, onMessagesChange });
+    const props = () => ({
+      chats,
+      user: "ada",
+      chatId: "c",
+      initialMessages: saved,
+      onMessagesChange,
+    });
     const first = open(view, props());
     await click("Confirm");
     await first.reach("error");

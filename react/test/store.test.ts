@@ -378,7 +378,7 @@ describe("a saved chat", () => {
       await restored.chat.retry();
       await restored.chat.sendMessage("I am back");
       expect(restored.handler).not.toHaveBeenCalled();
-      expect(endpoint.bodies).toMatchObject([{ id: first.bodies[0]?.id }]);
+      expect(new Set(endpoint.bodies.map(({ id }) => id))).toEqual(new Set([first.bodies[0]?.id]));
       expect(endpoint.calls().filter(({ state }) => !state.startsWith("output-"))).toEqual([]);
     }
   });

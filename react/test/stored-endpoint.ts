@@ -4,6 +4,7 @@ import { type Reply, say, stream } from "./endpoint.js";
 
 type Op =
   | "turn"
+  | "owner"
   | "ask"
   | "claim"
   | "results"
@@ -28,6 +29,7 @@ export interface Posted {
   toolCallId?: string;
   answered?: boolean;
   undelivered?: number;
+  known?: string;
   messages: UIMessage[];
 }
 
@@ -52,7 +54,7 @@ export function serveChats(script: Partial<Record<Op, (Answer | Promise<Answer>)
     const body: Posted = JSON.parse(init.body as string);
     const { owner } = endpoint;
     const op = body.op ?? "turn";
-    bodies.push(body);
+    if (op !== "owner") bodies.push(body);
     const answer =
       body.owner && body.owner !== owner
         ? 409

@@ -42,6 +42,12 @@ def test_a_tab_of_the_last_user_cannot_write_for_the_next(provider, ada):
     assert refused.headers["x-pilot-owner"] != owner
 
 
+def test_a_page_can_ask_who_is_signed_in(ada):
+    answer = ada.op("owner")
+
+    assert (answer.status_code, answer.headers["x-pilot-owner"]) == (204, ada.op("list").headers["x-pilot-owner"])
+
+
 @pytest.mark.parametrize("user", [0, 7, UUID(int=7)])
 def test_a_users_id_may_be_an_integer_or_a_uuid(provider, keeper, host, user):
     provider.will("Hi.")
@@ -176,6 +182,33 @@ def test_bad_input_is_refused_with_its_cause(provider, keeper, host, cause):
 
     assert (refused.status_code, provider.received) == (400, [])
     assert cause in refused.json()["error"]["message"]
+
+
+def test_a_server_without_chats_names_the_owner_only_if_it_has_users(endpoint):
+    ada = Visitor(endpoint(deps=lambda request: request.headers["x-user"], user=lambda name: name))
+    answers = [visitor.op("owner") for visitor in (ada, ada, ada.but(name="bob"), Visitor(endpoint()))]
+
+    first, again, bob, nobody = (answer.headers.get("x-pilot-owner") for answer in answers)
+
+    assert [answer.status_code for answer in answers] == [204] * 4
+    assert (first == again != bob, nobody) == (True, None)
+
+
+@pytest.mark.parametrize("trigger", ["submit-message", "regenerate-message"])
+@pytest.mark.parametrize("is_used_again", [False, True])
+def test_a_page_that_knew_a_deleted_chat_cannot_bring_it_back(provider, ada, trigger, is_used_again):
+    provider.will("Noted.", "Again.", "Hello.")
+    secret = said("My code is 4471")
+    ada.post(secret)
+    assert ada.post("And?", known=secret["id"]).status_code == 200
+    ada.op("delete")
+    if is_used_again:
+        ada.post("Hi")
+
+    refused = ada.post(secret, trigger=trigger, known=secret["id"])
+
+    assert (refused.status_code, refused.json()["error"]["code"]) == (404, "not_found")
+    assert "4471" not in ada.op("get").text
 
 
 def test_a_server_without_chats_says_so(endpoint):

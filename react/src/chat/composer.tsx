@@ -8,17 +8,16 @@ import {
   useId,
   useImperativeHandle,
   useRef,
-  useState,
 } from "react";
-import { DOUBLE_CLICK_MS, type Draft, queueOf } from "../core/queue.js";
+import { DOUBLE_CLICK_MS, queueOf } from "../core/queue.js";
 import { type ChatStatus, isBusy } from "../core/snapshot.js";
 import { usePicked, usePilot } from "../provider/context.js";
-import { useListed } from "../provider/use-listed.js";
 import { Attachment } from "./attachment.js";
 import { IconButton } from "./icon.js";
 import { useLabels } from "./labels.js";
 import { TextBox } from "./text-box.js";
 import { useAttachments } from "./use-attachments.js";
+import { useDraft } from "./use-draft.js";
 
 interface Props {
   status: ChatStatus;
@@ -45,8 +44,8 @@ export const Composer = memo(function Composer(props: Props): ReactNode {
   const sentAt = useRef(-DOUBLE_CLICK_MS);
   const input = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
-  const [text, setText] = useState("");
   const attachments = useAttachments();
+  const [text, setText] = useDraft(attachments);
   const { files } = attachments;
 
   const idle = !isBusy(status);
@@ -62,16 +61,8 @@ export const Composer = memo(function Composer(props: Props): ReactNode {
   useEffect(() => {
     const typed = input.current?.value;
     if (typed) setText(typed);
-  }, []);
+  }, [setText]);
   useImperativeHandle(addFiles, () => attachments.add);
-  const [giveBack] = useState(() => (draft: Draft) => {
-    setText((typed) => [draft.text, typed].filter(Boolean).join("\n"));
-    attachments.restore(draft.files);
-  });
-  useListed(queue.boxes, giveBack);
-  useEffect(() => {
-    queue.typed = text.trim() || files[0] ? { text, files } : undefined;
-  }, [queue, text, files]);
 
   function send(): void {
     if (!drafted) return;

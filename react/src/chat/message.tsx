@@ -1,12 +1,13 @@
 import { isToolUIPart, type UIMessage } from "ai";
 import { memo, type ReactNode, useRef, useState } from "react";
 import { type Call, callsOf, filesOf, type Part, textOf, waitingCalls } from "../core/history.js";
+import { ownMember } from "../core/json.js";
 import type { Note } from "../core/notes.js";
 import type { Prompt } from "../core/prompt.js";
 import type { Branch, ChatStatus } from "../core/snapshot.js";
 import { PageLink } from "../markdown/link.js";
 import { Markdown } from "../markdown/markdown.js";
-import { usePilot } from "../provider/context.js";
+import { usePicked, usePilot } from "../provider/context.js";
 import { useFocusAfterRender } from "../provider/focus.js";
 import { Question } from "../question/question.js";
 import { Attachment } from "./attachment.js";
@@ -42,7 +43,12 @@ export const Message = memo(function Message(props: Props): ReactNode {
   const { chat } = usePilot();
   const root = useRef<HTMLDivElement>(null);
   const focus = useFocusAfterRender(root);
-  const [editing, setEditing] = useState(false);
+  const [wasOpened, setOpened] = useState(false);
+  const edited = usePicked(
+    chat.snapshot,
+    ({ edits }) => ownMember(edits, message.id) as string | undefined,
+  );
+  const editing = wasOpened || edited !== undefined;
   const labels = useLabels();
   const mine = message.role === "user";
   const [next] = live ? waitingCalls([message]) : [];
@@ -56,6 +62,21 @@ export const Message = memo(function Message(props: Props): ReactNode {
       ? call === next && call.state === "input-available" && live === "running"
       : true;
     return runs ? "Running" : "Queued";
+  }
+
+  function closeEditor(): void {
+    setOpened(false);
+    chat.conversation?.cancelEdit(message.id);
+  }
+
+  async function save(text: string): Promise<void> {
+    closeEditor();
+    const turn = chat.edit(message.id, text);
+    onTurn();
+    await turn;
+    // If the edit was refused, its editor is open again. The user returns to it unless they have moved on.
+    const box = root.current?.closest(".pilot-body")?.querySelector(".pilot-composer textarea");
+    if (box?.matches(":focus:placeholder-shown")) focus(".pilot-editor textarea");
   }
 
   function draw(part: Part, at: number): ReactNode {
@@ -126,15 +147,18 @@ export const Message = memo(function Message(props: Props): ReactNode {
       {parts}
       {editing ? (
         <MessageEditor
-          text={textOf(message)}
+          before={textOf(message)}
+          text={edited ?? textOf(message)}
+          takesFocus={wasOpened}
           mayBeEmpty={filesOf(message).length > 0}
-          onSave={(text) => {
-            setEditing(false);
-            void chat.edit(message.id, text);
-            onTurn();
+          onText={(text) => {
+            // Without a change, nothing else would keep it open.
+            setOpened(text === textOf(message));
+            chat.conversation?.setEdit(message.id, text);
           }}
+          onSave={save}
           onCancel={() => {
-            setEditing(false);
+            closeEditor();
             focus(".pilot-edit");
           }}
         />
@@ -144,7 +168,7 @@ export const Message = memo(function Message(props: Props): ReactNode {
           branch={branch}
           canRegenerate={canRegenerate}
           isLive={live !== undefined}
-          onEdit={() => setEditing(true)}
+          onEdit={() => setOpened(true)}
           onTurn={onTurn}
           onSwitch={onSwitch}
           // The user can still copy it themselves.

@@ -13,12 +13,11 @@ import type { StoredConversation } from "./stored/index.js";
 import { Transport, type TransportOptions } from "./transport.js";
 import type { TurnListeners } from "./turn-events.js";
 import type { Host } from "./turn-loop.js";
+import type { UnsentKeeper } from "./unsent/keeper.js";
 
 export interface ChatOptions extends TransportOptions, TurnListeners {
   /** A model to ask for. The endpoint must allow it. */
   model?: string;
-  /** Uses the chats that the endpoint stores. */
-  chats?: boolean;
   /** The chat to show, or null for a new one. A change opens that chat. */
   chatId?: string | null;
   /** Called when another chat is showing. A new chat is null until its first message. */
@@ -44,8 +43,8 @@ export class Chat {
   readonly opened = new Cell(0);
   /** Resolves once the page shows the effects of everything so far, and its forms have their tools. */
   readonly rendered: () => Promise<void>;
-  /** Called while the last user's chat is still here, just before it is dropped. */
-  onUserLeaving: (() => void) | undefined;
+  /** It keeps what is unsent, once its code has loaded. */
+  keeper: UnsentKeeper | undefined;
 
   #options: ChatOptions;
   #conversation: Conversation | undefined;
@@ -98,6 +97,7 @@ export class Chat {
     (isStoredFile(url) && this.#stored?.files.read(url)) || url;
 
   newChat = (): void => {
+    this.keeper?.onChatLeaving();
     this.#leave();
     this.#open(null);
     // An app that does not tell chats apart keeps one, and that one is now empty.
@@ -108,6 +108,7 @@ export class Chat {
 
   openChat = (id: string): void => {
     if (!this.#isStored || id === this.snapshot.get().chatId) return;
+    this.keeper?.onChatLeaving();
     this.#leave();
     this.#open(id);
   };
@@ -142,6 +143,7 @@ export class Chat {
       if (isOtherChat || !(isOtherUser && hadUser)) this.#open(chatId, initialMessages);
       else this.#openForNextUser();
     } else if (isOtherChat) {
+      this.keeper?.onChatLeaving();
       // The last chat is saved through the props that it had.
       this.#leave();
       this.#options = options;
@@ -169,6 +171,10 @@ export class Chat {
   with<T>(act: (conversation: Conversation) => T): T | undefined | Promise<T | undefined> {
     if (this.#conversation) return act(this.#conversation);
     return this.#coming?.then((conversation) => conversation && act(conversation));
+  }
+
+  get conversation(): Conversation | undefined {
+    return this.#conversation;
   }
 
   get options(): ChatOptions {
@@ -288,7 +294,7 @@ export class Chat {
   /** Nothing more is saved or sent for the last user, since it would pass for the next one's. */
   #changeAccount(noticedAt?: number): void {
     const { key, transport } = this.account.get();
-    this.onUserLeaving?.();
+    this.keeper?.onUserLeaving();
     transport.isClosed = true;
     void this.with((conversation) => conversation.leave());
     this.account.set(this.#newAccount(key + 1, noticedAt));
@@ -302,7 +308,13 @@ export class Chat {
         this.#openForNextUser();
       },
     );
-    const onDeleted = (id: string) => id === this.snapshot.get().chatId && this.newChat();
+    const onDeleted = (id: string): void => {
+      this.keeper?.onDeleted(id);
+      if (id !== this.snapshot.get().chatId) return;
+      // The draft stays in the box, since it has no chat left to wait for.
+      this.#leave();
+      this.#open(null);
+    };
     const { user, chats } = this.#options;
     return new Account(key, user, transport, Boolean(chats), onDeleted, noticedAt);
   }

@@ -1,7 +1,7 @@
 import { readRequestError } from "./failed-response.js";
 import { messageOf, toError } from "./json.js";
 import { signedOut } from "./refusals.js";
-import { ConnectionError, isAuthError } from "./request-error.js";
+import { ConnectionError } from "./request-error.js";
 import type { Transport } from "./transport.js";
 
 export const OWNER_HEADER = "x-pilot-owner";
@@ -24,7 +24,6 @@ export class Client {
     } catch (cause) {
       const error = toError(cause);
       const newest = this.#newestFailure;
-      this.#transport.needsSignIn ||= isAuthError(error);
       // Requests that fail together are one failure, so that the app refreshes its token once.
       if (newest === before || newest?.message !== error.message) this.#newestFailure = error;
       throw this.#newestFailure;
@@ -33,6 +32,7 @@ export class Client {
 
   async #post(body: object, signal?: AbortSignal): Promise<Response> {
     const { apiUrl } = this.#transport;
+    const { chats } = this.#transport.options();
     const headers = new Headers(await this.#headers());
     signal?.throwIfAborted();
     this.#throwIfClosed();
@@ -40,7 +40,7 @@ export class Client {
       fetch(apiUrl, {
         method: "POST",
         headers: { "content-type": "application/json", ...Object.fromEntries(headers) },
-        body: JSON.stringify({ ...body, owner: this.#transport.owner }),
+        body: JSON.stringify({ ...body, owner: chats ? this.#transport.owner : undefined }),
         signal,
         redirect,
       });
@@ -55,7 +55,8 @@ export class Client {
     }
 
     const owner = response.headers.get(OWNER_HEADER) ?? this.#transport.owner;
-    this.#transport.owner ??= owner;
+    // A chat that the page holds is the app's, and so stays whoever is signed in.
+    if (!chats || !this.#transport.owner) this.#transport.owner = owner;
     if (owner !== this.#transport.owner && !this.#transport.isClosed) this.#transport.onOtherUser();
     if (this.#transport.isClosed) void response.body?.cancel();
     this.#throwIfClosed();

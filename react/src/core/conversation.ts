@@ -5,7 +5,7 @@ import { Journal } from "./journal.js";
 import { toError } from "./json.js";
 import type { Note } from "./notes.js";
 import type { Undo } from "./offer.js";
-import { isOverALimit, isTooLarge } from "./request-error.js";
+import { isOverALimit, isTooLarge, type RequestError } from "./request-error.js";
 import { type ChatSnapshot, EMPTY } from "./snapshot.js";
 import { TurnEvents } from "./turn-events.js";
 import type { Host, TurnLoop } from "./turn-loop.js";
@@ -15,6 +15,14 @@ const FRAME_MS = 40;
 
 /** Why the user's message is posted: it is new, it has other text, or its reply is replaced. */
 export type Cause = { kind: "send" | "edit" } | { kind: "regenerate"; replyId: string | undefined };
+
+/** An edit or a regeneration that has not replaced anything yet. */
+interface Replacement {
+  asked: UIMessage;
+  cause: Cause;
+  /** The chat as it was, until that is showing again. */
+  before?: Pick<ChatSnapshot, "messages" | "replaced">;
+}
 
 /**
  * One open chat: what the user can do to it, and which turn has it. Each chat that is opened gets
@@ -26,11 +34,14 @@ export abstract class Conversation {
   readonly journal = new Journal();
   readonly events: TurnEvents;
   now: ChatSnapshot;
+  /** The id that this chat had, if the endpoint has turned out to have no such chat. */
+  missingId: string | undefined;
 
   protected id: string;
   protected hasLeft = false;
   /** There is none until its code has loaded. */
   protected loop: TurnLoop | undefined;
+  protected replacement: Replacement | undefined;
 
   #turn: AbortController | undefined;
   #frame: ReturnType<typeof setTimeout> | undefined;
@@ -48,7 +59,8 @@ export abstract class Conversation {
 
   /** Acts on the loop, which is loaded first if need be. */
   protected abstract withLoop(act: (loop: TurnLoop) => Promise<void>): Promise<void>;
-  abstract retry(): Promise<void>;
+  /** Goes on with a turn that has failed. */
+  protected abstract resume(): Promise<void>;
   /** The newest messages, as far back as they hold something that the endpoint may lack. */
   abstract unsent(): UIMessage[];
 
@@ -67,12 +79,22 @@ export abstract class Conversation {
       if (hasApproval) return loop.skipCalls(signal).then(() => this.sendMessage(text, files));
     }
     // A message that was too large would have every later request refused as well.
-    if (isTooLarge(error) && messages.at(-1)?.role === "user") {
+    if (isTooLarge(error) && !this.replacement && messages.at(-1)?.role === "user") {
       this.now = { ...this.now, messages: messages.slice(0, -1) };
     }
     // The first message names the chat, so a saved chat keeps its id.
     const id = chatId === null ? this.id : generateId();
     await this.ask([...this.endTurn(), { id, role: "user", parts }], { kind: "send" });
+  }
+
+  async retry(): Promise<void> {
+    if (this.now.status !== "error") return;
+    const { replacement } = this;
+    if (!replacement) return this.resume();
+    const { asked, cause } = replacement;
+    // The user may have gone on typing in the editor that the edit returned to.
+    const text = cause.kind === "edit" && this.now.edits[asked.id];
+    await (text ? this.edit(asked.id, text.trim()) : this.#replace(asked, cause));
   }
 
   async edit(messageId: string, text: string): Promise<void> {
@@ -82,7 +104,29 @@ export abstract class Conversation {
     if (text === textOf(message)) return this.regenerate(messageId);
     const parts = partsOf(text, filesOf(message));
     if (parts.length === 0) return;
-    await this.ask([...this.endTurn().slice(0, at), { ...message, parts }], { kind: "edit" });
+    await this.#replace({ ...message, parts }, { kind: "edit" });
+  }
+
+  /** Keeps what the user has typed in a message's editor, or with nothing forgets it. */
+  setEdit(messageId: string, text: string | undefined): void {
+    const { [messageId]: _, ...others } = this.now.edits;
+    this.update({ edits: text === undefined ? others : { ...others, [messageId]: text } });
+  }
+
+  /** The user has closed a message's editor, so Retry must not make an edit that was refused. */
+  cancelEdit(messageId: string): void {
+    const { asked, cause, before } = this.replacement ?? {};
+    if (asked?.id === messageId && cause?.kind === "edit" && !before) {
+      this.replacement = undefined;
+      this.now = { ...this.now, status: "ready", error: undefined };
+    }
+    this.setEdit(messageId, undefined);
+  }
+
+  /** The edit that is on its way, in the form of `edits`. */
+  get sentEdit(): ChatSnapshot["edits"] {
+    const { asked, cause, before } = this.replacement ?? {};
+    return asked && before && cause?.kind === "edit" ? { [asked.id]: textOf(asked) } : {};
   }
 
   async regenerate(messageId = this.now.messages.at(-1)?.id): Promise<void> {
@@ -92,17 +136,35 @@ export abstract class Conversation {
     if (asked < 0) return;
     const reply = messages[asked + 1];
     const replyId = reply?.role === "assistant" ? reply.id : undefined;
-    await this.ask(this.endTurn().slice(0, asked + 1), { kind: "regenerate", replyId });
+    await this.#replace(messages[asked] as UIMessage, { kind: "regenerate", replyId });
   }
 
-  /** Removes the user's last message if a limit has refused it, and tells whether. The error stays. */
-  takeBack(): boolean | Promise<boolean> {
+  /** Asks this in place of the message with its id, and of all that follows that. */
+  #replace(asked: UIMessage, cause: Cause): Promise<void> {
+    const messages = this.endTurn();
+    const at = messages.findIndex(({ id }) => id === asked.id);
+    if (messages.at(-1) !== asked)
+      this.replacement = { asked, cause, before: { messages, replaced: this.now.replaced } };
+    return this.ask([...messages.slice(0, at), asked], cause);
+  }
+
+  /** Shows the chat as it was before an edit or a regeneration that has come to nothing. */
+  protected bringBack(): void {
+    if (!this.replacement) return;
+    const { before, ...refused } = this.replacement;
+    this.now = { ...this.now, ...before, edits: { ...this.sentEdit, ...this.now.edits } };
+    this.replacement = refused;
+  }
+
+  /** Removes the user's last message if a limit or a deleted chat has refused it, and returns it. The error stays. */
+  async takeBack(): Promise<UIMessage | undefined> {
     const { error, status, messages, chatId } = this.now;
     const last = messages.at(-1);
-    if (status !== "error" || !isOverALimit(error) || last?.role !== "user") return false;
+    const isRefused = isOverALimit(error) || (error as RequestError)?.details?.code === "not_found";
+    if (status !== "error" || !isRefused || last?.role !== "user") return undefined;
     const named = chatId === last.id ? null : chatId;
     this.update({ messages: messages.slice(0, -1), status: "ready", chatId: named });
-    return true;
+    return last;
   }
 
   /** Shows a turn that was refused before the user left to sign in. It waits for Retry. */
@@ -155,6 +217,8 @@ export abstract class Conversation {
   /** Returns the messages with their open calls closed. */
   protected endTurn(): UIMessage[] {
     this.abortTurn();
+    this.bringBack();
+    this.replacement = undefined;
     return this.journal.close(this.now.messages);
   }
 
@@ -184,6 +248,8 @@ export abstract class Conversation {
   }
 
   protected turnEnded(error: Error | undefined): void {
+    if (error) this.bringBack();
+    else this.replacement = undefined;
     this.update({ status: error ? "error" : "ready", error, isReconnecting: false });
   }
 

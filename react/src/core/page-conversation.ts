@@ -1,14 +1,15 @@
 import type { UIMessage } from "ai";
 import { type Cause, Conversation } from "./conversation.js";
-import { callsOf, textOf, waitingCalls } from "./history.js";
+import { approvedCalls, callsOf, textOf, waitingCalls } from "./history.js";
 import { loadTurnCode } from "./load.js";
 import { replacedIn, withReplaced } from "./replaced.js";
 import { restore, resumePoint } from "./saved.js";
 import type { SharedJournal } from "./shared-journal.js";
-import type { ChatSnapshot } from "./snapshot.js";
+import { type ChatSnapshot, isBusy } from "./snapshot.js";
 import { sinceSummary } from "./summary.js";
 import type { Transport } from "./transport.js";
 import type { Host, TurnLoop } from "./turn-loop.js";
+import { CUT_OFF, type Unfinished, unfinishedBy, withMark } from "./unfinished.js";
 
 // Saving serialises the whole chat, which is too much for each frame.
 const SAVE_MS = 1000;
@@ -20,9 +21,12 @@ export class PageConversation extends Conversation {
   readonly #transport: Transport;
   readonly #onSave: Save;
   #saved: UIMessage[];
-  /** An edit or a regeneration whose reply has not begun: what it posts, and the chat before it. */
-  #asked: UIMessage[] | undefined;
-  #before: UIMessage[] | undefined;
+  /** Why the last turn would count as unfinished, if the page closed now. */
+  #unfinished: Unfinished | undefined;
+  /** The same as it was saved, unless the newest save is not this page's. */
+  #savedAs: string | undefined;
+  #isCutOff = false;
+  readonly #savedError: Error | undefined;
   #tabs: SharedJournal | undefined;
   #isMounted = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -33,10 +37,12 @@ export class PageConversation extends Conversation {
     saved: { id: string | null | undefined; messages: UIMessage[] | null | undefined },
     onSave: Save,
   ) {
-    const messages = restore(saved.messages);
-    const status = waitingCalls(messages)[0] ? "submitted" : "ready";
+    const restored = restore(saved.messages);
+    const { messages, error } = restored;
     const chatId = saved.id ?? messages[0]?.id ?? null;
-    super(host, { messages, status, chatId, replaced: replacedIn(messages) });
+    super(host, { ...restored, chatId, replaced: replacedIn(messages) });
+    this.#savedError = error;
+    this.#unfinished = error && unfinishedBy(error);
     this.#transport = transport;
     this.#onSave = onSave;
     this.#saved = messages;
@@ -62,7 +68,9 @@ export class PageConversation extends Conversation {
   onUnmounted(): void {
     this.#isMounted = false;
     this.#tabs?.stopListening();
+    this.#isCutOff = !waitingCalls(this.now.messages)[0];
     this.stop();
+    this.#isCutOff = false;
   }
 
   override leave(): void {
@@ -70,56 +78,25 @@ export class PageConversation extends Conversation {
     this.#tabs?.stopListening();
   }
 
-  async retry(): Promise<void> {
-    if (this.now.status !== "error") return;
-    const asked = this.#asked;
-    if (!asked) return this.runTurn(resumePoint(this.now.messages));
-    await this.ask([...this.now.messages.slice(0, asked.length - 1), ...asked.slice(-1)], {
-      kind: "edit",
-    });
+  protected resume(): Promise<void> {
+    return this.runTurn(resumePoint(this.now.messages));
   }
 
   unsent(): UIMessage[] {
-    const { status } = this.now;
-    const messages = this.#asked ?? this.now.messages;
-    if (status !== "error" && status !== "submitted") return [];
-    const asked = messages.slice(messages.findLastIndex(({ role }) => role !== "user") + 1);
-    return asked[0] ? asked : messages.slice(-1);
+    const { status, messages } = this.now;
+    if (this.replacement || (status !== "error" && status !== "submitted")) return [];
+    // A saved chat has all but the user's approvals, which restoring it closes.
+    if (approvedCalls(messages)[0]) return this.host.isSaved() ? messages.slice(-1) : [];
+    return messages.slice(messages.findLastIndex(({ role }) => role !== "user") + 1);
   }
 
   protected override turnEnded(error: Error | undefined): void {
-    if (error) this.#bringBack();
-    else this.#letGo();
     super.turnEnded(error);
     if (error) this.#transport.report(error);
   }
 
-  protected override endTurn(): UIMessage[] {
-    this.#bringBack();
-    this.#asked = undefined;
-    return super.endTurn();
-  }
-
-  /** The old reply is the only record of what its calls did, so only a new one replaces it. */
-  #bringBack(): void {
-    const messages = this.#before;
-    this.#before = undefined;
-    if (messages) this.now = { ...this.now, messages, replaced: replacedIn(messages) };
-  }
-
-  #letGo(): void {
-    // What was saved was the old reply, so this is new to the app.
-    if (this.#before) this.#saved = this.#before;
-    this.#before = this.#asked = undefined;
-  }
-
   protected override ask(messages: UIMessage[], cause: Cause): Promise<void> {
-    const before = this.journal.close(this.now.messages);
-    const kept = withReplaced(messages, before);
-    if (before[messages.length]) {
-      this.#before = before;
-      this.#asked = messages;
-    }
+    const kept = withReplaced(messages, this.journal.close(this.now.messages));
     this.now = { ...this.now, replaced: replacedIn(kept) };
     return super.ask(kept, cause);
   }
@@ -149,13 +126,17 @@ export class PageConversation extends Conversation {
   /** Shows what another tab has done. It is not saved, since that tab has the newer copy to save. */
   adopt(messages: UIMessage[]): void {
     if (this.#saved === this.now.messages) this.#saved = messages;
+    this.#savedAs = undefined;
     this.update({ messages });
-    if (this.now.status === "ready" && waitingCalls(messages)[0]) this.#takeOver();
+    const { status, error } = this.now;
+    const isAtRest = status === "ready" || (status === "error" && error === this.#savedError);
+    if (isAtRest && waitingCalls(messages)[0]) this.#takeOver();
   }
 
   override stream(change: Partial<ChatSnapshot>): void {
     const last = change.messages?.at(-1);
-    if (last && (textOf(last) || callsOf(last)[0])) this.#letGo();
+    // The old reply is the only record of what its calls did, so only a new one replaces it.
+    if (last && (textOf(last) || callsOf(last)[0])) this.replacement = undefined;
     super.stream(change);
     // A call that a reload loses would run again, so only text may wait.
     if (progressOf(this.now.messages) !== progressOf(this.#saved)) this.saveIfChanged();
@@ -170,14 +151,28 @@ export class PageConversation extends Conversation {
   saveIfChanged(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    if (this.#saved !== this.now.messages) this.save();
+    const { status, error } = this.now;
+    if (status === "error" && !this.replacement) this.#unfinished = unfinishedBy(error as Error);
+    else if (!this.replacement)
+      this.#unfinished = isBusy(status) || this.#isCutOff ? CUT_OFF : undefined;
+    const hasEnded = this.#savedAs !== undefined && this.#savedAs !== this.#ending;
+    if (hasEnded || this.#saved !== this.#toSave) this.save();
+  }
+
+  get #toSave(): UIMessage[] {
+    return (this.replacement?.before ?? this.now).messages;
+  }
+
+  get #ending(): string {
+    return this.#unfinished?.message ?? "";
   }
 
   save(): void {
     if (this.hasLeft) return;
-    this.#saved = this.now.messages;
+    this.#saved = this.#toSave;
+    this.#savedAs = this.#ending;
     try {
-      this.#onSave(this.#before ?? this.#saved, this.id);
+      this.#onSave(withMark(this.#saved, this.#unfinished), this.id);
     } catch (error) {
       // Full storage is no reason to lose the turn.
       console.error("[agentickit-pai] onMessagesChange failed.", error);

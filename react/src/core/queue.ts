@@ -1,6 +1,7 @@
-import type { FileUIPart } from "ai";
+import type { FileUIPart, UIMessage } from "ai";
 import { Cell } from "./cell.js";
 import type { Chat } from "./chat.js";
+import { filesOf, textOf } from "./history.js";
 import { isBusy } from "./snapshot.js";
 
 /** A second click within this time is part of the first. */
@@ -11,13 +12,25 @@ export interface Draft {
   files: FileUIPart[];
 }
 
+export function draftOf(message: UIMessage): Draft {
+  return { text: textOf(message), files: filesOf(message) };
+}
+
+/** A message box that is mounted. */
+export interface Box {
+  /** What it holds. */
+  drafts: Draft[];
+  /** Puts this before what it holds. */
+  add(draft: Draft): void;
+  /** Empties it. */
+  take(): Draft[];
+}
+
 /** The user's messages that wait for the turn before them to end. */
 export class Queue {
   readonly waiting = new Cell<Draft[]>([]);
   /** The message boxes that are mounted. The newest gets back what cannot be sent. */
-  readonly boxes = new Cell<((draft: Draft) => void)[]>([]);
-  /** What a box holds. It outlasts the box, which unmounts before `<Pilot>` can keep it. */
-  typed: Draft | undefined;
+  boxes: Box[] = [];
 
   readonly #chat: Chat;
   /** The one whose turn is under way, or is about to be. */
@@ -32,19 +45,10 @@ export class Queue {
     this.#wasOpening = chat.snapshot.get().isOpening;
     // Stop may start a turn of its own at once, to wait for an approved tool.
     chat.snapshot.subscribe(() => queueMicrotask(() => this.#goOn()));
-    chat.account.subscribe(() => {
-      this.#returning = [];
-      this.typed = undefined;
-      this.waiting.set([]);
-    });
+    chat.account.subscribe(() => this.takeAll());
     chat.opened.subscribe(() => {
       this.#sending = undefined;
       this.takeBack(...this.waiting.get());
-    });
-    this.boxes.subscribe(() => this.takeBack());
-    this.waiting.subscribe(() => {
-      if (this.waiting.get()[0]) window.addEventListener("beforeunload", this.#askBeforeUnload);
-      else window.removeEventListener("beforeunload", this.#askBeforeUnload);
     });
   }
 
@@ -56,7 +60,16 @@ export class Queue {
 
   /** All that the user has written and that is not in the chat yet, oldest first. */
   get drafts(): Draft[] {
-    return [...this.#returning, ...this.waiting.get(), this.typed ?? []].flat();
+    return [...this.#returning, ...this.waiting.get(), ...this.boxes.flatMap((box) => box.drafts)];
+  }
+
+  /** Removes all of that, and returns it. */
+  takeAll(): Draft[] {
+    const { drafts } = this;
+    this.#returning = [];
+    this.waiting.set([]);
+    for (const box of this.boxes) box.take();
+    return drafts;
   }
 
   add(draft: Draft): void {
@@ -67,9 +80,8 @@ export class Queue {
   takeBack(...drafts: Draft[]): void {
     this.#remove(drafts);
     this.#returning.push(...drafts);
-    const box = this.boxes.get().at(-1);
-    // A box puts each before what it holds.
-    if (box) for (const draft of this.#returning.splice(0).reverse()) box(draft);
+    const box = this.boxes.at(-1);
+    if (box) for (const draft of this.#returning.splice(0).reverse()) box.add(draft);
   }
 
   /** It does not wait, and so may answer an open question. */
@@ -80,9 +92,10 @@ export class Queue {
     await this.#chat.with(async (conversation) => {
       await conversation.sendMessage(draft.text, draft.files);
       // Without a box to return to, a refused message stays in the chat.
-      const hasBox = this.boxes.get().length > 0 && account === this.#chat.account.get();
-      if (!(hasBox && (await conversation.takeBack()))) return;
-      this.takeBack(draft, ...(this.#sending === draft ? this.waiting.get() : []));
+      const hasBox = this.boxes.length > 0 && account === this.#chat.account.get();
+      const refused = hasBox && (await conversation.takeBack());
+      if (!refused) return;
+      this.takeBack(draftOf(refused), ...(this.#sending === draft ? this.waiting.get() : []));
     });
     if (this.#sending === draft) this.#sending = undefined;
     this.#goOn();
@@ -100,8 +113,8 @@ export class Queue {
   #sendNext(): void {
     const [next] = this.waiting.get();
     // A chat that is opening may turn out to have a turn under way.
-    const { status, isOpening } = this.#chat.snapshot.get();
-    if (!next || this.#sending || isOpening || isBusy(status)) return;
+    const { status, isOpening, isReconnecting } = this.#chat.snapshot.get();
+    if (!next || this.#sending || isOpening || isReconnecting || isBusy(status)) return;
     this.#remove([next]);
     void this.sendNow(next);
   }
@@ -109,11 +122,6 @@ export class Queue {
   #remove(drafts: Draft[]): void {
     this.waiting.set(this.waiting.get().filter((draft) => !drafts.includes(draft)));
   }
-
-  readonly #askBeforeUnload = (event: Event): void => {
-    // They are kept through a sign-in, and a question would stand in the way of the app's redirect.
-    if (!this.#chat.account.get().transport.needsSignIn) event.preventDefault();
-  };
 }
 
 const queues = new WeakMap<Chat, Queue>();

@@ -2,24 +2,33 @@ import { isToolUIPart, type UIMessage } from "ai";
 import { waitingCalls, waitsForPage } from "./history.js";
 import { Journal } from "./journal.js";
 import { callMarks } from "./marks.js";
+import type { ChatSnapshot } from "./snapshot.js";
 import { isSummary } from "./summary.js";
+import { withoutMark } from "./unfinished.js";
 
 /** A saved chat, checked. Its calls are closed, unless the next to run was waiting for the user. */
-export function restore(saved: UIMessage[] | null | undefined): UIMessage[] {
-  const messages = saved ?? [];
-  if (!Array.isArray(messages) || !messages.every((message) => Array.isArray(message?.parts))) {
+export function restore(
+  saved: UIMessage[] | null | undefined,
+): Pick<ChatSnapshot, "messages" | "status" | "error"> {
+  const marked = saved ?? [];
+  if (!Array.isArray(marked) || !marked.every((message) => Array.isArray(message?.parts))) {
     throw new TypeError(
       "initialMessages must be a list of messages, as onMessagesChange gives them. " +
         "If you saved them as text, pass JSON.parse(text).",
     );
   }
+  const [messages, error] = withoutMark(marked);
   const [next] = waitingCalls(messages);
   const open = next && (next.state === "approval-requested" || callMarks(next).asked) ? 1 : 0;
   const at = messages.length - open;
   // A save may be older than a call's start. Of an approval, the endpoint will say if it was given.
   const journal = new Journal();
   const past = journal.forget(messages.slice(0, at), (it) => it.state !== "approval-requested");
-  return [...journal.close(past), ...closeServerCalls(messages.slice(at))];
+  return {
+    messages: [...journal.close(past), ...closeServerCalls(messages.slice(at))],
+    status: open ? "submitted" : error ? "error" : "ready",
+    error: open ? undefined : error,
+  };
 }
 
 /**

@@ -38,6 +38,8 @@ export interface ChatSnapshot {
   branches: Readonly<Record<string, Branch>>;
   /** The calls of the versions that a regeneration or an edit has replaced, newest first. */
   replaced: readonly ReplacedCall[];
+  /** The text that the user has given a message and that the chat has not taken, by its id. */
+  edits: Readonly<Record<string, string>>;
 }
 
 export const EMPTY: ChatSnapshot = {
@@ -51,4 +53,5 @@ export const EMPTY: ChatSnapshot = {
   earlier: undefined,
   branches: {},
   replaced: [],
+  edits: {},
 };

@@ -6,6 +6,8 @@ import { type PilotError, toPilotError } from "./request-error.js";
 export interface TransportOptions {
   /** Where the endpoint is. The default is `/api/pilot`. */
   apiUrl?: string;
+  /** Uses the chats that the endpoint stores. */
+  chats?: boolean;
   /** Sent with each request. A function is called each time, and may be async. */
   headers?: HeadersInit | (() => HeadersInit | Promise<HeadersInit>);
   /** Called once for each failure, but not for a request that the page is about to try again. */
@@ -14,10 +16,8 @@ export interface TransportOptions {
 
 /** The one way to the endpoint. It serves one user: once closed, nothing goes out or comes back. */
 export class Transport {
-  /** The endpoint's token for the user. With it, the endpoint does nothing for anyone else. */
+  /** The endpoint's token for the user. With it, stored chats do nothing for anyone else. */
   owner: string | undefined;
-  /** Whether the user has been asked to sign in, and has had no reply since. */
-  needsSignIn = false;
   isClosed = false;
 
   readonly #reported = new WeakSet<Error>();

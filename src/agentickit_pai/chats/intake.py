@@ -29,6 +29,8 @@ class NewRun:
 
 def take_in(chat: Chat, posted: PostedTurn) -> NewRun | Turn:
     """A turn, if all that was posted has been posted before. That turn has the reply, or is getting it."""
+    if posted.known_id and not chat.entries_of(posted.known_id):
+        raise no_such_chat()
     if posted.user_message:
         return _take_message(chat, posted.user_message, posted)
     if chat.record is None:

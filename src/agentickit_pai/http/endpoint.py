@@ -20,11 +20,11 @@ from ..usage import Accounts
 from ..users.ids import UserId
 from .body import check_headers, read_body, with_body_limit
 from .event_stream import EventStream
-from .exchange import Exchange
+from .exchange import OWNER_HEADER, Exchange
 from .host_response import Additions, HostRefusal, LateResponse
 from .page_chats import PageChats
 from .sign_in import NOT_GIVEN, SignIn
-from .stored_chats import OWNER_HEADER, StoredChats
+from .stored_chats import StoredChats
 
 
 @runtime_checkable

@@ -42,10 +42,14 @@ class PageChats:
         return None
 
     async def answer(self, exchange: Exchange) -> None:
+        if exchange.user:
+            exchange.name_owner(scope_of(self._namespace, exchange.user))
         value = await off_loop_if_large(exchange.body, lambda: load_json(exchange.body, self._copilot.limits))
         body = as_object(value)
         if "op" not in body or "messages" in body:
             await self._answer_turn(exchange, value)
+        elif body["op"] == "owner":
+            await exchange.answer_owner()
         elif body["op"] == "rate":
             asked = parse_rating(body)
             exchange.trace.operation("rate", asked.id)

@@ -18,8 +18,6 @@ from ..wire.frames import is_last
 from .body import off_loop_if_large
 from .exchange import Exchange
 
-OWNER_HEADER = "x-pilot-owner"
-
 
 class StoredChats:
     methods = ("GET", "POST")
@@ -35,7 +33,7 @@ class StoredChats:
 
     async def answer(self, exchange: Exchange) -> None:
         scope, stream = self.chats.scope_of(exchange.user), exchange.stream
-        stream.headers[OWNER_HEADER] = owner = scope[-16:]
+        owner = exchange.name_owner(scope)
         compute = partial(off_loop_if_large, exchange.body)
         value = await compute(lambda: load_json(exchange.body, self._limits))
         body = as_object(value)
@@ -43,6 +41,9 @@ class StoredChats:
         if body.get("owner") not in (None, owner):
             raise Failure.invalid(Issue("owner", "Another user has signed in. Reload the page."), status=409)
 
+        if body.get("op") == "owner":
+            await exchange.answer_owner()
+            return
         if body.get("op") is None:
             posted = await compute(lambda: asked.parse_turn(value, self._limits))
             key = self.chats.key_of(exchange.user, posted.id)

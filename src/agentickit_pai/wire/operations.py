@@ -161,6 +161,7 @@ class _TurnFields:
     trigger: str | None = None
     message_id: Annotated[str | None, Field(alias="messageId")] = None
     undelivered: Annotated[int, Field(ge=0, le=100, strict=True)] = 0
+    known: _Id | None = None
     tab: _Id | None = None
 
 
@@ -183,6 +184,8 @@ class PostedTurn:
     """The user's messages just before that one, whose own requests failed. They may have arrived all the same."""
     regenerates: bool = False
     replaced_id: str | None = None
+    known_id: str | None = None
+    """A message that the page knows to have been stored. A chat that lacks it has been deleted since."""
     tab: str | None = None
     """Only a page that claims its browser calls names one."""
 
@@ -231,7 +234,8 @@ def parse_turn(value: object, limits: Limits) -> PostedTurn:
     posted: list[Json] = [message for message in body["messages"] if message["role"] != "system"]
     regenerates = fields.trigger == "regenerate-message"
     if page.turn_so_far and not regenerates:
-        return PostedTurn(fields.id, page, None, page.messages[-1], tuple(posted[-1]["parts"]), tab=fields.tab)
+        shown = tuple(posted[-1]["parts"])
+        return PostedTurn(fields.id, page, None, page.messages[-1], shown, known_id=fields.known, tab=fields.tab)
 
     count = len(page.messages) - len(page.turn_so_far)
     if not count:
@@ -249,6 +253,7 @@ def parse_turn(value: object, limits: Limits) -> PostedTurn:
         undelivered=tuple(posted[first : count - 1]),
         regenerates=regenerates,
         replaced_id=fields.message_id,
+        known_id=fields.known,
         tab=fields.tab,
     )
 

@@ -6,7 +6,7 @@ import type { Branch, ReplacedCall } from "../snapshot.js";
 import type { Transport } from "../transport.js";
 import { warn } from "../warn.js";
 import { watched } from "./connection.js";
-import { tabId } from "./tabs.js";
+import { tabId, tellTabs } from "./tabs.js";
 
 // A turn's response begins once it is stored. This is how long a later request waits for that.
 const HEAD_START_MS = 500;
@@ -156,6 +156,7 @@ export class ChatStore {
   async delete(id: string): Promise<void> {
     await this.#afterTurn(id);
     await this.#send({ op: "delete", id }).catch(unlessMissing);
+    tellTabs(id);
   }
 
   #send(body: object, waitMs = ANSWER_MS, connection = new AbortController()): Promise<Response> {

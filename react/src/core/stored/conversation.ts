@@ -67,7 +67,7 @@ export class StoredConversation extends Conversation {
     now: () => this.now,
     change: (change) => this.stream(change),
     // The endpoint has answered before, so this is an outage and no mistake in the set-up.
-    get: (signal) => this.#retrying(() => this.#store.get(this.id), signal, Infinity),
+    get: (signal) => this.#retrying(() => this.#get(), signal, Infinity),
     take: (chat) => this.#take(chat),
     follow: async (signal, onMessage) => {
       const response = await this.#store.follow(this.id, signal);
@@ -105,12 +105,22 @@ export class StoredConversation extends Conversation {
     await super.sendMessage(text, files);
   }
 
-  async retry(): Promise<void> {
-    if (this.now.status === "error") await this.#onRetry?.();
+  protected async resume(): Promise<void> {
+    await this.#onRetry?.();
   }
 
   unsent(): UIMessage[] {
-    return this.#outbox.among(this.now.messages);
+    const { asked, before } = this.replacement ?? {};
+    return this.#outbox.among(this.now.messages).filter((it) => !before || it !== asked);
+  }
+
+  protected override bringBack(): void {
+    const { asked, before } = this.replacement ?? {};
+    if (asked && before) {
+      this.#outbox.drop(asked);
+      this.#outbox.cause = { kind: "send" };
+    }
+    super.bringBack();
   }
 
   override putBack(messages: UIMessage[], error: Error, toPost: UIMessage[]): void {
@@ -120,13 +130,15 @@ export class StoredConversation extends Conversation {
     super.putBack(messages, error, toPost);
   }
 
-  override async takeBack(): Promise<boolean> {
+  override async takeBack(): Promise<UIMessage | undefined> {
     const last = this.now.messages.at(-1) as UIMessage;
     // A message is still on its way once the user has left, and nothing here would show its refusal.
     const error = this.hasLeft ? await this.#outbox.refusal : this.now.error;
-    const isRefused = this.hasLeft ? isOverALimit(error) || isAuthError(error) : super.takeBack();
+    const isRefused = this.hasLeft
+      ? isOverALimit(error) || isAuthError(error) || isChatError(error, "not_found")
+      : await super.takeBack();
     // One that was too large has been dropped already.
-    return isRefused && (this.#outbox.drop(last) || isTooLarge(error));
+    return isRefused && (this.#outbox.drop(last) || isTooLarge(error)) ? last : undefined;
   }
 
   override stop(): void {
@@ -137,7 +149,7 @@ export class StoredConversation extends Conversation {
       (call) => this.journal.stateOf(call, keyOf(last, call)) === "running",
     );
     super.stop();
-    const stopped = this.#stopRun();
+    const stopped = this.#stopRun(last.id);
     // An approved tool finishes in spite of Stop, and the turn lasts until it has.
     const outlast = (shown: UIMessage[]) =>
       this.runTurn(shown, (signal) => stopped.then(() => this.#join(signal)));
@@ -190,8 +202,10 @@ export class StoredConversation extends Conversation {
     if (chatId === null || this.hasLeft || this.#copy.done) return;
     if (status !== "ready" && status !== "waiting" && status !== "error") return;
     const isNewest = this.#copy.supersede();
-    await this.#store.get(this.id).then(
+    await this.#get().then(
       (chat) => {
+        // A chat that is still missing keeps saying that it was deleted.
+        if (!chat && isChatError(this.now.error, "not_found")) return;
         if (!isNewest() || this.now.status !== status) return;
         if (status === "waiting") {
           const asked = this.host.prompt.get()?.callId;
@@ -199,8 +213,11 @@ export class StoredConversation extends Conversation {
         }
         if (status !== "error" || this.#isOverError(chat)) this.#show(chat);
       },
-      // The app has been told of the error that is showing.
-      (error) => status === "error" || this.#report(error),
+      (error) => {
+        if (isChatError(error, "not_found")) return isNewest() && this.#showDeleted();
+        // The app has been told of the error that is showing.
+        if (status !== "error") this.#report(error);
+      },
     );
   }
 
@@ -290,6 +307,10 @@ export class StoredConversation extends Conversation {
   }
 
   protected override turnEnded(error: Error | undefined): void {
+    if (isChatError(error, "not_found") && this.#outbox.known) {
+      this.#store.report(error);
+      return void this.#showDeleted();
+    }
     const wasAnsweredElsewhere =
       isChatError(error, "conflict") && this.now.messages.at(-1)?.role === "assistant";
     super.turnEnded(wasAnsweredElsewhere ? undefined : error);
@@ -339,9 +360,11 @@ export class StoredConversation extends Conversation {
       if (answered === outbox.answered && !signal.aborted) outbox.answered = undefined;
       this.loop.typedReason = undefined;
       onDelivered();
+      // The endpoint has the old version from now on, in a branch.
+      if (!signal.aborted) this.replacement = undefined;
       return response;
     } catch (error) {
-      if (isBadRequest(error)) outbox.dropMessages();
+      if (isBadRequest(error) && !isChatError(error, "not_found")) outbox.dropMessages();
       if (!isUsers || !answered || !isChatError(error, "conflict") || signal.aborted) throw error;
       // The calls were answered elsewhere, which is no reason to lose the user's message.
       outbox.answered = undefined;
@@ -377,8 +400,7 @@ export class StoredConversation extends Conversation {
     return { error: Object.assign(new Error(chat.error), { details: chat.errorDetails }), asked };
   }
 
-  async #stopRun(): Promise<void> {
-    const messageId = this.now.messages.at(-1)?.id;
+  async #stopRun(messageId: string): Promise<void> {
     const turn = { messageId, messages: this.#outbox.answers(this.now.messages) };
     const stopped = this.#store.stop(this.id, turn, (request) => this.#retrying(request, NEVER));
     const isNewest = this.#copy.supersede();
@@ -393,7 +415,9 @@ export class StoredConversation extends Conversation {
         if (!isNewest() || isChatError(error, "conflict")) return;
         // A turn that waits for this Stop would put another error in its place.
         this.abortTurn();
-        this.#fail(Object.assign(toError(error), { isStopLost: true }), () => this.#stopRun());
+        this.#fail(Object.assign(toError(error), { isStopLost: true }), () =>
+          this.#stopRun(messageId),
+        );
       }
     };
     await this.#copy.during("stopping", stop());
@@ -413,7 +437,34 @@ export class StoredConversation extends Conversation {
   }
 
   #reload(): Promise<void> {
-    return this.#load(() => this.#store.get(this.id));
+    return this.#load(() => this.#get());
+  }
+
+  /** Nothing, for a chat that was never stored. It fails for one that was. */
+  async #get(): Promise<StoredChat | undefined> {
+    const { known } = this.#outbox;
+    const chat = await this.#store.get(this.id);
+    if (!chat && known) throw deleted();
+    return chat;
+  }
+
+  /** Empties the chat, but for the user's new messages. Those would start another. */
+  #showDeleted(): void {
+    this.endTurn();
+    const { typedReason } = this.loop;
+    const messages = this.unsent().filter(({ role }) => role === "user");
+    if (typedReason)
+      messages.push({
+        id: generateId(),
+        role: "user",
+        parts: [{ type: "text", text: typedReason }],
+      });
+    this.#outbox.dropMessages();
+    this.#outbox.known = undefined;
+    this.#take(undefined);
+    if (messages[0]) this.putBack(messages, deleted(), messages);
+    else this.update({ status: "ready", error: deleted(), isReconnecting: false });
+    this.#store.onListChange();
   }
 
   /** Replaces the page's copy, after any load that is under way. */
@@ -435,6 +486,8 @@ export class StoredConversation extends Conversation {
   }
 
   #fail(error: unknown, again: () => Promise<void>): void {
+    if (isChatError(error, "not_found") && this.#outbox.known) return void this.#showDeleted();
+    this.replacement = undefined;
     this.#onRetry = () => {
       this.update({ status: "ready", error: undefined });
       return again();
@@ -451,7 +504,10 @@ export class StoredConversation extends Conversation {
   #take(chat: StoredChat | undefined): void {
     this.#copy.markCurrent();
     this.#outbox.answered = this.loop.typedReason = undefined;
+    this.replacement = undefined;
+    this.#outbox.known = chat?.messages.findLast(({ role }) => role === "user")?.id;
     if (!chat && !this.#opening.keepsId) {
+      this.missingId = this.id;
       this.id = generateId();
       this.now = { ...this.now, chatId: null };
     }
@@ -475,6 +531,9 @@ export class StoredConversation extends Conversation {
 
   #show(chat: StoredChat | undefined): void {
     this.abortTurn();
+    const { wasElsewhere, keepsId } = this.#opening;
+    // The user has picked it from a list that was out of date.
+    if (!chat && this.now.isOpening && wasElsewhere && !keepsId) return void this.#showDeleted();
     if (this.now.isOpening) this.events.restored = chat?.ended ?? [];
     this.#take(chat);
     if (this.hasLeft) return;
@@ -494,4 +553,8 @@ export class StoredConversation extends Conversation {
     if (failure) throw failure.error;
     await this.loop.takeOver(signal);
   }
+}
+
+function deleted(): Error {
+  return new RequestError("This chat was deleted.", 404, true, undefined, { code: "not_found" });
 }

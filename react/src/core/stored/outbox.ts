@@ -10,6 +10,8 @@ export class Outbox {
   cause: Cause = { kind: "send" };
   /** The id of the assistant message that has new answers. */
   answered: string | undefined;
+  /** The id of the user's newest message that is known to be stored. Only a delete takes it away. */
+  known: string | undefined;
   /** Why the newest delivery failed, once it has ended. */
   refusal: Promise<unknown> | undefined;
 
@@ -37,9 +39,11 @@ export class Outbox {
         : { trigger: "submit-message" }),
       messages: [...answers, ...asked.map((message) => this.#files.byReference(message))],
       undelivered: asked.length > 1 ? asked.length - 1 : undefined,
+      known: this.known,
     };
     const onDelivered = (): void => {
       for (const message of asked) this.#undelivered.delete(message);
+      this.known = asked.at(-1)?.id ?? this.known;
     };
     return { fields, answered: answers[0]?.id, onDelivered };
   }
@@ -75,9 +79,10 @@ export class Outbox {
     return [...this.#undelivered];
   }
 
-  /** Those of these messages that it would post. */
+  /** Those of these messages that it would post, and that the endpoint never had as they are. */
   among(messages: UIMessage[]): UIMessage[] {
-    return messages.filter((it) => it.id === this.answered || this.#undelivered.has(it));
+    const isNew = (it: UIMessage) => this.#undelivered.has(it) && it.id !== this.known;
+    return messages.filter((it) => it.id === this.answered || isNew(it));
   }
 
   /** Takes up what an earlier page had left to post. */

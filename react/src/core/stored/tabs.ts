@@ -26,6 +26,12 @@ function inStorage<T>(use: (storage: Storage) => T): T | undefined {
   }
 }
 
+export function tellTabs(id: string, sender?: string): void {
+  const channel = new BroadcastChannel(CHANNEL);
+  channel.postMessage({ id, sender });
+  channel.close();
+}
+
 /** How this browser's tabs hear of a change to their chat, so that an idle one needs no connection. */
 export class OtherTabs extends EventTarget {
   readonly #chatId: () => string;
@@ -42,11 +48,7 @@ export class OtherTabs extends EventTarget {
   }
 
   /** It works after `close` too, since a request may end later. */
-  tell = (): void => {
-    const channel = new BroadcastChannel(CHANNEL);
-    channel.postMessage({ id: this.#chatId(), sender: this.#sender });
-    channel.close();
-  };
+  tell = (): void => tellTabs(this.#chatId(), this.#sender);
 
   close(): void {
     this.#channel.close();

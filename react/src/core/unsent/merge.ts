@@ -1,5 +1,5 @@
 import type { UIMessage } from "ai";
-import { callsOf, fromLastCalls, keyOf, textOf, waitingCalls, withCall } from "../history.js";
+import { callsOf, fromLastCalls, keyOf, waitingCalls, withCall } from "../history.js";
 import { type ChatSnapshot, isBusy } from "../snapshot.js";
 import type { Unsent } from "./storage.js";
 
@@ -12,22 +12,18 @@ export interface Merged {
 }
 
 /** Decides what of a refused turn is still to be sent, since the chat may have moved on. */
-export function merge(now: ChatSnapshot, { chatId, reply, asked }: Unsent): Merged {
-  const unchanged = { messages: now.messages, toPost: [] };
-  if (now.chatId !== chatId && now.chatId !== null) return { ...unchanged, leftOver: asked };
-  const inChat = (message: UIMessage) => now.messages.find(({ id }) => id === message.id);
-  const missing = asked.filter((it) => !inChat(it));
-  const edited = asked.filter((it) => textOf(inChat(it) ?? it) !== textOf(it));
+export function merge(now: ChatSnapshot, { chatId, reply, asked, lacksFiles }: Unsent): Merged {
+  const missing = asked.filter((it) => !now.messages.some(({ id }) => id === it.id));
   const last = now.messages.at(-1);
   const answers = reply && last && restsAt(last, reply) ? answersIn(reply) : [];
-  if (!answers[0] && isBusy(now.status)) return { ...unchanged, leftOver: [...edited, ...missing] };
+  const isOtherChat = now.chatId !== chatId && now.chatId !== null;
+  if (isOtherChat || (!answers[0] && isBusy(now.status)))
+    return { messages: now.messages, toPost: [], leftOver: missing };
 
-  let messages = [...now.messages, ...missing];
+  let messages = lacksFiles ? now.messages : [...now.messages, ...missing];
   for (const call of answers) messages = withCall(messages, keyOf(last as UIMessage, call), call);
-  // An app that saves the chat has saved the refused message with it.
-  const endsInIt = last && last.id === asked.at(-1)?.id && !edited[0];
-  const from = now.messages.length - (answers[0] || endsInIt ? 1 : 0);
-  return { messages, toPost: messages.slice(from), leftOver: edited };
+  const toPost = messages.slice(now.messages.length - (answers[0] ? 1 : 0));
+  return { messages, toPost, leftOver: lacksFiles ? missing : [] };
 }
 
 export function answersIn(reply: UIMessage) {

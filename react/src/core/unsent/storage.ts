@@ -1,30 +1,40 @@
 import type { UIMessage } from "ai";
 import { textOf } from "../history.js";
 import type { Draft } from "../queue.js";
+import type { ChatSnapshot } from "../snapshot.js";
 
 // The app needs this storage too, and a browser gives both about 5 MB.
 const MOST_CHARACTERS = 1_000_000;
 
-/** What a user had written or answered, and the endpoint lacked, when they left to sign in. */
+/** What a user had written or answered in one chat, and the endpoint may lack. */
 export interface Unsent {
-  /** Who that was, by the `user` prop and by the endpoint's header, as far as the page knew. */
-  user?: string;
-  owner?: string;
-  leftAt: number;
   chatId: string | null;
   /** The last step of the reply whose calls have answers. */
   reply?: UIMessage;
   /** Its approved calls that no request can have started. */
   refused?: string[];
   asked: UIMessage[];
+  /** Whether their files were left out, so that they cannot be sent as they are. */
+  lacksFiles?: boolean;
   drafts: Draft[];
+  edits: ChatSnapshot["edits"];
+}
+
+/** All that one user has left unsent. */
+export interface Kept {
+  /** Who that is, by the `user` prop and by the endpoint's header, as far as the page knew. */
+  user?: string;
+  owner?: string;
+  /** When the page closed, if that is why this was kept. */
+  closedAt?: number;
+  chats: Unsent[];
 }
 
 /** It is in `sessionStorage`, so that it reaches no other tab and ends with this one. */
-export function readUnsent(apiUrl: string): Unsent[] {
+export function readKept(apiUrl: string): Kept[] {
   try {
-    return JSON.parse(sessionStorage.getItem(keyOf(apiUrl)) ?? "[]").filter(
-      (it: Unsent) => Array.isArray(it.asked) && Array.isArray(it.drafts),
+    return JSON.parse(sessionStorage.getItem(keyOf(apiUrl)) ?? "[]").filter((it: Kept) =>
+      it.chats.every(({ asked, drafts, edits }) => [asked, drafts].every(Array.isArray) && edits),
     );
   } catch {
     // Storage can be blocked, or hold something else.
@@ -32,16 +42,20 @@ export function readUnsent(apiUrl: string): Unsent[] {
   }
 }
 
-export function writeUnsent(apiUrl: string, all: Unsent[]): void {
+export function writeKept(apiUrl: string, all: Kept[]): void {
   const whole = JSON.stringify(all);
   if (whole.length <= MOST_CHARACTERS && write(apiUrl, all[0] && whole)) return;
-  write(apiUrl, JSON.stringify(all.map(withoutFiles)));
+  write(apiUrl, JSON.stringify(all.map((it) => ({ ...it, chats: it.chats.map(withoutFiles) }))));
 }
 
-/** The words return to the message box, where the user can attach the files again. */
+/** A message keeps its id, by which it is known if it has arrived after all. */
 function withoutFiles(unsent: Unsent): Unsent {
-  const texts = [...unsent.asked.map(textOf), ...unsent.drafts.map(({ text }) => text)];
-  return { ...unsent, asked: [], drafts: texts.map((text) => ({ text, files: [] })) };
+  return {
+    ...unsent,
+    asked: unsent.asked.map((it) => ({ ...it, parts: [{ type: "text", text: textOf(it) }] })),
+    drafts: unsent.drafts.map(({ text }) => ({ text, files: [] })),
+    lacksFiles: true,
+  };
 }
 
 function write(apiUrl: string, text: string | undefined): boolean {
