@@ -1,7 +1,7 @@
 // What the user has written outlasts a refusal, a reload and a change of chats, and is only theirs.
 import { expect, type Page, type Route } from "@playwright/test";
 import { violations } from "./axe.js";
-import { type Chat, test, WAIT } from "./fixtures.js";
+import { type Chat, call, test, WAIT } from "./fixtures.js";
 
 const address = (query: string) => `/?surface=view&user=traveller-${crypto.randomUUID()}&${query}`;
 const setCookie = (page: Page, name: string, value: string) =>
@@ -245,6 +245,56 @@ for (const hasArrived of [false, true]) {
     expect((await model.report()).prompts).toHaveLength(2);
   });
 }
+
+test("a message that is reconnecting in a chat that the user has left waits there after a reload", async ({
+  page,
+  chat,
+}) => {
+  await chat.openStored();
+  await chat.send("One");
+  await chat.done();
+  const end = await onTurns(page, (route) => route.abort());
+  await chat.send("Two");
+  await expect(page.getByText("Reconnecting…")).toBeVisible();
+  await chat.button("New chat").click();
+  await page.reload();
+  end();
+  await chat.button("Chats").click();
+  await page.getByRole("button", { name: /^One / }).click();
+  await chat.button("Retry").click();
+  await expect(chat.log).toHaveText(BOTH);
+});
+
+test("an approval that is reconnecting outlasts a reload, and runs once", async ({
+  page,
+  chat,
+  model,
+}) => {
+  await model.will([call("refund_ticket", { ticket: 7, amount: 10 })]);
+  await chat.openStored();
+  await chat.send();
+  await chat.answerable();
+  const end = await onTurns(page, (route) => route.abort());
+  await chat.button("Confirm").click();
+  await expect(page.getByText("Reconnecting…")).toBeVisible();
+  await page.reload();
+  end();
+  await chat.button("Retry").dblclick();
+  await chat.done();
+  expect((await model.report()).refunds).toEqual([7]);
+});
+
+test("a first message outlasts a reload while the endpoint is down", async ({ page, chat }) => {
+  await chat.openStored();
+  await page.route("**/api/chats", (route) => route.abort());
+  await chat.send("One");
+  await expect(page.getByText("Reconnecting…")).toBeVisible();
+  await page.reload();
+  await expect(page.getByText("Reconnecting…")).toBeVisible();
+  await page.unroute("**/api/chats");
+  await chat.button("Retry").click();
+  await expect(chat.log).toHaveText("You:OneAssistant:All done.");
+});
 
 test("each stored chat has its own draft, also after a reload", async ({ page, chat }) => {
   await chat.openStored();

@@ -1,7 +1,7 @@
 import type { Chat } from "../chat.js";
 import type { Conversation } from "../conversation.js";
 import { queueOf } from "../queue.js";
-import { isEmpty, isUnstored, restore, settleEdits, unsentIn } from "./restore.js";
+import { isEmpty, isUnstored, messagesIn, restore, settleEdits, unsentIn } from "./restore.js";
 import { type Kept, readKept, type Unsent, writeKept } from "./storage.js";
 
 // A reload takes less than this, and signing in as someone else takes more.
@@ -15,6 +15,8 @@ export class UnsentKeeper {
   #unclaimed: Kept[];
   /** What is this user's, and waits for its chat to be opened. */
   #own: Unsent[] = [];
+  /** The chats that the user has left while a message of theirs was on its way. */
+  #left: Conversation[] = [];
   /** The account whose owner has been asked for. */
   #asked: object | undefined;
   #closedAt: number | undefined;
@@ -70,6 +72,8 @@ export class UnsentKeeper {
   /** A message that is on its way goes on without its chat, so only what was not sent is put aside. */
   onChatLeaving(): void {
     const current = unsentIn(this.#chat);
+    const { conversation } = this.#chat;
+    this.#left = [...this.#left, conversation ?? []].flat().filter((it) => it.unsent()[0]);
     const drafts = queueOf(this.#chat).takeAll();
     const unsent = { chatId: current.chatId, edits: current.edits, asked: [], drafts };
     if (isUnstored(current)) queueOf(this.#chat).takeBack(...drafts);
@@ -78,12 +82,14 @@ export class UnsentKeeper {
 
   onDeleted(chatId: string): void {
     this.#own = this.#own.filter((unsent) => unsent.chatId !== chatId);
+    this.#left = this.#left.filter(({ now }) => now.chatId !== chatId);
   }
 
   /** Called while the last user's chat is still here, just before it is dropped. */
   onUserLeaving(): void {
     this.#unclaimed.push(...this.#ofThisUser());
     this.#own = [];
+    this.#left = [];
     writeKept(this.#apiUrl, this.#unclaimed);
   }
 
@@ -112,7 +118,8 @@ export class UnsentKeeper {
   #ofThisUser(): Kept[] {
     const { user, transport } = this.#chat.account.get();
     const kept = { user: user?.toString(), owner: transport.owner, closedAt: this.#closedAt };
-    const chats = [...this.#own, unsentIn(this.#chat)].filter((it) => !isEmpty(it));
+    const retrying = this.#left.filter(({ now }) => now.isReconnecting).map(messagesIn);
+    const chats = [...this.#own, ...retrying, unsentIn(this.#chat)].filter((it) => !isEmpty(it));
     return chats[0] && (kept.user ?? kept.owner ?? kept.closedAt) ? [{ ...kept, chats }] : [];
   }
 

@@ -34,6 +34,12 @@ export function unsentIn(chat: Chat): Unsent {
   };
 }
 
+/** The same for a chat that is no longer showing, which holds only messages. */
+export function messagesIn(conversation: Conversation): Unsent {
+  const asked = conversation.unsent().filter(({ role }) => role === "user");
+  return { chatId: conversation.now.chatId, asked, drafts: [], edits: {} };
+}
+
 /** Returns what is left to wait for another chat. */
 export function restore(
   chat: Chat,
