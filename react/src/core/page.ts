@@ -12,5 +12,6 @@ export async function pageFields(registry: Registry): Promise<object> {
     context: Object.fromEntries(context),
     instructions: registry.instructions(),
     tools: await describeTools(tools, registry),
+    discards: true,
   };
 }

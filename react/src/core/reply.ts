@@ -75,7 +75,9 @@ function engineState({ messages, signal, onMessage }: Reader): ChatState<UIMessa
   // The engine changes its message in place, so what it is given and what it gives are both copied.
   function write(at: number, message: UIMessage): void {
     const before = state.messages[at]?.parts ?? [];
-    const parts = message.parts.map((part, index) => unchanged(before[index], part) ?? { ...part });
+    const parts = withoutDiscarded(message.parts).map(
+      (part, index) => unchanged(before[index], part) ?? { ...part },
+    );
     const copy = { ...message, parts };
     state.messages[at] = copy;
     if (!signal.aborted) onMessage(copy);
@@ -93,6 +95,20 @@ function engineState({ messages, signal, onMessage }: Reader): ChatState<UIMessa
     },
   };
   return state;
+}
+
+/** Empties the text that the endpoint has taken back. Its parts stay, as they do in a stored chat. */
+function withoutDiscarded(parts: Part[]): Part[] {
+  let isDiscarded = false;
+  return [...parts]
+    .reverse()
+    .map((part) => {
+      if (part.type === "data-pilot-discarded") isDiscarded = true;
+      if (part.type === "step-start") isDiscarded = false;
+      const isText = part.type === "text" || part.type === "reasoning";
+      return isDiscarded && isText ? { ...part, text: "", providerMetadata: undefined } : part;
+    })
+    .reverse();
 }
 
 /** The earlier copy of a part, if it still holds. Only new copies render again. */
