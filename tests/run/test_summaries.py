@@ -61,7 +61,7 @@ def test_a_provider_that_refuses_the_prompt_gets_a_summary_and_the_user_sees_no_
     assert (text_of(response), "NOTES" in llm.prompt, "STATE-MILK" in llm.prompt) == ("Fine.", True, True)
 
 
-@pytest.mark.parametrize("failure", [Answer(status=401), Answer(""), Answer("Half", "way", break_at=2)])
+@pytest.mark.parametrize("failure", [Answer(status=401), Answer("Half", "way", break_at=2)])
 def test_a_failed_summary_loses_nothing_and_the_next_message_tries_again(llm, talk, failure):
     chat = talk(limits=SMALL)
     llm.summaries = [failure]

@@ -71,7 +71,7 @@ def tools_in(body):
         tool.get("function", tool)
         for entry in body.get("tools", ())
         for tool in entry.get("functionDeclarations", [entry])
-        if tool.get("type") not in ("code_interpreter", "web_search")
+        if not tool.get("type", "").startswith(("code_interpreter", "web_search"))
     ]
     names = ("parameters", "input_schema", "parameters_json_schema", "parametersJsonSchema")
     named = {tool["name"]: {**tool, "schema": next(filter(None, map(tool.get, names)), {})} for tool in tools}

@@ -38,6 +38,10 @@ class Retries:
         self._last = Tries()
         self._is_repeating = False
 
+    def anew(self) -> "Retries":
+        """Returns a count of its own, for a call that is made within a step."""
+        return Retries(self._pauses)
+
     def begin_step(self) -> None:
         self._by_model.clear()
         self._last, self._is_repeating = Tries(), False

@@ -28,6 +28,7 @@ from .capabilities import capabilities_in_order
 from .compaction.window import Window
 from .copilot import Copilot
 from .events import CutShort, Ending, Failed, Finished, Notice, Paused, RunEvent
+from .held_events import HeldEvents
 from .input import RunInput
 from .steps import Steps
 from .tools.browser_tools import BrowserToolset
@@ -56,7 +57,8 @@ class Attempt:
         call_ids = CallIds(messages, run_input.summary.calls if run_input.summary else 0)
         retries = Retries(copilot.timings.retry_pauses)
         self._adapter = ModelAdapter(run_input.provider_options, copilot.limits, retries, run_input.model.warn)
-        self._steps = Steps(allowed, emit, call_ids, meter, retries)
+        events = HeldEvents(holds_text=copilot.hosted.has_output_validators and not run_input.page_discards)
+        self._steps = Steps(allowed, emit, call_ids, meter, retries, events, run_input.page_discards)
 
     @property
     def has_output(self) -> bool:

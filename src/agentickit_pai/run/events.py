@@ -42,6 +42,11 @@ class ResponseAccepted:
 
 
 @dataclass(frozen=True, slots=True)
+class ResponseDiscarded:
+    """What the step has streamed is no part of the chat. The agent rejected it, or the model is asked for it again."""
+
+
+@dataclass(frozen=True, slots=True)
 class RestartedWithoutFiles:
     """The provider refused the chat before any output, so the run begins again."""
 
@@ -120,6 +125,7 @@ RunEvent = (
     | StepStarted
     | ModelResponded
     | ResponseAccepted
+    | ResponseDiscarded
     | CallEnded
     | ToolCrashed
     | RestartedWithoutFiles

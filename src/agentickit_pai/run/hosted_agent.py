@@ -22,6 +22,7 @@ class HostedAgent:
     """Each run is given it, where the agent's own output type does not let it pause for the page."""
     capabilities: Sequence[AbstractCapability[Any]]
     has_own_threads: bool = False
+    has_output_validators: bool = False
 
 
 def host(agent: Agent[Any, Any] | None, *, has_skills: bool) -> HostedAgent:
@@ -37,7 +38,8 @@ def host(agent: Agent[Any, Any] | None, *, has_skills: bool) -> HostedAgent:
             "Pass an agent with output_type=str, and call this one from one of its tools."
         )
     can_pause = DeferredToolRequests in outputs
-    if not can_pause and _has_output_validators(agent):
+    has_validators = _has_output_validators(agent, warns=not can_pause)
+    if has_validators and not can_pause:
         raise ValueError(
             "`agent` has an output validator, so it must say for itself that a run can pause for the page. "
             "Create it with output_type=[str, DeferredToolRequests]."
@@ -56,7 +58,8 @@ def host(agent: Agent[Any, Any] | None, *, has_skills: bool) -> HostedAgent:
     own: list[AbstractCapability[Any]] = []
     agent.root_capability.apply(own.append)
     has_own_threads = any(isinstance(capability, UseThreadExecutor) for capability in own)
-    return HostedAgent(agent, None if can_pause else [*outputs, DeferredToolRequests], capabilities, has_own_threads)
+    output_type = None if can_pause else [*outputs, DeferredToolRequests]
+    return HostedAgent(agent, output_type, capabilities, has_own_threads, has_validators)
 
 
 _BESIDE_TEXT = (DeferredToolRequests, BinaryImage, None, NoneType)
@@ -75,10 +78,10 @@ def _outputs(output_type: Any) -> Iterator[Any]:
         yield from _outputs(member)
 
 
-def _has_output_validators(agent: Agent[Any, Any]) -> bool:
+def _has_output_validators(agent: Agent[Any, Any], *, warns: bool) -> bool:
     # pydantic-ai has no public way to ask, and would refuse only at the first run.
     validators = getattr(agent, "_output_validators", None)
-    if validators is None:
+    if validators is None and warns:
         logger.warning(
             "This version of pydantic-ai does not tell whether `agent` has an output validator. "
             "If it has one, create it with output_type=[str, DeferredToolRequests]."

@@ -26,6 +26,8 @@ class RunInput:
     """The messages begin with it."""
     is_held_by_the_page: bool = False
     """If the page holds the chat, it is sent each summary."""
+    page_discards: bool = False
+    """The page can take back text that it has shown."""
     is_crowded: bool = False
     """The page's request is near a limit, and a summary would let it post less."""
     approved: Mapping[str, Approval] = field(default_factory=dict[str, Approval])

@@ -11,7 +11,7 @@ from pydantic_ai import (
     ToolCallPart,
     ToolReturnPart,
 )
-from pydantic_ai.messages import CustomEvent, EnqueuedMessagesEvent, ModelResponseRejectedEvent
+from pydantic_ai.messages import CustomEvent, EnqueuedMessagesEvent
 from pydantic_ai.ui.vercel_ai import VercelAIEventStream
 from pydantic_ai.ui.vercel_ai.request_types import SubmitMessage
 
@@ -106,8 +106,5 @@ class Translator:
     def _is_withheld(self, event: AgentStreamEvent) -> bool:
         if isinstance(event, CustomEvent):
             return self._hidden.get(event.tool_call_id or "") == "private"
-        if isinstance(event, EnqueuedMessagesEvent):
-            # The event does not say which tool it is from.
-            return bool(self._hidden)
-        # A page cannot take back what it has shown, and an empty response is no output.
-        return isinstance(event, ModelResponseRejectedEvent)
+        # The event does not say which tool it is from.
+        return isinstance(event, EnqueuedMessagesEvent) and bool(self._hidden)

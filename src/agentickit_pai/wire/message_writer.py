@@ -1,10 +1,11 @@
 """How a response's frames grow the assistant's message, by the rules of the AI SDK's client."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any, cast
 
 from ..json_values import Json
+from .messages import DISCARDED_PART
 
 _CALL_STATES = {
     "tool-input-start": "input-streaming",
@@ -97,11 +98,20 @@ class MessageWriter:
     def _add_data(self, frame: Json) -> None:
         if frame.get("transient"):
             return
+        if frame["type"] == DISCARDED_PART:
+            self._blank_step()
         for part in self._parts if "id" in frame else ():
             if (part["type"], part.get("id")) == (frame["type"], frame["id"]):
                 part["data"] = frame["data"]
                 return
         self._parts.append(frame)
+
+    def _blank_step(self) -> None:
+        """The parts stay, since a page's copy of a reply is compared with the server's by position."""
+        for part in takewhile(lambda part: part["type"] != "step-start", reversed(self._parts)):
+            if part["type"] in ("text", "reasoning"):
+                part["text"] = ""
+                part.pop("providerMetadata", None)
 
 
 def _only(frame: Json, *names: str) -> Json:

@@ -9,6 +9,9 @@ from ..calls import Outcome, State
 from ..json_values import Json, as_object, changes
 from .marks import bounded, marks_in, result_marks
 
+DISCARDED_PART = "data-pilot-discarded"
+"""What the model has written before it, in its step, is no part of the chat."""
+
 MISSING: Any = object()
 """Where JSON had no key. `null` is a value that a tool can take."""
 
@@ -212,7 +215,9 @@ class Message:
             if _starts_a_step(part) or (follows_a_call and not is_marked and isinstance(part, Text | Reasoning)):
                 steps.append([])
                 follows_a_call = False
-            if not isinstance(part, _Other):
+            if isinstance(part, Data) and part.type == DISCARDED_PART:
+                steps[-1] = [each for each in steps[-1] if isinstance(each, Data)]
+            elif not isinstance(part, _Other):
                 steps[-1].append(part)
                 follows_a_call = follows_a_call or isinstance(part, Call)
         return [tuple(step) for step in steps if step]

@@ -16,6 +16,7 @@ from ..run.events import (
     ModelResponded,
     Paused,
     ResponseAccepted,
+    ResponseDiscarded,
     RestartedWithoutFiles,
     RunEvent,
     RunStarted,
@@ -78,6 +79,8 @@ class Reply:
             self._steps.add(frame)
         elif isinstance(event, StepStarted):
             self._steps.begin_step()
+        elif isinstance(event, ResponseDiscarded):
+            self._steps.discard()
         elif isinstance(event, RestartedWithoutFiles):
             self._steps.drop_empty_step()
         elif isinstance(event, ModelResponded):

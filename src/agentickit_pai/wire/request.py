@@ -37,6 +37,7 @@ class _Body:
     model: str | None = None
     id: str | None = None
     trigger: str | None = None
+    discards: bool = False
 
 
 _BODY = TypeAdapter(_Body)
@@ -53,6 +54,8 @@ class PageRequest:
     chat_id: str | None
     is_agentickit_client: bool
     """Published agentickit pages, which send no `trigger`, post again whenever their newest part is a settled call."""
+    discards: bool = False
+    """It acts on `data-pilot-discarded`."""
 
     @property
     def turn_so_far(self) -> tuple[Message, ...]:
@@ -83,7 +86,9 @@ def parse_request(value: object, limits: Limits) -> PageRequest:
     tools = _browser_tools(body.tools or {})
 
     instructions = tuple(text for text in (body.system, *(body.instructions or ())) if text and not text.isspace())
-    page = PageRequest(messages, tools, body.context or {}, instructions, body.model, body.id, body.trigger is None)
+    page = PageRequest(
+        messages, tools, body.context or {}, instructions, body.model, body.id, body.trigger is None, body.discards
+    )
     check_approvals(page.latest_calls)
     if any(call.waits_for_the_page for call in page.latest_calls):
         waiting = Issue("messages", "A call of the last step is still waiting. Answer it, or send a new message.")

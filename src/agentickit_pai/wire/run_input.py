@@ -27,6 +27,7 @@ def build_run_input(
         steps_left_in_turn=copilot.limits.steps_per_turn - steps_taken,
         turns=history.turns,
         summary=history.summary,
+        page_discards=page.discards,
         approved={call.id: Approval(call.edits, marks_in(call.metadata).get("preview")) for call in approved},
         browser_tools=page.tools,
         state=PageState.of(page.state, history.state_changes),

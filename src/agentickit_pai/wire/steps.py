@@ -7,6 +7,7 @@ from ..run.events import Notice, Paused
 from .calls import CallFrames
 from .frames import STOPPED_PART, Frame
 from .marks import with_marks
+from .messages import DISCARDED_PART
 
 _NOTICE = "notice"
 
@@ -37,7 +38,7 @@ class StepFrames:
         self._in_step = True
 
     def drop_empty_step(self) -> None:
-        if self._held[-1:] == [{"type": "start-step"}]:
+        if self._is_step_empty:
             self._held.pop()
             self._in_step = False
 
@@ -50,6 +51,12 @@ class StepFrames:
                 self._emit(*frames)
         else:
             self._emit(frame)
+
+    def discard(self) -> None:
+        """The AI SDK's own `reset-step` would fail a page on version 6, and would take our data parts with it."""
+        self._close_parts(Outcome.NOT_RUN)
+        if not self._is_step_empty:
+            self._emit({"type": DISCARDED_PART, "data": {}})
 
     def wait(self, paused: Paused) -> None:
         self._emit(*self._calls.wait(paused))
@@ -79,6 +86,10 @@ class StepFrames:
             self._emit({"type": "message-metadata", "messageMetadata": metadata})
         self._ready += error
 
+    @property
+    def _is_step_empty(self) -> bool:
+        return self._held[-1:] == [{"type": "start-step"}]
+
     def _add_text(self, subject: str, action: str, frame: Frame) -> None:
         key = (subject, frame["id"])
         if action == "end":
@@ -94,11 +105,14 @@ class StepFrames:
                 self._add_text(subject, "start", {"type": f"{subject}-start", "id": frame["id"]})
             self._emit(frame)
 
-    def _end_step(self, unfinished: Outcome) -> None:
+    def _close_parts(self, unfinished: Outcome) -> None:
         closing = [{"type": f"{subject}-end", "id": part} for subject, part in self._open_parts]
         self._open_parts.clear()
         if closing := [*closing, *self._calls.abandon(unfinished)]:
             self._emit(*closing)
+
+    def _end_step(self, unfinished: Outcome) -> None:
+        self._close_parts(unfinished)
         if self._in_step:
             self._held.append({"type": "finish-step"})
             self._in_step = False

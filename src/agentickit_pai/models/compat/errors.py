@@ -53,5 +53,8 @@ def is_tool_timeout(error: BaseException) -> bool:
 
 def gave_no_output(error: BaseException) -> bool:
     cause = error.__cause__ if isinstance(error, UnexpectedModelBehavior) else None
-    feedback = cause.tool_retry if isinstance(cause, ToolRetryError) else None
+    return isinstance(cause, ToolRetryError) and asks_for_output(cause.tool_retry)
+
+
+def asks_for_output(feedback: object) -> bool:
     return isinstance(feedback, RetryFeedbackPart) and feedback.retry.cause == "no_output"

@@ -5,14 +5,25 @@ from dataclasses import replace
 from typing import Any
 
 from pydantic_ai import ModelResponse, ModelResponsePart, TextPart, ThinkingPart, ToolCallPart
+from pydantic_ai.messages import CompactionPart
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_core import from_json, to_json
 
 from ...json_values import whole_characters
+from .unfinished import was_cut_off
 
 
 def normalize_response(response: ModelResponse, offered: ModelRequestParameters) -> ModelResponse:
-    return replace(response, parts=[_normalize_part(part, offered) for part in response.parts])
+    parts = [part for part in response.parts if not (isinstance(part, CompactionPart) and is_empty_summary(part))]
+    if parts and isinstance(parts[-1], CompactionPart) and was_cut_off(response):
+        # It would take the place of the chat.
+        parts.pop()
+    return replace(response, parts=[_normalize_part(part, offered) for part in parts])
+
+
+def is_empty_summary(part: CompactionPart) -> bool:
+    """Anthropic sends one when it has failed to write a summary."""
+    return not ((part.content or "").strip() or part.encrypted_content)
 
 
 def plain_name(name: str) -> str:

@@ -20,7 +20,7 @@ _FILTERED = {"content_filter", "guardrail_intervened", "sensitive"}
 def check_finished(response: ModelResponse, model: Model) -> None:
     """Text may end at the token limit or at a filter, and is shown as far as it goes. A call may not."""
     name = response.model_name or model.model_name
-    reason = str((response.provider_details or {}).get("finish_reason") or "").lower()
+    reason = _providers_reason(response)
     has_no_end = not reason and any(_lacks_its_finish_reason(response, each) for each in models_in(model))
     if response.state == "incomplete" or has_no_end:
         raise ModelConnectionError(name, "The stream ended before the provider's last event.", phase="read")
@@ -31,6 +31,15 @@ def check_finished(response: ModelResponse, model: Model) -> None:
         raise OutputTokenLimitExceeded("The model reached its token limit in a reply with tool calls. None was run.")
     if response.tool_calls and {reason, response.finish_reason} & _FILTERED:
         raise ContentFilterError("The provider's content filter ended a reply with tool calls. None was run.")
+
+
+def was_cut_off(response: ModelResponse) -> bool:
+    """Tells whether it ended at the token limit or at a filter."""
+    return bool({_providers_reason(response), response.finish_reason} & (_TOO_LONG | _FILTERED))
+
+
+def _providers_reason(response: ModelResponse) -> str:
+    return str((response.provider_details or {}).get("finish_reason") or "").lower()
 
 
 def _lacks_its_finish_reason(response: ModelResponse, model: Model) -> bool:

@@ -33,7 +33,7 @@ from ..events import RunEvent, SummaryFailed, SummaryMade, SummaryStarted
 from ..input import RunInput
 from .long_results import ResultCutter
 from .split_history import HistorySplit, parts_of, split_history, summary_of
-from .summarizing import Summarizer, notes_in, transcript
+from .summarizing import Summarizer, UnfinishedSummary, notes_in, transcript
 from .summary import Summary
 from .window import Window
 
@@ -56,6 +56,7 @@ class Compaction(Capability):
     adapter: ModelAdapter
     _latest: Summary | None = None
     _failure: Exception | None = None
+    _was_unfinished: bool = False
 
     async def prepare_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
@@ -96,7 +97,8 @@ class Compaction(Capability):
             split = self._split(request.messages, keep=_KEPT * room, least=_WORTH_A_SUMMARY * tokens)
         else:
             split = None
-        if split is None or self._failure:
+        # Once the provider has refused the chat, an excerpt can stand in for a summary that the model does not finish.
+        if split is None or self._failure or (self._was_unfinished and not self.window.has_refused):
             return None
 
         await self.emit(SummaryStarted())
@@ -108,7 +110,8 @@ class Compaction(Capability):
             raise
         except Exception as error:
             # The chat goes on whole if it can, and the next request tries again.
-            self._failure = error
+            self._was_unfinished = isinstance(error, UnfinishedSummary)
+            self._failure = None if self._was_unfinished else error
             await self.emit(SummaryFailed(error))
             return None
         # It is kept now, since pydantic-ai's end event does not come if the model then fails.

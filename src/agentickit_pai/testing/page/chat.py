@@ -187,7 +187,7 @@ class Chat:
 
     async def _post(self) -> None:
         self._must_ask.clear()
-        body = {"id": self.id, "trigger": "submit-message", **self._model, **self._tab}
+        body = {"id": self.id, "trigger": "submit-message", "discards": True, **self._model, **self._tab}
         frames = await self._connection.post({**body, **self._registry.request_fields(), "messages": self._to_post()})
         if self.messages[-1]["role"] != "assistant":
             self.messages.append({"id": secrets.token_hex(8), "role": "assistant", "parts": []})
