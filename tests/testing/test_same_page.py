@@ -120,7 +120,7 @@ def test_it_sends_the_same_requests_as_the_ai_sdks_client(
         sdk=sdk,
         results={"add_todo": {"ok": True}},
         effects={"add_todo": {"todos": {"description": "The list.", "value": ["Milk"]}}},
-        **{name: ours[0][name] for name in ("tools", "context", "instructions")},
+        **{name: ours[0][name] for name in ("tools", "context", "instructions", "discards")},
     )
     chat.say("Go").decide(True).say("Again").decide(False).say("Thanks")
     theirs = endpoint.take()
