@@ -192,6 +192,14 @@ test.describe("a select that keeps its own state", () => {
     });
   }
 
+  test("shows its placeholder again after a reset", async ({ page, chat, model }) => {
+    await model.will([fill({ country: "Denmark" })], [call("reset_form")]);
+    await chat.open(at("controlled"));
+    await submit(chat);
+    await expect(page.getByRole("combobox", { name: "Country" })).toHaveText("Choose");
+    expect((await model.results()).at(-1)).toBe('{"ok":true}');
+  });
+
   test("and cannot be emptied keeps its option, and the card says so", async ({
     page,
     chat,

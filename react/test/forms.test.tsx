@@ -234,6 +234,34 @@ test("text that a control has not yet made a value of is the user's typing", asy
   await waitFor(() => expect(question()).toContain("Changed from 17/0 to 2030-01-02"));
 });
 
+test.each([
+  ["a select with no empty option", false],
+  ["an unseen select behind a placeholder", true],
+])("a reset does not take the first option of %s for a choice", async (_, isUnseen) => {
+  const page = openForm(
+    ({ control }) => (
+      <Controller
+        name="country"
+        control={control}
+        render={({ field }) => (
+          <>
+            {isUnseen && (
+              <button type="button" role="combobox" aria-expanded={false} data-placeholder="" />
+            )}
+            <select {...field} aria-hidden={isUnseen}>
+              <option value="se">Sweden</option>
+            </select>
+          </>
+        )}
+      />
+    ),
+    { country: "" },
+    { confirm: { reset: false } },
+  );
+  expect((await page.run(call("reset_form"))).result()).toEqual({ ok: true });
+  expect(page.values()).toEqual({ country: "" });
+});
+
 test("usePilotForm({ form }) gets an error that shows the right call", () => {
   // @ts-expect-error The types refuse it too.
   expect(() => usePilotForm({ form: {} })).toThrow('usePilotForm(form, { name: "contact" })');

@@ -193,6 +193,13 @@ export function shownText({ elements, input }: Control): string | undefined {
   return (isBehindDisplay ? holder.getAttribute("value") : undefined) ?? holder?.value;
 }
 
+/** A select that has no option for "nothing" falls back on its first, which nobody chose. */
+export function mayShowFallback({ elements }: Control): boolean {
+  const select = elements.find(isSelect);
+  if (select?.selectedIndex !== 0) return false;
+  return isSeen(select) || Boolean(drawnFor(select)?.matches("[data-placeholder]"));
+}
+
 /** What the user has begun to enter. `hasNoValue` tells that the control's text has not become one. */
 export function draftIn({ elements }: Control, hasNoValue: boolean): string | undefined {
   const inputs = elements

@@ -1,6 +1,6 @@
 // One field that holds a single value or a plain list: what it takes, and what is entered in it.
 import { isRecord } from "../core/json.js";
-import { draftIn, readControl, shownText } from "./controls.js";
+import { draftIn, mayShowFallback, readControl, shownText } from "./controls.js";
 import { DATE_FORMATS, dateText, inputText, toDate } from "./dates.js";
 import type { Shown } from "./elements.js";
 import { type Choice, type Control, columnOf, type Input, isEmpty, type Kind } from "./fields.js";
@@ -74,7 +74,9 @@ function staleChoiceOf({ kind, choices = [], entry }: Input, control: Control): 
   if (kind !== "choice" || !control.isOperated) return undefined;
   const shown = choices.find(({ value }) => value !== "" && String(value) === shownText(control));
   // An app may hold an option in a form of its own, such as an object.
-  const isComparable = isEmpty(entry) || choices.some(({ value }) => value === entry);
+  const isComparable = isEmpty(entry)
+    ? !mayShowFallback(control)
+    : choices.some(({ value }) => value === entry);
   return isComparable && shown?.value !== entry ? shown : undefined;
 }
 

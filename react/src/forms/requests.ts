@@ -18,19 +18,16 @@ export function watchWrites(signal: AbortSignal): Write[] {
     };
   }
 
-  wrap(globalThis, "fetch", signal, (fetch) => (...args) => {
+  wrap(globalThis, "fetch", signal, (fetch) => async (...args) => {
     const [request, options] = args;
     const end = begin(options?.method ?? (request as Partial<Request>).method);
-    return fetch(...args).then(
-      (response) => {
-        end(response.status);
-        return response;
-      },
-      (error: unknown) => {
-        end(0);
-        throw error;
-      },
-    );
+    let response: Response | undefined;
+    try {
+      response = await fetch(...args);
+      return response;
+    } finally {
+      end(response?.status ?? 0);
+    }
   });
   wrap(
     XMLHttpRequest.prototype,
