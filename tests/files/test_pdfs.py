@@ -41,6 +41,17 @@ def test_what_was_typed_into_a_form_is_read(as_text):
     assert "Claimed 4417" in as_text(file("claim.pdf", FORM))[0]
 
 
+def test_a_number_that_is_alone_on_its_line_is_not_taken_for_the_page_s(as_text):
+    lines = ["Invoice for the work done in May", "Quantity", "12", "Balance due", "450", "Total", "87"]
+    heights = (700, 660, 640, 600, 580, 60, 40)
+    drawn = "".join(f"BT /F 12 Tf 72 {y} Td ({line}) Tj ET " for y, line in zip(heights, lines, strict=True))
+    page = b"/MediaBox[0 0 612 792]/Resources<</Font<</F 5 0 R>>>>/Contents 6 0 R"
+    stream = f"6 0 obj <</Length {len(drawn)}>> stream\n{drawn}\nendstream endobj\ntrailer".encode()
+    invoice = FORM.replace(b"/MediaBox[0 0 300 300]/Annots[4 0 R]", page).replace(b"trailer", stream)
+
+    assert "\n".join(lines) in as_text(file("invoice.pdf", invoice))[0]
+
+
 def test_a_scan_is_named_as_one(as_text):
     assert as_text(file("scan.pdf", SCAN))[1] == "scanned"
 

@@ -58,6 +58,15 @@ def test_transparent_and_deep_pictures_keep_their_look(read, seen, mode, colour,
     assert seen().getpixel((4, 4)) == pytest.approx((grey,) * 3, abs=2)
 
 
+def test_a_white_drawing_on_a_transparent_ground_stays_visible(read, seen):
+    drawing = Image.new("RGBA", (8, 8))
+    drawing.paste("white", (0, 0, 4, 8))
+
+    read(file("logo.tiff", picture("TIFF", drawing)))
+
+    assert [seen().convert("L").getpixel((x, 4)) for x in (0, 7)] == pytest.approx([255, 0], abs=8)
+
+
 def test_of_a_scan_with_many_pages_the_model_gets_the_first(read, seen):
     scan = picture("TIFF", save_all=True, append_images=[Image.new("RGB", (8, 8))])
 

@@ -41,6 +41,13 @@ FORMATS = [
     (-5, "0;[Red]-0", "-5"),
     (-5, "0.00;[Red]0.00", "-5.00"),
     (-5, "[$€-407]0;[Red][$€-407]0", "-€5"),
+    (1234.5, "£#,##0.00", "£1,234.50"),
+    (21.5, "0.0°C", "21.5°C"),
+    (46_096, 31, "2026-03-15"),
+    (-0.0625, "h:mm", "-01:30:00"),
+    (0.00071, "mm:ss.00", "0.00071 [in the format mm:ss.00]"),
+    (46_096, "[$-411]ge.m.d", "46096 [in the format [$-411]ge.m.d]"),
+    ("one\r\ntwo", "General", "one two"),
     (5, ";;;", ""),
     (True, "General", "TRUE"),
     ('<b> & "c" | *d*', "@", '<b> & "c" | *d*'),
@@ -78,6 +85,29 @@ def test_a_formula_that_was_never_worked_out_is_given_as_a_formula(sheet, read_b
     sheet.write_formula("C1", "=A1*B1", value=saved)
 
     assert read_book() == (["Row,A,B,C", "1,7,13,=A1*B1 [no saved value]"], "formulas")
+
+
+def test_the_cells_that_such_a_formula_fills_have_no_stale_zero(sheet, read_book):
+    sheet.write_array_formula("A1:A2", "{=B1:B2*2}")
+
+    assert read_book() == (["Row,A", "1,=B1:B2*2 [no saved value] [fills A1:A2]", "2,[see A1]"], "formulas")
+
+
+@pytest.mark.parametrize(("style", "codes"), [({"num_format": "€0"}, "formats"), ({"bg_color": "red"}, None)])
+def test_both_are_told_of_a_conditional_format_that_changes_what_a_cell_says(book, sheet, read_book, style, codes):
+    sheet.write("A1", 5)
+    sheet.conditional_format("A1", {"type": "no_blanks", "format": book.add_format(style)})
+
+    lines, reported = read_book()
+
+    assert ("[A1 has a conditional format.]" in lines, reported) == (bool(codes), codes)
+
+
+def test_a_printed_header_and_a_tick_in_a_symbol_font_are_read(book, sheet, read_book):
+    sheet.set_header('&C&"Arial,Bold"&12In thousands')
+    sheet.write("A1", "ü", book.add_format({"font_name": "Wingdings"}))
+
+    assert read_book() == (["[Printed on each page: In thousands]", "Row,A", "1,✓"], None)
 
 
 def test_a_merged_value_is_given_once_and_its_other_rows_point_to_it(book, sheet, read_book):

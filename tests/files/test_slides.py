@@ -5,6 +5,9 @@ from copy import deepcopy
 
 import pptx
 import pytest
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
+from pptx.util import Inches
 
 from .attaching import picture, saved
 
@@ -58,6 +61,27 @@ def test_a_layout_s_text_is_on_its_slides_and_a_hidden_shape_is_not(deck, read_d
         shape.element.xpath(".//p:cNvPr")[0].set("hidden", "1")
 
     assert read_deck() == (["## Slide 1", "40 each", "Prices exclude VAT"], None)
+
+
+def test_boxes_are_in_the_order_of_reading(deck, read_deck):
+    places = {"$90": (5, 3), "Team": (5, 1), "$10": (1, 3.1), "Basic": (1, 1)}
+    for shape, (left, top) in zip(add_slide(deck, *places).shapes, places.values(), strict=True):
+        shape.left, shape.top = Inches(left), Inches(top)
+
+    assert read_deck() == (["## Slide 1", "Basic", "Team", "$10", "$90"], None)
+
+
+def test_both_are_told_of_a_chart_and_no_value_moves_to_another_category(deck, read_deck):
+    data = CategoryChartData()
+    data.categories = ["Q1", "Q2"]
+    data.add_series("Actual", (10, 20))
+    data.add_series("Forecast", (None, 40))
+    add_slide(deck).shapes.add_chart(XL_CHART_TYPE.LINE, 0, 0, 9, 9, data)
+
+    lines, codes = read_deck()
+
+    assert [line for line in lines if line.startswith("| Q")] == ["| Q1 | 10 |", "| Q2 | 20 |"]
+    assert (lines[-2].startswith("[A chart or diagram was left out"), codes) == (True, "pictures")
 
 
 def test_both_are_told_of_a_picture(deck, read_deck):

@@ -55,6 +55,8 @@ LINES = {
         "FORMDROPDOWN",
         '<w:ddList><w:result w:val="1"/><w:listEntry w:val="Basic"/><w:listEntry w:val="Gold"/></w:ddList>',
     ),
+    "25 μm": run("25 ") + field('SYMBOL 109 \\f "Symbol" \\s 12', "") + run("m"),
+    "山田様": run(f"<w:ruby><w:rt>{run('やまだ')}</w:rt><w:rubyBase>{run('山田')}</w:rubyBase></w:ruby>") + run("様"),
     "30": run("1", "<w:vanish/>") + run("30"),
     "~~40~~ 35": run("40", "<w:strike/>") + run(" 35"),
     "14": '<w:del w:id="1">' + run("<w:delText>60</w:delText>") + '</w:del><w:ins w:id="2">' + run("14") + "</w:ins>",
@@ -100,6 +102,52 @@ def test_numbered_clauses_count_on_past_other_text(read_document):
     lines, codes = read_document(document)
 
     assert (list(filter(None, lines)), codes) == (["1. Term", "A year.", "2. Notice", "- Why"], None)
+
+
+def item(document, text, list_id, properties=""):
+    numbering = f'<w:numPr><w:ilvl w:val="0"/><w:numId w:val="{list_id}"/></w:numPr>'
+    xml = f"<w:p {nsdecls('w')}><w:pPr>{numbering}{properties}</w:pPr>{run(text)}</w:p>"
+    document.element.body.sectPr.addprevious(parse_xml(xml))
+
+
+def new_list(document, kind, text, count=1):
+    numbering, level = document.part.numbering_part.element, f'<w:numFmt w:val="{kind}"/><w:lvlText w:val="{text}"/>'
+    name = len(numbering) + 100
+    xml = (
+        f'<w:abstractNum {nsdecls("w")} w:abstractNumId="{name}"><w:lvl w:ilvl="0"><w:start w:val="1"/>{level}</w:lvl>'
+    )
+    numbering.insert(0, parse_xml(f"{xml}</w:abstractNum>"))
+    return [numbering.add_num(name).numId for _ in range(count)]
+
+
+def test_a_deleted_clause_has_no_number_and_a_list_counts_on_in_its_copy(read_document):
+    document = docx.Document()
+    first, copy = new_list(document, "decimal", "%1.", count=2)
+    item(document, "Scope", first)
+    item(document, "<w:delText>Penalty</w:delText>", first, '<w:rPr><w:del w:id="1"/></w:rPr>')
+    item(document, "Payment", first)
+    document.add_paragraph("In euros.")
+    item(document, "Notice", copy)
+
+    assert list(filter(None, read_document(document)[0])) == ["1. Scope", "2. Payment", "In euros.", "3. Notice"]
+
+
+def test_a_bullet_that_is_a_tick_or_a_cross_is_kept(read_document):
+    document = docx.Document()
+    item(document, "Alarm", *new_list(document, "bullet", "✓"))
+    item(document, "Sprinkler", *new_list(document, "bullet", "✗"))
+
+    assert list(filter(None, read_document(document)[0])) == ["- ✓ Alarm", "- ✗ Sprinkler"]
+
+
+def test_a_table_s_row_in_a_content_control_is_read(read_document):
+    document = docx.Document()
+    first, second = document.add_table(2, 1).rows
+    first.cells[0].text, second.cells[0].text = "Setup", "Licence"
+    second._tr.addprevious(control := parse_xml(f"<w:sdt {nsdecls('w')}><w:sdtPr/><w:sdtContent/></w:sdt>"))
+    control[1].append(second._tr)
+
+    assert "| Licence |" in read_document(document)[0]
 
 
 def test_the_headers_and_footers_that_are_shown_are_read_once(read_document):

@@ -29,6 +29,7 @@ const GAPS = new Map<string, Label>([
   ["pictures", "attachmentPictures"],
   ["symbols", "attachmentSymbols"],
   ["formulas", "attachmentFormulas"],
+  ["formats", "attachmentFormats"],
   ["plain-text", "attachmentPlainText"],
   ["pdf-text", "attachmentPdfText"],
   ["pdf-refused", "attachmentPdfText"],

@@ -15,9 +15,10 @@ export const fileProblemLabels = {
   attachmentLinked: "it is a link. Attach the file itself.",
 
   attachmentCut: "Only its start was read: it is too long.",
-  attachmentPictures: "The pictures in it were not read.",
+  attachmentPictures: "The pictures or charts in it were not read.",
   attachmentSymbols: "Some of its symbols were not read.",
   attachmentFormulas: "Some formulas have no saved result. Save it in Excel to add them.",
+  attachmentFormats: "Its conditional formats were not applied.",
   attachmentPlainText: "Only its plain text was read. Save it as .docx, .xlsx or .pptx for more.",
   attachmentPdfText: "Only its text was read, without pictures or layout.",
   attachmentEncoding: "Read as {encoding}. If letters come out wrong, save it as UTF-8.",

@@ -23,6 +23,7 @@ class Problem(StrEnum):
     PICTURES = "pictures"
     SYMBOLS = "symbols"
     FORMULAS = "formulas"
+    FORMATS = "formats"
     PLAIN_TEXT = "plain-text"
     PDF_TEXT = "pdf-text"
     PDF_REFUSED = "pdf-refused"

@@ -5,20 +5,23 @@ the cells that are needed as one list.
 """
 
 import re
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 
 import anydoc
 from lxml import etree
 
 from ..problems import Problem
 from . import marks
-from .package import Element, Package, attribute, child, children, every, is_on, is_true, remove, text_in
+from .cell_formats import Style, prepare_styles
+from .package import Element, Package, attribute, child, every, is_on, is_true, remove, text_in
 
 _SHEET = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 # Excel would round such a number to 15 digits, but another program wrote it, and it is likely an id.
 _LONG_WHOLE_NUMBER = re.compile(r"\d{16,}")
-# In this stock format only the colour says that a number is negative: `0.00;[Red]0.00`.
-_NEGATIVE_BY_COLOUR = re.compile(r"^([^;<>=]*;\[[A-Za-z]+\s*\d*\])(?![^;]*(?:(?<!_)\(|-(?![0-9A-Fa-f]+\])))")
+# anydoc gives this back as it is for a format that it cannot apply.
+_PROBE = "1234.56789012"
+_PLAIN = Style()
+_TIME = re.compile(r"\d+:\d\d(:\d\d)?")
 
 
 class CellTexts:
@@ -35,10 +38,13 @@ class CellTexts:
         if not len(cell):
             return None
         self.count += 1
+        if cell.get("vm") and cell.get("t") == "e":
+            self.problems.add(Problem.PICTURES)
+            return marks.PICTURE
         kind, value, formula = cell.get("t", "n"), cell.findtext("{*}v") or "", cell.findtext("{*}f")
         if (inline := child(cell, "is")) is not None:
             _spell_out(inline)
-            kind, value = "str", text_in(inline)
+            kind, value = "inlineStr", text_in(inline)
         elif formula is not None and kind != "str" and (not value or (value == "0" and self._has_stale_zeros)):
             self.problems.add(Problem.FORMULAS)
             return f"={formula} {marks.note('no saved value')}"
@@ -49,37 +55,34 @@ class CellTexts:
         return self._numbers.setdefault((cell.get("s", "0"), kind, value), len(self._numbers))
 
     def formatted(self) -> list[str]:
-        package = self._package
         if not self._numbers:
             return []
-        struck = self._prepare_styles()
+        parts = self._package.related_xml(self._package.main, "styles")
+        styles = {str(index): style for part in parts for index, style in enumerate(prepare_styles(part))}
+        probes = [(index, "n", _PROBE) for index, style in styles.items() if style.number_format]
+        texts = self._ask_anydoc([*probes, *self._numbers])
+        unapplied = {index for (index, _, _), text in zip(probes, texts, strict=False) if text == _PROBE}
+        shown: list[str] = []
+        for (index, kind, value), text in zip(self._numbers, texts[len(probes) :], strict=True):
+            style = styles.get(index, _PLAIN)
+            if kind == "n" and index in unapplied and (style.number_format or "").lower() not in ("general", "@"):
+                text = f"{text} {marks.note(f'in the format {style.number_format}')}"
+            elif kind == "n" and value.startswith("-") and _TIME.fullmatch(text):
+                text = f"-{text}"
+            text = marks.in_font(text, style.font)
+            shown.append(f"~~{text}~~" if style.is_struck else text)
+        return shown
+
+    def _ask_anydoc(self, cells: list[tuple[str, str, str]]) -> list[str]:
+        package = self._package
         for name in package.related(package.main, "sharedStrings").values():
             if re.search(rb"vertAlign|strike|Symbol|dings", package.read(name)):
                 _spell_out(package.xml(name))
-        # Blank rows at either end would be trimmed, so a second column is filled.
-        rows = (
-            f'<row><c s="{int(style)}" t="{escape(kind)}"><v>{escape(value)}</v></c><c><v>0</v></c></row>'
-            for style, kind, value in self._numbers
-        )
-        self._keep_only(
-            f'<worksheet xmlns="{_SHEET}"><sheetData><row><c><v>0</v></c></row>{"".join(rows)}</sheetData></worksheet>'
-        )
+        # Blank rows at either end would be trimmed, and so would a blank column, so other cells are filled.
+        rows = "".join(f"<row>{_as_xml(*cell)}<c><v>0</v></c></row>" for cell in [("0", "n", "0"), *cells])
+        self._keep_only(f'<worksheet xmlns="{_SHEET}"><sheetData>{rows}</sheetData></worksheet>')
         (table,) = (block.table for block in anydoc.to_document(package.to_bytes(), "xlsx").blocks if block.table)
-        texts = (_text_of(row[0]) for row in table.grid[1:])
-        styles = (int(style) for style, _, _ in self._numbers)
-        return [f"~~{text}~~" if style in struck else text for style, text in zip(styles, texts, strict=True)]
-
-    def _prepare_styles(self) -> set[int]:
-        """Returns those that strike a cell through."""
-        struck: set[int] = set()
-        for styles in self._package.related_xml(self._package.main, "styles"):
-            for each in children(child(styles, "numFmts"), "numFmt"):
-                each.set("formatCode", _NEGATIVE_BY_COLOUR.sub(r"\1-", each.get("formatCode", "")))
-            fonts = children(child(styles, "fonts"), "font")
-            struck_fonts = {str(index) for index, font in enumerate(fonts) if is_on(child(font, "strike"))}
-            formats = children(child(styles, "cellXfs"), "xf")
-            struck |= {index for index, each in enumerate(formats) if each.get("fontId") in struck_fonts}
-        return struck
+        return [_text_of(row[0]) for row in table.grid[1:]]
 
     def _keep_only(self, sheet: str) -> None:
         package = self._package
@@ -93,6 +96,11 @@ class CellTexts:
         for entry in entries:
             if entry is not kept:
                 remove(entry)
+
+
+def _as_xml(style: str, kind: str, value: str) -> str:
+    content = f"<is><t>{escape(value)}</t></is>" if kind == "inlineStr" else f"<v>{escape(value)}</v>"
+    return f'<c s="{int(style)}" t={quoteattr(kind)}>{content}</c>'
 
 
 def _spell_out(strings: Element) -> None:
@@ -109,4 +117,5 @@ def _spell_out(strings: Element) -> None:
 def _text_of(slot: anydoc.CellSlot) -> str:
     blocks = slot.cell.blocks if slot.cell else []
     inlines = (inline for block in blocks for inline in block.content or ())
-    return "".join("\n" if inline.kind == "line_break" else inline.text or "" for inline in inlines)
+    # Excel saves a carriage return in this way.
+    return "".join(inline.text or "" for inline in inlines).replace("_x000D_", "")

@@ -5,6 +5,7 @@ import re
 # A symbol font's characters are in this private range, and mean nothing without the font.
 UNKNOWN_SYMBOLS = re.compile("[\uf020-\uf0ff]")
 _SYMBOL_FONTS = ("Symbol", "Webdings", "Wingdings", "Wingdings 2", "Wingdings 3")
+_TICKS = frozenset("✓✔✅✗✘✕✖❌☐☑☒🗴🗶🗷🗸🗹")
 _PLAIN = "0123456789+-−() "
 _POSITIONS = {"superscript": ("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ ", "^"), "subscript": ("₀₁₂₃₄₅₆₇₈₉₊₋₋₍₎ ", "_")}
 # anydoc would put a backslash before a bracket, so two of Unicode's noncharacters stand in for ours until it is done.
@@ -24,6 +25,15 @@ def comment(text: str, author: str | None = None) -> str:
 
 
 PICTURE = note("A picture or object was left out here.")
+CHART = note(
+    "A chart or diagram was left out here. Any words or values that are shown lack its axes, labels and lines."
+)
+
+
+def tick(bullet: str | None, font: str | None) -> str:
+    """Returns a list's bullet if it is a tick, a cross or a box, which says more than a dot."""
+    shown = in_font(bullet or "", font)
+    return shown if shown in _TICKS else ""
 
 
 def at_position(text: str, position: str | None) -> str:

@@ -1,6 +1,9 @@
 """A PDF's text, page by page, for a model that cannot take the file itself."""
 
 import io
+import re
+import unicodedata
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +12,8 @@ import anydoc
 from ..problems import Problem
 from . import marks
 from .result import Converted
+
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
 def read_pdf(data: bytes, characters: int) -> Converted:
@@ -39,10 +44,21 @@ def _text_of(document: Any, index: int, single: Any) -> str:
         # What was typed into a form becomes part of the page.
         document[index].flatten()
     plain: str = document[index].get_textpage().get_text_bounded().replace("\r\n", "\n").strip()
-    # anydoc keeps a table's columns. But it reads a symbol as a letter, so that 25 µg would be 25 mg.
-    if plain and not marks.UNKNOWN_SYMBOLS.search(plain):
+    # anydoc keeps a table's columns. But it reverses Hebrew and Arabic, and reads the µ of a symbol font as m.
+    if plain and not marks.UNKNOWN_SYMBOLS.search(plain) and not _RIGHT_TO_LEFT.search(plain):
         single.import_pages(document, [index])
         single.save(file := io.BytesIO())
         with suppress(anydoc.ConvertError):
-            return anydoc.to_markdown_bytes(file.getvalue(), "pdf").strip() or plain
+            return _with_every_number(anydoc.to_markdown_bytes(file.getvalue(), "pdf").strip(), plain)
     return plain
+
+
+def _with_every_number(markdown: str, plain: str) -> str:
+    """anydoc drops a number that is alone on its line, since it may be the page's."""
+    lines = plain.splitlines()
+    texts = (markdown, f"{markdown}\n{lines[-1]}", f"{lines[0]}\n{markdown}")
+    return next((text for text in texts if markdown and _digits(plain) <= _digits(text)), plain)
+
+
+def _digits(text: str) -> Counter[str]:
+    return Counter(filter(str.isdigit, unicodedata.normalize("NFKC", text)))

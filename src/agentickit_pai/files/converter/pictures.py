@@ -22,6 +22,7 @@ _MOST_BYTES = 3_750_000
 # A long picture is cut into pieces if shrinking it would leave it narrower than this, since its text would be lost.
 _NARROWEST = 768
 _WIDEST_PIECE = 1_500
+_LIGHT = 230
 _OVERLAP = 100
 _MOST_PIECES = 10
 # These start EXIF, XMP and IPTC data. A search also finds them after the pixels, where a header does not tell of them.
@@ -90,20 +91,22 @@ def _pieces(picture: Image) -> Iterator[Image]:
     for start in range(0, max(long - overlap, 1), length - overlap):
         end = min(start + length, long)
         box = (0, start, short, end) if picture.height == long else (start, 0, end, short)
-        piece = _on_white(picture.crop(box))
+        piece = _flattened(picture.crop(box))
         piece.thumbnail((max(round(piece.width * scale), 1), max(round(piece.height * scale), 1)))
         yield piece
 
 
-def _on_white(picture: Image) -> Image:
+def _flattened(picture: Image) -> Image:
     """A new picture has none of the old one's metadata, such as where it was taken."""
-    from PIL import Image
+    from PIL import Image, ImageStat
 
     if picture.mode.startswith("I;16"):
         # Pillow would clip all but the darkest greys to white.
         picture = picture.convert("I").point(lambda value: value * (1 / 256))  # pyright: ignore[reportUnknownMemberType]
     picture = picture.convert("RGBA")
-    flat = Image.new("RGB", picture.size, "white")
+    # A light drawing on a transparent ground would vanish on white.
+    drawn = ImageStat.Stat(picture.convert("L"), picture.getchannel("A"))
+    flat = Image.new("RGB", picture.size, "black" if drawn.sum[0] > drawn.count[0] * _LIGHT else "white")
     flat.paste(picture, mask=picture)
     return flat
 

@@ -12,12 +12,16 @@ from lxml import etree
 
 from ..problems import Problem
 from . import marks
+from .cell_formats import changes_what_cells_say
 from .cell_texts import CellTexts
+from .drawings import objects_in, spell_out
 from .package import Element, Package, attribute, child, children, every, is_true, text_in
 from .result import Converted
-from .slides import spell_out
 
+_LAYOUT = ("col", "mergeCell", "conditionalFormatting", "oddHeader", "oddFooter", "control", "oleObject")
+_TAGS = [f"{{*}}{name}" for name in ("row", *_LAYOUT)]
 _ADDRESS = re.compile(r"([A-Z]+)(\d+)")
+_HEADER_CODES = re.compile(r'&(?:"[^"]*"|K\w{6}|\d+|[A-Z])')
 
 
 @dataclass
@@ -27,9 +31,15 @@ class _Sheet:
     """A cell is its text, or its number among the `CellTexts`."""
     hidden_rows: set[int] = field(default_factory=set[int])
     hidden_columns: list[range] = field(default_factory=list[range])
-    merged: list[str] = field(default_factory=list[str])
+    areas: dict[str, str] = field(default_factory=dict[str, str])
+    """Each has one value, since it is merged or is filled by one formula. The word says which."""
     comments: dict[str, str] = field(default_factory=dict[str, str])
     notes: list[str] = field(default_factory=list[str])
+    problems: set[Problem] = field(default_factory=set[Problem])
+
+    def add_picture(self) -> None:
+        self.notes.append(marks.PICTURE)
+        self.problems.add(Problem.PICTURES)
 
 
 def read_sheets(package: Package, most_cells: int) -> Converted:
@@ -42,47 +52,62 @@ def read_sheets(package: Package, most_cells: int) -> Converted:
         if entry.get("state", "visible") != "visible":
             sheet.notes.append(marks.note("This sheet is hidden, and was left out."))
         elif part is None:
-            sheet.notes.append(marks.PICTURE)
+            sheet.add_picture()
         else:
             _add_cells(sheet, package, part, cells, most_cells)
             _add_comments_and_drawings(sheet, package, part)
     texts = cells.formatted()
-    problems = cells.problems | {Problem.PICTURES for sheet in sheets if marks.PICTURE in sheet.notes}
+    problems = cells.problems.union(*(sheet.problems for sheet in sheets))
     return Converted("\n".join(_as_csv(sheet, texts) for sheet in sheets if sheet.rows or sheet.notes), problems)
 
 
 def _add_cells(sheet: _Sheet, package: Package, part: str, cells: CellTexts, most_cells: int) -> None:
     """A sheet's XML may be far larger than the memory, so it is read a row at a time."""
-    tags = ("{*}row", "{*}col", "{*}mergeCell", "{*}control", "{*}oleObject")
+    rules = {rule for styles in package.related_xml(package.main, "styles") for rule in changes_what_cells_say(styles)}
     number = 0
-    for _, element in etree.iterparse(package.open(part), tag=tags, resolve_entities=False):
-        is_hidden = is_true(element.get("hidden"))
-        match etree.QName(element).localname:
-            case "row" if cells.count >= most_cells:
-                if next(element.iter("{*}v", "{*}is"), None) is not None:
-                    cells.problems.add(Problem.CUT)
-            case "row":
-                number = int(element.get("r", number + 1))
-                if row := dict(_cells_in(element, cells)):
-                    sheet.rows[number] = row
-                if row and is_hidden:
-                    sheet.hidden_rows.add(number)
-            case "col":
-                if is_hidden:
-                    sheet.hidden_columns.append(range(int(element.attrib["min"]), int(element.attrib["max"]) + 1))
-            case "mergeCell":
-                sheet.merged.append(element.attrib["ref"])
-            case _:
-                sheet.notes.append(marks.PICTURE)
+    for _, element in etree.iterparse(package.open(part), tag=_TAGS, resolve_entities=False):
+        if etree.QName(element).localname != "row":
+            _add_layout(sheet, element, rules)
+        elif cells.count < most_cells:
+            number = int(element.get("r", number + 1))
+            if row := dict(_cells_in(element, cells, sheet)):
+                sheet.rows[number] = row
+            if row and _is_hidden(element):
+                sheet.hidden_rows.add(number)
+        elif next(element.iter("{*}v", "{*}is"), None) is not None:
+            sheet.problems.add(Problem.CUT)
         element.clear()
 
 
-def _cells_in(row: Element, cells: CellTexts) -> Iterator[tuple[int, int | str]]:
+def _add_layout(sheet: _Sheet, element: Element, rules: set[str]) -> None:
+    match etree.QName(element).localname:
+        case "col" if _is_hidden(element):
+            sheet.hidden_columns.append(range(int(element.attrib["min"]), int(element.attrib["max"]) + 1))
+        case "mergeCell":
+            sheet.areas[element.attrib["ref"]] = "merged"
+        case "conditionalFormatting" if any(rule.get("dxfId") in rules for rule in element):
+            sheet.problems.add(Problem.FORMATS)
+            sheet.notes.append(marks.note(f"{element.get('sqref')} has a conditional format."))
+        case "oddHeader" | "oddFooter" if words := _HEADER_CODES.sub(" ", element.text or "").split():
+            sheet.notes.append(marks.note(f"Printed on each page: {' '.join(words)}"))
+        case "control" | "oleObject":
+            sheet.add_picture()
+        case _:
+            pass
+
+
+def _is_hidden(row_or_column: Element) -> bool:
+    return is_true(row_or_column.get("hidden")) or row_or_column.get("width", row_or_column.get("ht")) == "0"
+
+
+def _cells_in(row: Element, cells: CellTexts, sheet: _Sheet) -> Iterator[tuple[int, int | str]]:
     column = 0
     for cell in children(row, "c"):
         column = _place_of(address)[1] if (address := cell.get("r")) else column + 1
         if (text := cells.add(cell)) is not None:
             yield column, text
+        if isinstance(text, str) and attribute(formula := child(cell, "f"), "t") == "array":
+            sheet.areas[attribute(formula, "ref") or "A1"] = "fills"
 
 
 def _add_comments_and_drawings(sheet: _Sheet, package: Package, part: str) -> None:
@@ -93,8 +118,8 @@ def _add_comments_and_drawings(sheet: _Sheet, package: Package, part: str) -> No
     for drawing in package.related_xml(part, "drawing"):
         spell_out(drawing)
         sheet.notes += [marks.note(f"Text box: {text}") for box in every(drawing, "txBody") if (text := text_in(box))]
-        if every(drawing, "blip", "graphicFrame", "contentPart"):
-            sheet.notes.append(marks.PICTURE)
+        if objects_in(drawing):
+            sheet.add_picture()
 
 
 def _as_csv(sheet: _Sheet, texts: list[str]) -> str:
@@ -102,7 +127,7 @@ def _as_csv(sheet: _Sheet, texts: list[str]) -> str:
         number: {column: texts[cell] if isinstance(cell, int) else cell for column, cell in row.items()}
         for number, row in sorted(sheet.rows.items())
     }
-    _mark_merged(rows, sheet.merged)
+    _mark_areas(rows, sheet.areas)
     for address, comment in sheet.comments.items():
         row, column = _place_of(address)
         rows[row][column] = f"{rows[row].get(column, '')} {comment}".strip()
@@ -120,10 +145,10 @@ def _as_csv(sheet: _Sheet, texts: list[str]) -> str:
     return file.getvalue()
 
 
-def _mark_merged(rows: dict[int, dict[int, str]], merged: list[str]) -> None:
+def _mark_areas(rows: dict[int, dict[int, str]], areas: dict[str, str]) -> None:
     """The value is given once, since a sum would count it again."""
     numbers = list(rows)
-    for area in merged:
+    for area, word in areas.items():
         first, _, last = area.partition(":")
         (top, left), (bottom, right) = _place_of(first), _place_of(last or first)
         value = rows.get(top, {}).get(left)
@@ -133,7 +158,7 @@ def _mark_merged(rows: dict[int, dict[int, str]], merged: list[str]) -> None:
             if value:
                 is_first = number == top
                 rows[number][left] = (
-                    f"{value} {marks.note(f'merged {area}')}" if is_first else marks.note(f"see {first}")
+                    f"{value} {marks.note(f'{word} {area}')}" if is_first else marks.note(f"see {first}")
                 )
 
 

@@ -8,22 +8,33 @@ from lxml import etree
 
 from ..problems import Problem
 from . import marks
+from .drawings import drop_misread_series, objects_in
 from .package import Element, Package, attribute, child, children, every, is_on, text_in
 from .result import Converted
+from .word_lists import join_continued_lists, prefixes_of_items, remove_deleted_paragraphs
 
 _LIFTED = re.compile(r"[4-9]|[1-9]\d")
 _EXPONENT = re.compile(r"[-−]?\d{1,2}")
-_NOT_TEXT = ("blip", "imagedata", "contentPart", "altChunk")
+_SYMBOL_FIELD = re.compile(r'\s*SYMBOL\s+(\d+)(?:.*\\f\s*"([^"]*)")?')
 
 
 def read_word(package: Package) -> Converted:
     (body,) = every(package.xml(package.main), "body")
     _add_headers_and_footers(package, body)
+    drop_misread_series(package, package.main)
+    remove_deleted_paragraphs(body)
+    join_continued_lists(package, body)
+    for paragraph, prefix in prefixes_of_items(package, body).items():
+        paragraph.insert(1, _run(body, prefix))
     styles = _Styles(package)
     comments = package.related_xml(package.main, "comments")
     has_pictures = False
     # The comments come first, so that their symbols are text by the time that they are quoted.
     for part in (*comments, body, *package.related_xml(package.main, "footnotes", "endnotes")):
+        # anydoc skips a table's rows and cells that are inside a content control.
+        etree.strip_elements(part, "{*}sdtPr", "{*}sdtEndPr", "{*}rt")
+        etree.strip_tags(part, "{*}sdt", "{*}sdtContent", _tag(body, "customXml"))
+        _spell_out_fields(part)
         for run in list(part.iter(_tag(body, "r"))):
             _spell_out(run, styles)
         has_pictures |= _mark_pictures(part)
@@ -85,6 +96,8 @@ def _text_of(content: Element, font: str | None) -> str | None:
     match etree.QName(content).localname:
         case "t":
             return marks.in_font(content.text or "", font)
+        case "ruby":
+            return text_in(content)
         case "noBreakHyphen":
             return "\u2011"
         case "sym":
@@ -97,6 +110,27 @@ def _text_of(content: Element, font: str | None) -> str | None:
             return " ".join(path.get("string", "") for path in every(content, "textpath")) or None
         case _:
             return None
+
+
+def _spell_out_fields(part: Element) -> None:
+    """A field that draws a symbol or an equation has no saved text."""
+    instructions: list[str] = []
+    for each in every(part, "fldChar", "instrText", "fldSimple"):
+        step = attribute(each, "fldCharType")
+        if step == "begin":
+            instructions.append("")
+        elif instructions and each.tag == _tag(part, "instrText"):
+            instructions[-1] += each.text or ""
+        elif instructions and step == "end" and (text := _drawn_by(instructions.pop())):
+            next(each.iterancestors()).addnext(_run(part, text))
+        elif text := _drawn_by(attribute(each, "instr") or ""):
+            each[:] = [_run(part, text)]
+
+
+def _drawn_by(instruction: str) -> str | None:
+    if symbol := _SYMBOL_FIELD.match(instruction):
+        return marks.in_font(chr(int(symbol[1])), symbol[2])
+    return marks.note(f"Equation field: {instruction.strip()}") if instruction.split()[:1] == ["EQ"] else None
 
 
 def _value_of_field(field: Element | None) -> str | None:
@@ -113,13 +147,12 @@ def _first(element: Element | None, *names: str) -> Element | None:
 
 
 def _mark_pictures(part: Element) -> bool:
-    pictures = every(part, *_NOT_TEXT)
-    runs = (next(each.iterancestors(_tag(part, "r")), each) for each in pictures)
-    # A newer file has a picture twice in one run, the second time for older programs.
-    for place in dict.fromkeys(runs):
-        is_run = place.tag == _tag(part, "r")
-        place.addprevious(_run(part, marks.PICTURE) if is_run else _paragraph(part, marks.PICTURE))
-    return bool(pictures)
+    objects = objects_in(part)
+    for place, note in {
+        next(each.iterancestors(_tag(part, "r")), each): note for each, note in objects.items()
+    }.items():
+        place.addprevious(_run(part, note) if place.tag == _tag(part, "r") else _paragraph(part, note))
+    return bool(objects)
 
 
 def _quote_comments(part: Element, comments: list[Element]) -> None:
@@ -131,7 +164,7 @@ def _quote_comments(part: Element, comments: list[Element]) -> None:
 
 def _add_headers_and_footers(package: Package, body: Element) -> None:
     for label, part in dict.fromkeys(_shown_margins(package, body)):
-        if not (text_in(part) or every(part, "textpath", "sym", *_NOT_TEXT)):
+        if not (text_in(part) or every(part, "textpath", "sym") or objects_in(part)):
             continue
         # The body has other links under the same ids.
         for link in every(part, "hyperlink"):

@@ -26,9 +26,13 @@ _PDF_TEXT = (
 )
 _MISSING = {
     Problem.CUT: "Only the start of the file {name} is shown. The rest was left out.",
-    Problem.PICTURES: "The pictures and other objects in the file {name} were left out.",
+    Problem.PICTURES: "The pictures, charts and other objects in the file {name} were left out.",
     Problem.SYMBOLS: "Some symbols in the file {name} could not be read. Each is marked, and may be a sign or a unit.",
     Problem.FORMULAS: "Some formulas in the file {name} have no saved value, so the formula is shown in its place.",
+    Problem.FORMATS: (
+        "The conditional formats in the file {name} were not applied. "
+        "The user may see those cells in another currency or unit, or struck through."
+    ),
     Problem.PLAIN_TEXT: (
         "Only the plain text of the file {name} is shown. Headers, comments, pictures, ticks, colours, formulas, slide "
         "numbers and cell addresses may be left out, a raised digit reads as a plain one, and hidden or deleted text "
