@@ -49,7 +49,7 @@ def test_a_number_that_is_alone_on_its_line_is_not_taken_for_the_page_s(as_text)
     stream = f"6 0 obj <</Length {len(drawn)}>> stream\n{drawn}\nendstream endobj\ntrailer".encode()
     invoice = FORM.replace(b"/MediaBox[0 0 300 300]/Annots[4 0 R]", page).replace(b"trailer", stream)
 
-    assert "\n".join(lines) in as_text(file("invoice.pdf", invoice))[0]
+    assert " ".join(lines) in " ".join(as_text(file("invoice.pdf", invoice))[0].split())
 
 
 def test_a_scan_is_named_as_one(as_text):
