@@ -155,3 +155,20 @@ test("if they cannot be fetched, code and formulas stay readable", async ({
   await chat.idle();
   await expect(chat.log).toContainText("let a;So $a_1 * b_2 * c$.");
 });
+
+test("arithmetic and names read as written, beside real emphasis", async ({
+  page,
+  chat,
+  model,
+}) => {
+  await model.will(["In __init__.py, 2*3", WAIT, "*4=24 is **right**. All done."]);
+  await chat.open(PAGE);
+  await chat.send();
+  const reply = chat.log.locator(".pilot-markdown");
+  await expect(reply).toHaveText("In __init__.py, 2*3");
+  await model.release();
+  await chat.done();
+  await expect(reply).toHaveText("In __init__.py, 2*3*4=24 is right. All done.");
+  await expect(reply.locator("em, strong")).toHaveText(["right"]);
+  expect(await violations(page)).toEqual([]);
+});

@@ -227,6 +227,74 @@ describe("maths", () => {
   });
 });
 
+describe("punctuation that is only text", () => {
+  test.each([
+    "2*3*4=24",
+    "So 2*3 is 6, and 4*5 is 20",
+    "price*qty*tax, or (a+b)*(c+d)*2",
+    "2*π*r and 1.5*-2*.5 and 10%*3*$4",
+    "x**2 + y**2 = 2**3**2, as a**b**c",
+    "base**exp + other**exp",
+    "2 * 3 * 4 and 2 ** 3",
+    "A 5* hotel and a 4* one",
+    "Use *.py,*.js or src/**/*.ts and **/node_modules/** too",
+    "COUNT(*) and COUNT(*) of a.*, b.* here",
+    "Card 4111********1111 or 5500****0004",
+    "Match ^a.*b.*c$ there",
+    "Run __init__.py if __name__ is __main__, or __FILE__",
+    "Call a.__rmul__, __neg__() or __post_init__ there",
+    "snake_case_name and MAX_A_B",
+    "Open C:\\app\\.env, C:\\_old\\_new or \\\\host\\share\\.git now",
+    "Call handlers[0](event) now",
+  ])("%s reads as written, also while it grows", (text) => {
+    const page = drawOnServer(text);
+    expect(page.textContent).toBe(text);
+    expect(page.querySelector("em, strong, a")).toBeNull();
+    // Only a word that is still being written may be held back or change.
+    for (const { index } of text.matchAll(/ |$/g)) {
+      const start = text.slice(0, index);
+      expect(drawOnServer(`${start} x`, true).textContent).toBe(`${start} x`);
+    }
+  });
+
+  test.each(["2*3", "2*3*4", "x**2", "__ini"])("%s gets no closing mark while it grows", (text) => {
+    expect(drawOnServer(text, true).textContent).toBe(text);
+  });
+
+  test.each([
+    [
+      "*a* **b** ***c*** _d_ __bold__",
+      "<em>a</em> <strong>b</strong> <em><strong>c</strong></em> <em>d</em> <strong>bold</strong>",
+    ],
+    ["**2*3*4=24**, *so 2*3 or a*b*", "<strong>2*3*4=24</strong>, <em>so 2*3 or a*b</em>"],
+    ["2*3 is *six*", "2*3 is <em>six</em>"],
+    [
+      "**A**pple, **5**kg, the *n*th",
+      "<strong>A</strong>pple, <strong>5</strong>kg, the <em>n</em>th",
+    ],
+    ["un**believ**able, walk**ed**", "un<strong>believ</strong>able, walk<strong>ed</strong>"],
+    ["Done**Next step** is", "Done<strong>Next step</strong> is"],
+    [
+      "**.env**, **/help** and *...so*",
+      "<strong>.env</strong>, <strong>/help</strong> and <em>...so</em>",
+    ],
+    ["**a *b*** and ***c** d*", "<strong>a <em>b</em></strong> and <em><strong>c</strong> d</em>"],
+    ["**Total (net)**: *one\ntwo*", "<strong>Total (net)</strong>: <em>one<br>\ntwo</em>"],
+    ["**a | b** and *c. d.*", "<strong>a | b</strong> and <em>c. d.</em>"],
+    ["**__init__** in **C:\\app\\**", "<strong>__init__</strong> in <strong>C:\\app\\</strong>"],
+    ["这是*重要*的, ו**שלום**", "这是<em>重要</em>的, ו<strong>שלום</strong>"],
+    ["2\\*3 in C:\\\\app, `a*b*c`", "2*3 in C:\\app, <code>a*b*c</code>"],
+  ])("%j keeps its emphasis", (text, html) => {
+    expect(drawOnServer(text).querySelector("p")?.innerHTML).toBe(html);
+  });
+
+  test("a link keeps its target, and emphasis goes on after a URL", () => {
+    const page = draw("[2*3*4](/a*b*c/__init__.py) **https://a.com/b**（**c**）");
+    expect(page.querySelector("a")?.getAttribute("href")).toBe("/a*b*c/__init__.py");
+    expect(texts(page, "a, strong")).toEqual(["2*3*4", "https://a.com/b", "https://a.com/b", "c"]);
+  });
+});
+
 describe("beside CJK text", () => {
   test.each([
     ["**注意：**这很重要", "strong", "注意："],

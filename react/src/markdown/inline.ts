@@ -13,6 +13,7 @@ export function remarkInline(): (tree: Root) => void {
 function rewrite(node: Nodes, inLink: boolean): void {
   if ("value" in node) node.value = restore(node.value);
   if ("url" in node) node.url = restore(node.url);
+  if ("title" in node && node.title) node.title = restore(node.title);
   if ("alt" in node) node.alt = restore(node.alt ?? "");
   if (!("children" in node)) return;
   const isLink = inLink || node.type === "link" || node.type === "linkReference";

@@ -1,15 +1,19 @@
 // Markdown would misread parts of what models write: `*`, `_`, `|` and a line of `=` in a formula,
-// `|` in a table's code, and the CJK text that follows a URL with no space. `protect` marks these
-// with Unicode's noncharacters before parsing, and `restore` takes the marks out of the result.
+// `|` in a table's code, the CJK text that follows a URL with no space, and the punctuation of
+// arithmetic, names and paths. `protect` marks these with Unicode's noncharacters before parsing,
+// and `restore` takes the marks out of the result.
+import { dunderAt, Stars } from "./emphasis.js";
 import { sections } from "./fences.js";
 import { findFormula, TEX } from "./find-formula.js";
 
 const INLINE = "\ufdd0";
 const DISPLAY = "\ufdd1";
 const END = "\ufdd2";
-const PIPE = "\ufdd3";
-const URL_END = " \ufdd4";
-const MARKS = /[\ufdd0-\ufdd4]/g;
+const URL_END = " \ufdd3";
+/** Where one of these is only text, the noncharacter at its place in `STAND_INS` takes over. */
+const PUNCTUATION = "|*_\\[";
+const STAND_INS = "\ufdd4\ufdd5\ufdd6\ufdd7\ufdd8";
+const MARKS = /[\ufdd0-\ufdd8]/g;
 /** A formula's ASCII is moved to this private-use range, where it means nothing to the parser. */
 const SHIFT = 0xe000;
 
@@ -22,8 +26,12 @@ const CJK_PUNCTUATION = String.raw`\u3001-\u3004\u3008-\u301f\uff01-\uff0f\uff1a
 const BARE_URL = String.raw`(?:https?://|www\.)[\w.:@-]+(?:[/?#](?:[^\s<>|\x60${CJK}${CJK_PUNCTUATION}]|(?<![a-z])[${CJK}])*)?`;
 /** It has delimiters of its own, and is passed over. */
 const LINK_TARGET = String.raw`(?:\]\(|\]: |<)(?:https?://|www\.)[^\s)>]*`;
+/** A backslash in `C:\app\.env` or `\\host\share` escapes nothing. `C:\\app` was written for Markdown. */
+const WINDOWS_PATH = String.raw`(?:(?<![\w\\])[a-z]:\\(?!\\)|(?<![^\s("*])\\\\[\w.-]+\\(?!\\))(?:[\w.$~-]*\\)*`;
+/** The start of `handlers[0](event)`, which is no link. */
+const INDEXED_CALL = String.raw`(?<=\w)\[(?=[\w"']{1,40}\]\([\w, ]{0,80}\))`;
 const TOKEN = new RegExp(
-  String.raw`(?<ticks>\x60+)|${LINK_TARGET}|(?<url>${BARE_URL})|\\begin\{[a-z]+\*?\}|\\.|\$+`,
+  String.raw`(?<ticks>\x60+)|(?<stars>\*+)|(?<underscores>(?<!\w)__)|(?<literal>${WINDOWS_PATH}|${INDEXED_CALL})|${LINK_TARGET}|(?<url>${BARE_URL})|\\begin\{[a-z]+\*?\}|\\.|\$+`,
   "giu",
 );
 const STARTS_CJK = new RegExp(`^[${CJK}${CJK_PUNCTUATION}]`, "u");
@@ -43,6 +51,7 @@ function protectProse(text: string, growing: boolean): string {
   let result = "";
   let done = 0;
   let line = { prefix: "", end: -1 };
+  const runs = new Stars(text);
 
   function replace(start: number, end: number, replacement: string): void {
     result += text.slice(done, start) + replacement;
@@ -51,7 +60,11 @@ function protectProse(text: string, growing: boolean): string {
 
   TOKEN.lastIndex = 0;
   for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
-    const { 0: token, index: start, groups: { ticks, url } = {} } = match;
+    const {
+      0: token,
+      index: start,
+      groups: { ticks, url, stars, underscores, literal } = {},
+    } = match;
     const next = start + token.length;
     if (start > line.end) line = lineAt(text, start);
     if (ticks) {
@@ -60,8 +73,16 @@ function protectProse(text: string, growing: boolean): string {
       if (closer < 0) continue;
       const code = text.slice(start, next + closer + ticks.length);
       const inRow = line.prefix.includes("|");
-      replace(start, start + code.length, inRow ? code.replace(/(?<!\\)\|/g, PIPE) : code);
+      replace(start, start + code.length, inRow ? code.replace(/(?<!\\)\|/g, asText) : code);
+    } else if (stars) {
+      if (runs.isText(start, stars.length)) replace(start, next, asText(stars));
+    } else if (underscores || literal) {
+      const end = literal ? next : start + dunderAt(text, start, growing);
+      if (end > start) replace(start, end, asText(text.slice(start, end)));
     } else if (url) {
+      // Stars at its end are not part of it, and may close emphasis.
+      const closer = /(?<!\*)(\*+)[^\w*]*$/.exec(url);
+      if (closer?.[1]) runs.isText(start + closer.index, closer[1].length);
       if (STARTS_CJK.test(text.slice(next, next + 2))) replace(next, next, URL_END);
     } else {
       const formula = findFormula(text, start, token, growing);
@@ -85,6 +106,10 @@ function lineAt(text: string, at: number): { prefix: string; end: number } {
   return { prefix, end: end < 0 ? text.length : end };
 }
 
+function asText(source: string): string {
+  return source.replace(/[|*_\\[]/g, (it) => STAND_INS.charAt(PUNCTUATION.indexOf(it)));
+}
+
 function shift(source: string): string {
   return source.replace(/\p{ASCII}/gu, (it) => String.fromCharCode(it.charCodeAt(0) + SHIFT));
 }
@@ -102,6 +127,6 @@ export function restore(text: string): string {
     .split(FORMULA)
     .map((part, at) => (at % 2 ? readFormula(part).source : part))
     .join("")
-    .replaceAll(PIPE, "|")
-    .replace(/ ?\ufdd4/g, "");
+    .replace(/[\ufdd4-\ufdd8]/g, (it) => PUNCTUATION.charAt(STAND_INS.indexOf(it)))
+    .replace(/ ?\ufdd3/g, "");
 }
