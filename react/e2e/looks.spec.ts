@@ -24,11 +24,27 @@ ticket --from Oslo --to Bergen --at 08:25 --seat window --class standard
 
 All done.`;
 
+/** The controls that are too small for a finger. Links in a sentence, and the app's own buttons, are left out. */
+function smallTargets(page: Page) {
+  return page
+    .locator(
+      ".pilot :is(button, summary, textarea, input:enabled):not(.pilot-guard button:not([class]))",
+    )
+    .filter({ visible: true })
+    .evaluateAll((all: HTMLElement[]) =>
+      all
+        .filter((it) => Math.min(it.offsetWidth, it.offsetHeight) < 44)
+        .map((it) => `${it.offsetWidth} by ${it.offsetHeight}: ${it.outerHTML.slice(0, 120)}`),
+    );
+}
+
 function checker(page: Page, chat: Chat, info: TestInfo) {
   return async (state: string) => {
     await page.screenshot({ path: info.outputPath(`${state}.png`) });
     expect.soft(await violations(page), state).toEqual([]);
     await expect.soft(chat.button("Go to the newest message"), state).toBeHidden();
+    if (await page.evaluate(() => matchMedia("(pointer: coarse)").matches))
+      expect.soft(await smallTargets(page), state).toEqual([]);
     const scrolling = chat.log.or(page.getByRole("navigation", { name: "Chats" }));
     for (const box of await page.locator("html").or(scrolling).all()) {
       expect.soft(await box.evaluate((it) => it.scrollWidth - it.clientWidth), state).toBe(0);
@@ -71,6 +87,8 @@ for (const [surface, colorScheme, screen] of [
       await model.release();
       await chat.done();
       await check("3-answer");
+      await chat.button("Bad reply").click();
+      await check("3-comment");
       await chat.button("Pack for rain").click();
       await chat.answerable();
       await expect(chat.log).toContainText(/Update itemsWaiting for you.*Pick seatQueued/);

@@ -28,7 +28,6 @@ import messageCss from "./message.css?inline";
 import { QueuedMessages } from "./queued-messages.js";
 import { Suggestions } from "./suggestions.js";
 import { Transcript } from "./transcript.js";
-import { useAppModal } from "./use-app-modal.js";
 import { useDeliberateClicks } from "./use-deliberate-clicks.js";
 import { useFileDrop } from "./use-file-drop.js";
 import { useSurface } from "./use-surface.js";
@@ -49,8 +48,8 @@ export interface ChatContent {
 interface Props extends ChatContent {
   /** Whether the user can see it. A closed panel keeps its chat mounted. */
   showing: boolean;
-  /** Whether it is a modal dialog itself, above any of the app's. */
-  isOnTop?: boolean;
+  /** Whether a dialog of the app's keeps the keys and the pointer from it. */
+  isBlocked: boolean;
   onOpen?: () => void;
   onClose?: () => void;
 }
@@ -71,7 +70,7 @@ export function ChatBody({ labels, components, ...props }: Props): ReactNode {
 
 function Content(props: Props): ReactNode {
   const { greeting, suggestions = [], keepSuggestions, notice } = props;
-  const { showing, isOnTop, onOpen, onClose } = props;
+  const { showing, isBlocked, onOpen, onClose } = props;
   const scope = usePilot();
   const { chat } = scope;
   const snapshot = useCell(chat.snapshot);
@@ -84,7 +83,6 @@ function Content(props: Props): ReactNode {
   const [listing, setListing] = useState(false);
   const [turns, setTurns] = useState(0);
   const onSent = useCallback(() => setTurns((count) => count + 1), []);
-  const isBlocked = useAppModal(root) !== undefined && !isOnTop;
   const labels = useLabels();
   const ofThePage = useCell(scope.suggestions).flat();
   const isForemost = useSurface(showing, () => {
@@ -198,19 +196,21 @@ function Content(props: Props): ReactNode {
               {offer(suggestions)}
             </div>
           </Transcript>
-          <div className="pilot-footer">
-            <div role="status" className="pilot-reconnecting">
-              {isReconnecting && <p className="pilot-quiet">{labels.reconnecting}</p>}
+          <div className="pilot-footer-scroller">
+            <div className="pilot-footer">
+              <div role="status" className="pilot-reconnecting">
+                {isReconnecting && <p className="pilot-quiet">{labels.reconnecting}</p>}
+              </div>
+              {error && (
+                <ErrorNote
+                  error={error}
+                  onRetry={status === "error" ? thenFocus(chat.retry) : undefined}
+                />
+              )}
+              {messages.length > 0 && offer(keepSuggestions ? suggestions : [], true)}
+              <QueuedMessages onTakenBack={toConversation} />
+              <Composer status={status} addFiles={addFiles} isBlocked={isBlocked} onSent={onSent} />
             </div>
-            {error && (
-              <ErrorNote
-                error={error}
-                onRetry={status === "error" ? thenFocus(chat.retry) : undefined}
-              />
-            )}
-            {messages.length > 0 && offer(keepSuggestions ? suggestions : [], true)}
-            <QueuedMessages onTakenBack={toConversation} />
-            <Composer status={status} addFiles={addFiles} isBlocked={isBlocked} onSent={onSent} />
           </div>
         </div>
         {listing && <ChatList onOpened={toConversation} />}

@@ -1,6 +1,7 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import { ChatBody, type ChatContent } from "./chat-body.js";
 import { useLabels } from "./labels.js";
+import { useAppModal } from "./use-app-modal.js";
 
 export interface PilotChatViewProps extends ChatContent {
   className?: string;
@@ -9,9 +10,15 @@ export interface PilotChatViewProps extends ChatContent {
 /** The chat alone. It fills the box that you put it in. */
 export function PilotChatView({ className = "", ...props }: PilotChatViewProps): ReactNode {
   const { title } = useLabels();
+  const root = useRef<HTMLElement>(null);
+  const appModal = useAppModal(root);
   return (
-    <section className={`pilot pilot-view ${className}`} aria-label={props.labels?.title ?? title}>
-      <ChatBody {...props} showing />
+    <section
+      ref={root}
+      className={`pilot pilot-view ${className}`}
+      aria-label={props.labels?.title ?? title}
+    >
+      <ChatBody {...props} showing isBlocked={appModal !== undefined} />
     </section>
   );
 }

@@ -1,12 +1,24 @@
-import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from "react";
+import {
+  type ReactNode,
+  type SyntheticEvent,
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from "react";
 import { useCell, usePilot } from "../provider/context.js";
+import { isNativeModal } from "../provider/modals.js";
 import { Styles } from "../provider/styles.js";
+import { removeEntry } from "./back-entry.js";
 import { ChatBody } from "./chat-body.js";
 import type { PilotChatViewProps } from "./chat-view.js";
 import { isComposing } from "./composer.js";
 import { Icon } from "./icon.js";
 import { useLabels } from "./labels.js";
 import css from "./panels.css?inline";
+import { useAppModal } from "./use-app-modal.js";
+import { useBackEntry } from "./use-back-entry.js";
 import { useRoom } from "./use-room.js";
 
 // panels.css fills the screen at the same width.
@@ -41,19 +53,40 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
   const phone = useSyncExternalStore(watchPhone, isPhone, () => false);
   const appIsAsking = useCell(usePilot().appIsAsking);
   const [chosen, setChosen] = useState<boolean>();
+  const root = useRef<HTMLDivElement>(null);
   const dialog = useRef<HTMLDialogElement>(null);
   const launcher = useRef<HTMLButtonElement>(null);
   const everClosed = useRef(false);
 
   const open = controlled ?? chosen ?? (Boolean(defaultOpen) && !phone);
+  const isControlled = controlled !== undefined;
   const modal = shape === "modal" || phone;
-  const showing = open && !(modal && appIsAsking);
+  const appModal = useAppModal(root);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it is the one that was open when the chat opened
+  const below = useMemo(() => appModal, [open]);
+  // A modal chat would hide a newer dialog of the app's, unless the browser itself stacks the two.
+  const newer =
+    modal && open && appModal !== below && appModal && !isNativeModal(appModal)
+      ? appModal
+      : undefined;
+  const showing = open && !(modal && appIsAsking) && !newer;
 
   useRoom(dialog, shape === "sidebar" && showing && !phone);
+  useBackEntry({ kind: shape, fillsScreen: phone && showing, isControlled, setOpen });
 
   function setOpen(next: boolean): void {
     setChosen(next);
     onOpenChange?.(next);
+  }
+
+  function close(): void {
+    removeEntry();
+    setOpen(false);
+  }
+
+  /** A dialog of the app's below the chat would take these for a press outside it, or block them. */
+  function keepFromDialog(event: SyntheticEvent): void {
+    if (modal && appModal) event.nativeEvent.stopImmediatePropagation();
   }
 
   useEffect(() => {
@@ -76,15 +109,21 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
     };
   }, [showing, modal]);
 
+  // It could not take the focus while the chat was in its way.
+  useEffect(() => {
+    if (newer instanceof HTMLElement && !newer.contains(document.activeElement)) newer.focus();
+  }, [newer]);
+
   return (
-    <div className={`pilot pilot-panel ${className}`}>
+    <div ref={root} className={`pilot pilot-panel ${className}`}>
       <Styles css={css} />
-      {(shape !== "modal" || controlled === undefined) && (
+      {(shape !== "modal" || !isControlled) && (
         <button
           ref={launcher}
           type="button"
           className="pilot-launcher"
           hidden={open}
+          data-blocked={appModal !== undefined}
           aria-label={view.labels?.openButton ?? labels.openButton}
           aria-haspopup="dialog"
           // Hiding it drops the focus, so the panel could not tell where to return to.
@@ -100,31 +139,34 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
         ref={dialog}
         className={`pilot-dialog pilot-${shape}`}
         aria-label={view.labels?.title ?? labels.title}
+        onPointerDown={keepFromDialog}
+        onWheel={keepFromDialog}
+        onTouchMove={keepFromDialog}
         onKeyDown={(event) => {
           if (event.key !== "Escape" || event.defaultPrevented || isComposing(event)) return;
           event.preventDefault();
           // A key that is still down was meant for the confirmation that it has just closed.
-          if (!event.repeat) setOpen(false);
+          if (!event.repeat) close();
         }}
         onCancel={(event) => {
           // A dismissed file picker sends "cancel" too.
           if (event.target !== event.currentTarget) return;
           event.preventDefault();
-          setOpen(false);
+          close();
         }}
         onMouseDown={(event) => {
           const onBackdrop = shape === "modal" && event.target === event.currentTarget;
           // The second half of a double click on what opened it lands here.
-          if (onBackdrop && event.detail <= 1) setOpen(false);
+          if (onBackdrop && event.detail <= 1) close();
         }}
       >
         <div className="pilot-view">
           <ChatBody
             {...view}
             showing={showing}
-            isOnTop={modal}
+            isBlocked={appModal !== undefined && !modal}
             onOpen={() => open || setOpen(true)}
-            onClose={() => setOpen(false)}
+            onClose={close}
           />
         </div>
       </dialog>

@@ -9,7 +9,8 @@ export function useAppModal(root: RefObject<HTMLElement | null>): Element | unde
 
   useEffect(() => {
     const element = root.current;
-    if (!element) return;
+    // Apps test their pages in jsdom, which cannot tell a dialog that is showing from a hidden one.
+    if (!element?.checkVisibility) return;
     let timer: ReturnType<typeof setTimeout> | undefined;
     let last: Element | undefined;
 
