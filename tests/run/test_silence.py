@@ -61,6 +61,7 @@ def test_a_model_that_sends_only_keep_alives_while_it_thinks_is_waited_for(
 ):
     monkeypatch.setenv(KEYS[re.split("[/:]", model)[0]], "key")
     limits = Limits(first_event_seconds=1, silence_seconds=1)
+    # With this option, pydantic-ai sends the request through a copy of the client.
     url = endpoint(model=model, limits=limits, get_provider_options=lambda: {"groq": {"maxRetries": 1}})
     provider.will(Answer("Forty-two.", thinks="Hm.", stall_at=after).but(keep_alives=30))
 

@@ -19,6 +19,8 @@ from .choice import is_a
 _RETRIES = 2
 # OpenAI's and Anthropic's SDKs wait no longer either.
 _LONGEST_RETRY_AFTER = 60
+# Their SDKs make retries, and have no count for us to read or set.
+_WITH_HIDDEN_RETRIES = ("BedrockConverseModel", "GoogleInteractionsModel", "XaiModel")
 
 
 @dataclass
@@ -81,9 +83,10 @@ def with_one_request(settings: Mapping[str, Any], model: Model) -> dict[str, Any
 
 def requests_made(model: Model, response: Any, tries: Tries) -> int:
     """Counts those of one call. `response` is the HTTP response that began its stream, if that is known."""
-    if not (_sdk_retries(model) is not None or is_a(model, "BedrockConverseModel", "XaiModel")):
+    if _sdk_retries(model) is None and not is_a(model, *_WITH_HIDDEN_RETRIES):
         return 1
     if response is None:
+        # The SDK has given up, after all the retries that it thought worth making.
         return tries.allowed
     return 1 + int(response.request.headers.get("x-stainless-retry-count", 0))
 

@@ -32,7 +32,8 @@ class Watchdog:
     def client_of(self, model: Model) -> Any:
         """Returns the model's client, made to show us its response. None means that only events can be watched."""
         path = next((path for name, path in _STREAMING_METHODS.items() if is_a(model, name)), None)
-        return path and self._watched_client(getattr(model, "client", None), path)
+        client = path and getattr(model, "client", None)
+        return self._watched_client(client, path) if path and client else None
 
     async def wait_for(self, work: Awaitable[_Result], seconds: float, error: Callable[[], Exception]) -> _Result:
         loop = asyncio.get_running_loop()
