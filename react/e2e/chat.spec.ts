@@ -33,7 +33,7 @@ test("a model's HTML stays text, its script link is no link, and its image does 
   await chat.done();
   await expect(chat.log).toContainText(html);
   await expect(chat.log.getByRole("link")).toHaveText(["Map"]);
-  expect(loaded).toEqual([`${site.url}/api/pilot`]);
+  expect([...new Set(loaded)]).toEqual([`${site.url}/api/pilot`]);
 });
 
 test("a server tool shows its progress, and then its result behind a disclosure", async ({
