@@ -50,6 +50,19 @@ test.describe("a submit", () => {
     });
   }
 
+  test("that the page answers with a new key or password tells neither", async ({
+    page,
+    chat,
+    model,
+  }) => {
+    await answer(page, 409, "Keep your key sk_live_4eC39HqLyjWDarjtT1zd. Your password: blue-fox");
+    await chat.open(at("member&saves=mutate"));
+    await submit(chat);
+    expect(parsed(await model.results())[0].pageShows).toEqual([
+      "Keep your key (hidden). Your password: (hidden)",
+    ]);
+  });
+
   test("that the page says nothing of has its request's status", async ({ page, chat, model }) => {
     await answer(page, 409);
     await chat.open(at("member&saves=mutate&errors=none"));

@@ -5,6 +5,8 @@ import { type Field, inputsIn, isHidden, isInput, join } from "./fields.js";
 const MARKED = ["password", "one-time-code", "cc-"].map((token) => `[autocomplete*=${token} i]`);
 // Many apps mark nothing, and a password that is showing has the type "text".
 const NAMED = new RegExp(`\\b(${SECRET_WORDS})s?\\b`);
+const KEY = /(?<![\w+/=-])(?=[\w+/=-]*\d)(?=[\w+/=-]*[a-z])[\w+/=-]{20,}/gi;
+const LABELLED = new RegExp(`(\\b(?:${SECRET_WORDS})s?(?: is)?: *)\\S+$`, "i");
 // A shorter value in a hidden input is an id or a flag, which any sentence may hold by chance.
 const SHORTEST_TOKEN = 6;
 
@@ -23,6 +25,11 @@ export function redactor(root: Field): (message: string) => string {
     return input.isSecret || (isHidden(input) && text.length >= SHORTEST_TOKEN) ? text : [];
   });
   return (message) => withoutQuoted(message, secrets);
+}
+
+/** A page may answer a submit with a new key or password, which it shows only to its user. */
+export function withoutNewSecrets(message: string): string {
+  return message.replace(KEY, "(hidden)").replace(LABELLED, "$1(hidden)");
 }
 
 /**

@@ -13,7 +13,7 @@ import { watchMessages } from "./messages.js";
 import { asSentence, type Problem, shownProblems } from "./problems.js";
 import { readForm } from "./read.js";
 import { type Write, watchWrites } from "./requests.js";
-import { redactor } from "./secrets.js";
+import { redactor, withoutNewSecrets } from "./secrets.js";
 
 /** How long the page gets to answer, by what it shows of its work. */
 const WAIT_MS = { whileRequesting: 15_000, whileBusy: 5000, withNoSign: 1000, afterAnswer: 200 };
@@ -43,6 +43,7 @@ export async function submitForm(binding: Binding): Promise<Report> {
     .map(redact)
     .filter((text) => !problems.some(({ message }) => message === text))
     .slice(0, MOST_MESSAGES)
+    .map(withoutNewSecrets)
     .map((text) => shorten(text, LONGEST_MESSAGE));
   const pageShows = others.length > 0 ? others : undefined;
   if (problems.length > 0) {
