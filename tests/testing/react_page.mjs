@@ -12,6 +12,9 @@ for (const [name, value] of Object.entries({
   localStorage: window.localStorage,
   sessionStorage: window.sessionStorage,
   navigator,
+  FormData: window.FormData,
+  NodeFilter: window.NodeFilter,
+  XMLHttpRequest: window.XMLHttpRequest,
 })) {
   Object.defineProperty(globalThis, name, { value, configurable: true });
 }
@@ -115,7 +118,8 @@ function App() {
     schema: contact,
   });
   pilot.usePilotInstructions("You are on the list page.");
-  return h("form", { onSubmit: form.handleSubmit(() => {}) }, h("input", form.register("name")));
+  const save = () => new Promise((resolve) => setTimeout(resolve, 20));
+  return h("form", { onSubmit: form.handleSubmit(save) }, h("input", form.register("name")));
 }
 
 const trip = z.object({
@@ -143,7 +147,7 @@ let tripForm;
 
 function Trip() {
   tripForm = useForm({ defaultValues: blankTrip, resolver: zodResolver(trip) });
-  pilot.usePilotForm(tripForm, { name: "trip", schema: trip, showValues: true });
+  pilot.usePilotForm(tripForm, { name: "trip", schema: trip, showValues: true, isOpen: true });
   return null;
 }
 

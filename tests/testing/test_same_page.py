@@ -48,9 +48,10 @@ class Overheard:
 
 def steady(value):
     if isinstance(value, dict):
-        # Only a card reads the mark `shown`, and the page in Python draws none.
+        # Only a card reads the marks `shown` and `reason`, and the page in Python draws none.
         if marks := value.get("resultProviderMetadata", {}).get("pilot"):
             marks.pop("shown", None)
+            marks.pop("reason", None)
             if not marks:
                 del value["resultProviderMetadata"]
         return {key: key if key in ("id", "traceparent") else steady(item) for key, item in value.items()}
