@@ -1,12 +1,13 @@
 """What a chat says of its files, whoever keeps it, and when a request is tried again without them."""
 
 import json
+import secrets
 
 import pytest
 
 from agentickit_pai import Limits
 from tests.support.providers import Answer, Call
-from tests.support.talk import long
+from tests.support.talk import Talk, long
 from tests.support.wire import ADD_TODO, assistant, post, send, text_of, user
 
 from .attaching import file, picture, pictures_in, problems, reports
@@ -70,6 +71,17 @@ def test_each_picture_and_pdf_comes_after_its_name_and_page_state_stays_before_t
 
     items = [item.get("text", item["type"]) for item in provider.last["messages"][-1]["content"]]
     assert items[1:] == ["Compare", 'The file "cat.png":', "image_url", 'The file "statement.pdf":', "file"]
+
+
+def test_a_picture_that_had_to_wait_too_long_is_read_in_the_next_request(provider, llm, endpoint, keeping):
+    chat = Talk(endpoint(**keeping, limits=Limits(file_seconds=1e-6)), is_stored="chats" in keeping)
+    chat.say("Look", file("scan.bmp", picture("BMP") + secrets.token_bytes(), "image/bmp"))
+    assert problems(chat) == {"scan.bmp": "timed-out"}
+
+    chat.url = endpoint(**keeping)
+    chat.say("And now?")
+
+    assert (problems(chat), len(pictures_in(provider))) == ({}, 1)
 
 
 def test_a_file_is_reported_although_the_reply_fails(provider, talk):

@@ -65,7 +65,10 @@ class _File:
         return any(each.media_type == PDF for each in self.whole.media)
 
     async def read(self, profile: ModelProfile, deadline: float) -> Reading:
-        codes = (self.reported or "").split()
+        codes = set((self.reported or "").split())
+        if self._item.is_image:
+            # No picture is slow by itself. It waited behind others, as many do when a worker has just started.
+            codes.discard(Problem.TIMED_OUT)
         known = self.attachment and self.attachment.problem
         if problem := known or next((each for each in _LASTING if each in codes), None):
             return Reading.left_out(problem)
