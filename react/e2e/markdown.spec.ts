@@ -127,19 +127,22 @@ test("the highlighter and the maths are each fetched when a reply first needs th
   await chat.open(PAGE);
   await chat.idle();
   const fetched: string[] = [];
-  page.on("request", (request) => fetched.push(new URL(request.url()).pathname.replace(/-.*/, "")));
+  page.on("request", (request) => {
+    if (request.method() === "GET")
+      fetched.push(new URL(request.url()).pathname.replace(/-.*/, ""));
+  });
   await chat.send();
   await expect(chat.log).toContainText("Next");
   await chat.pause();
-  expect(fetched).toEqual(["/api/pilot"]);
+  expect(fetched).toEqual([]);
   await model.release();
   await expect(chat.log.locator("[data-token]")).toHaveText(["let"]);
-  expect(fetched).toEqual(["/api/pilot", "/assets/highlight"]);
+  expect(fetched).toEqual(["/assets/highlight"]);
   await model.release();
   await expect(chat.log.locator("p").last()).toHaveText("So");
   await model.release();
   await expect(chat.log.locator("mfrac")).toBeVisible();
-  expect(fetched).toEqual(["/api/pilot", "/assets/highlight", "/assets/typeset"]);
+  expect(fetched).toEqual(["/assets/highlight", "/assets/typeset"]);
 });
 
 test("if they cannot be fetched, code and formulas stay readable", async ({
