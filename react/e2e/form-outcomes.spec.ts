@@ -119,6 +119,25 @@ test.describe("a submit", () => {
     await expect(cards(page)).toHaveText(/^Submit formDone/);
   });
 
+  test("whose handler waits, sends nothing and shows a message is only submitted", async ({
+    page,
+    chat,
+    model,
+  }) => {
+    await chat.open(at("member&saves=guarded&errors=toast"));
+    await submit(chat);
+    expect(parsed(await model.results())).toEqual([
+      { submitted: true, message: expect.any(String), pageShows: ["The account is closed."] },
+    ]);
+    await expect(cards(page)).toHaveText(/^Submit formSubmitted/);
+  });
+
+  test("whose handler waits, sends nothing and shows nothing succeeds", async ({ chat, model }) => {
+    await chat.open(at("member&saves=guarded&errors=none"));
+    await submit(chat);
+    expect(parsed(await model.results())).toEqual([{ success: true }]);
+  });
+
   test("has its result before its handler loads another page", async ({ page, chat }) => {
     await answer(page, 201);
     await chat.open(at("member&saves=leaves"));

@@ -16,8 +16,10 @@ import { isSameJson } from "./json-text.js";
 import { callMarks } from "./marks.js";
 import type { Note } from "./notes.js";
 import type { Tool } from "./offer.js";
+import { sentenceOf, stateOf } from "./outcomes.js";
 import type { ConfirmPrompt, Prompt, RefusedEdits, RenderPrompt } from "./prompt.js";
 import type { Registration, Registry } from "./registry.js";
+import { isUnanswered, watchRequests } from "./requests.js";
 import { parse } from "./schemas/parse.js";
 import { canSave, isChange, type Shown, toSave } from "./shown.js";
 import type { ReplacedCall } from "./snapshot.js";
@@ -292,18 +294,46 @@ async function runHandler(
   // so later waits also cover a page whose code is still loading.
   void turn.rendered();
   let answer: Answer;
-  try {
-    const report = tool.run && (await tool.run(input));
-    if (report) {
+  if (tool.run) {
+    answer = await tool.run(input).then((report) => {
       shown = { ...shown, ...(toJson(report.shown) as Shown) };
       turn.note({ shown, undo: report.undo });
-    }
-    answer = success(report ? report.result : await tool.handler?.(input));
-  } catch (error) {
-    answer = marked(failure(error), { reason: reasonIn(error) });
+      return report.isUnanswered ? unanswered(success(report.result)) : success(report.result);
+    }, thrown);
+  } else {
+    answer = await callHandler(tool, input);
   }
   onEnd(turn.rendered());
   return withShown(answer, shown);
+}
+
+async function callHandler(tool: Tool, input: unknown): Promise<Answer> {
+  const watching = new AbortController();
+  const requests = watchRequests(watching.signal);
+  let answer: Answer;
+  try {
+    answer = success(await tool.handler?.(input));
+  } catch (error) {
+    answer = thrown(error);
+  }
+  watching.abort();
+  const hasFailed = stateOf(answer as Call) === "failed";
+  return hasFailed && isUnanswered(requests, wordsOf(answer), tool.mutating)
+    ? unanswered(answer)
+    : answer;
+}
+
+function thrown(error: unknown): Answer {
+  return marked(failure(error), { reason: reasonIn(error) });
+}
+
+function unanswered(answer: Answer): Answer {
+  const said = wordsOf(answer).slice(0, LONGEST_REASON);
+  return failure(`${sentenceOf("interrupted")} The page reported: ${said}`, "interrupted");
+}
+
+function wordsOf(answer: Answer): string {
+  return "errorText" in answer ? answer.errorText : JSON.stringify((answer as Call).output);
 }
 
 /** A preview that gives nothing is as if there were none. */

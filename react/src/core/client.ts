@@ -2,6 +2,7 @@ import { readRequestError } from "./failed-response.js";
 import { messageOf, toError } from "./json.js";
 import { signedOut } from "./refusals.js";
 import { ConnectionError } from "./request-error.js";
+import { unwatched } from "./requests.js";
 import type { Transport } from "./transport.js";
 
 export const OWNER_HEADER = "x-pilot-owner";
@@ -37,13 +38,16 @@ export class Client {
     signal?.throwIfAborted();
     this.#throwIfClosed();
     const send = (redirect: RequestRedirect) =>
-      fetch(apiUrl, {
-        method: "POST",
-        headers: { "content-type": "application/json", ...Object.fromEntries(headers) },
-        body: JSON.stringify({ ...body, owner: chats ? this.#transport.owner : undefined }),
-        signal,
-        redirect,
-      });
+      fetch(
+        apiUrl,
+        unwatched({
+          method: "POST",
+          headers: { "content-type": "application/json", ...Object.fromEntries(headers) },
+          body: JSON.stringify({ ...body, owner: chats ? this.#transport.owner : undefined }),
+          signal,
+          redirect,
+        }),
+      );
     // A sign-in page on another origin fails as a lost connection does, so a redirect is seen first.
     let response = await send(this.#hasMoved ? "follow" : "manual").catch(unreachable);
     if (response.type === "opaqueredirect") {

@@ -44,6 +44,8 @@ export interface Report {
   result?: object;
   shown?: Shown;
   undo?: Undo;
+  /** Its request got no answer, so it may have taken effect, whatever `result` says. */
+  isUnanswered?: boolean;
 }
 
 export interface PageState {

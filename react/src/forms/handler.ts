@@ -9,6 +9,8 @@ const START_WAIT_MS = 2000;
 /** What is known so far. An app may set an error, or throw, after its handler seems to have ended. */
 export interface Handled {
   hasStarted: boolean;
+  /** The values were valid, so the app's own function got them. */
+  wasCalled?: boolean;
   hasFailed: boolean;
   /** It awaited something that took time, so its end says something about its work. */
   hasWaited: boolean;
@@ -51,12 +53,14 @@ export function runSubmitHandler(
           countAtStart = submitCount;
         } else if (isSubmitting) {
           // handleSubmit reports an empty set of errors just before it calls the handler.
-          if (problems.length === 0) waiting ??= setTimeout(() => (handled.hasWaited = true));
+          if (problems.length > 0) return;
+          handled.wasCalled = true;
+          waiting ??= setTimeout(() => (handled.hasWaited = true));
         } else if (handled.hasStarted) {
           if (problems.length > 0 && !isEdited) handled.problems = problems;
           // A handler that ends by resetting the form wipes the record of its own success.
           const wasReset = submitCount <= countAtStart;
-          if (!hasEnded) end(waiting === undefined || !(isSubmitSuccessful || wasReset));
+          if (!hasEnded) end(!handled.wasCalled || !(isSubmitSuccessful || wasReset));
         }
       },
     });

@@ -2,6 +2,7 @@
 import { reasonIn } from "../core/answers.js";
 import { messageOf } from "../core/json.js";
 import type { Report } from "../core/offer.js";
+import { isUnanswered, type Requests, type Write, watchRequests } from "../core/requests.js";
 import type { Binding } from "./binding.js";
 import { shorten } from "./choices.js";
 import { isVisible } from "./controls.js";
@@ -12,7 +13,6 @@ import { isSubmitting } from "./internals.js";
 import { watchMessages } from "./messages.js";
 import { asSentence, type Problem, shownProblems } from "./problems.js";
 import { readForm } from "./read.js";
-import { type Write, watchWrites } from "./requests.js";
 import { redactor, withoutNewSecrets } from "./secrets.js";
 
 /** How long the page gets to answer, by what it shows of its work. */
@@ -31,13 +31,15 @@ interface Seen {
   isConfirmed?: boolean;
   messages?: string[];
   failedStatus?: number;
+  /** A request of the handler's got no answer. */
+  isLost?: boolean;
 }
 
 export async function submitForm(binding: Binding): Promise<Report> {
   // A handler may empty the form before it reports an error.
   const root = readForm(binding);
   const redact = redactor(root);
-  const { messages = [], isConfirmed, failedStatus, ...seen } = await submit(binding, root);
+  const { messages = [], isConfirmed, failedStatus, isLost, ...seen } = await submit(binding, root);
   const problems = seen.problems.map((it) => ({ ...it, message: redact(it.message) }));
   const others = messages
     .map(redact)
@@ -46,6 +48,10 @@ export async function submitForm(binding: Binding): Promise<Report> {
     .map(withoutNewSecrets)
     .map((text) => shorten(text, LONGEST_MESSAGE));
   const pageShows = others.length > 0 ? others : undefined;
+  if (isLost) {
+    const result = { message: asSentence(problems) || "No answer came.", pageShows };
+    return { result, shown: { pageShows }, isUnanswered: true };
+  }
   if (problems.length > 0) {
     const result = { success: false, message: asSentence(problems), pageShows };
     return { result, shown: { problems: shownProblems(root, problems), pageShows } };
@@ -70,15 +76,25 @@ async function submit(binding: Binding, root: Group): Promise<Seen> {
   const page = watchPage(element, watching.signal);
   try {
     const handled = await runSubmitHandler(form, element, watching.signal);
-    const answered = page.writes.filter(({ status }) => status !== undefined);
+    const { writes, wasLeaving } = page.requests;
+    const answered = writes.filter(({ status }) => status !== undefined);
     await settled(binding, page, handled);
     const isOk = ({ status = 0 }: Write): boolean => status > 0 && status < 400;
-    const sawItsWork = page.writes.length === 0 || (answered.length > 0 && answered.every(isOk));
+    const problems = problemsOf(handled);
+    const messages = page.messages();
+    // Where no request was seen, a message may as well be a refusal as a confirmation.
+    const sawItsWork =
+      writes.length === 0 ? messages.length === 0 : answered.length > 0 && answered.every(isOk);
+    const isConfirmed = handled.hasWaited && sawItsWork;
+    const mayHaveFailed =
+      problems.length > 0 || ((writes.length > 0 || wasLeaving) && !writes.some(isOk));
+    const words = [asSentence(problems), ...messages].join("\n");
     return {
-      problems: problemsOf(handled),
-      isConfirmed: handled.hasWaited && sawItsWork,
-      messages: page.messages(),
-      failedStatus: page.writes.find(({ status = 0 }) => status >= 400)?.status,
+      problems,
+      isConfirmed,
+      messages,
+      failedStatus: writes.find(({ status = 0 }) => status >= 400)?.status,
+      isLost: handled.wasCalled && mayHaveFailed && isUnanswered(page.requests, words, true),
     };
   } finally {
     watching.abort();
@@ -116,12 +132,11 @@ function problemsOf({ hasStarted, hasFailed, problems, thrown }: Handled): Probl
 }
 
 interface Page {
-  writes: Write[];
+  requests: Requests;
   messages(): string[];
   /** Whether the form shows work in progress that it did not show before. */
   isBusy(): boolean;
   isFormGone(): boolean;
-  isLeaving: boolean;
 }
 
 function watchPage(element: HTMLFormElement, signal: AbortSignal): Page {
@@ -130,34 +145,28 @@ function watchPage(element: HTMLFormElement, signal: AbortSignal): Page {
       it.matches(BUSY),
     );
   const before = new Set(busyParts());
-  const page: Page = {
-    writes: watchWrites(signal),
+  return {
+    requests: watchRequests(signal),
     messages: watchMessages(element),
     isBusy: () => element.isConnected && busyParts().some((it) => !before.has(it)),
     isFormGone: () => !isVisible(element),
-    isLeaving: false,
   };
-  const onLeaving = (): void => {
-    page.isLeaving = true;
-  };
-  window.addEventListener("beforeunload", onLeaving);
-  signal.addEventListener("abort", () => window.removeEventListener("beforeunload", onLeaving));
-  return page;
 }
 
 /** Waits for the page's answer. A page that is leaving would take the result with it. */
 async function settled(binding: Binding, page: Page, handled: Handled): Promise<void> {
+  const { writes } = page.requests;
   function isWorking(ms: number): boolean {
-    if (page.writes.some(({ status }) => status === undefined)) return ms < WAIT_MS.whileRequesting;
+    if (writes.some(({ status }) => status === undefined)) return ms < WAIT_MS.whileRequesting;
     const { hasWaited, hasFailed, problems } = handled;
-    if (hasWaited || hasFailed || problems.length > 0 || page.writes.length > 0) return false;
+    if (hasWaited || hasFailed || problems.length > 0 || writes.length > 0) return false;
     // A client may have kept `fetch` from before, or may use a socket.
     if (page.isBusy()) return ms < WAIT_MS.whileBusy;
     return ms < WAIT_MS.withNoSign && !page.isFormGone() && page.messages().length === 0;
   }
   const start = performance.now();
   let workedUntil = 0;
-  for (let ms = 0; !page.isLeaving; ms = performance.now() - start) {
+  for (let ms = 0; !page.requests.isLeaving; ms = performance.now() - start) {
     if (isWorking(ms)) workedUntil = ms;
     else if (ms - workedUntil >= WAIT_MS.afterAnswer) return binding.rendered();
     await new Promise((resolve) => setTimeout(resolve, CHECK_MS));

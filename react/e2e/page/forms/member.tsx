@@ -1,8 +1,10 @@
 // A form that saves through TanStack Query. The query's `saves` and `errors` choose how.
-import { usePilotForm } from "@agentickit-pai/react";
+import { usePilotAction, usePilotForm } from "@agentickit-pai/react";
 import { QueryClient, QueryClientProvider, useMutation } from "@tanstack/react-query";
+import { useState } from "react";
 import { createPortal } from "react-dom";
 import { useForm } from "react-hook-form";
+import { z } from "zod";
 import { query } from "../query.js";
 
 type Values = { name: string; key: string };
@@ -21,6 +23,7 @@ function postByXhr(values: Values): Promise<void> {
     const request = new XMLHttpRequest();
     request.open("POST", "/members");
     request.onload = () => (request.status < 400 ? resolve() : reject(new Error(request.response)));
+    request.onerror = () => reject(new Error("It was not saved."));
     request.send(JSON.stringify(values));
   });
 }
@@ -32,23 +35,39 @@ function MemberForm() {
     mutationFn: query.get("client") === "xhr" ? postByXhr : post,
     onError: ({ message }) => errors === "field" && form.setError("name", { message }),
   });
+  const [refusal, setRefusal] = useState<string>();
+  usePilotAction({
+    name: "add_member",
+    description: "Add a member.",
+    parameters: z.object({}),
+    mutating: true,
+    handler() {
+      const saved = mutation.mutateAsync(form.getValues());
+      if (query.get("saves") !== "caught") return saved;
+      return saved.catch(() => ({ ok: false, reason: "It was not saved." }));
+    },
+  });
   const awaited = form.handleSubmit((values) => mutation.mutateAsync(values));
   const handlers = {
     mutate: form.handleSubmit((values) => mutation.mutate(values)),
     mutateAsync: awaited,
     dropped: (event: Parameters<typeof awaited>[0]) => void awaited(event),
     caught: form.handleSubmit((values) => mutation.mutateAsync(values).catch(() => {})),
+    guarded: form.handleSubmit(async () => {
+      await fetch("/script");
+      setRefusal("The account is closed.");
+    }),
     leaves: form.handleSubmit(async (values) => {
       await mutation.mutateAsync(values);
       location.search += "&left";
     }),
   };
-  const error = mutation.error?.message;
+  const error = refusal ?? mutation.error?.message;
   return (
     <div>
       <form onSubmit={handlers[query.get("saves") as keyof typeof handlers]}>
         <label>
-          Full name <input {...form.register("name")} />
+          Full name <input {...form.register("name", { required: "Give a name." })} />
         </label>
         <label>
           Door key <input type="password" {...form.register("key")} />

@@ -1,0 +1,63 @@
+// A write whose request got no answer may have taken effect, whatever its handler made of that.
+import { expect, type Page } from "@playwright/test";
+import { call, test } from "./fixtures.js";
+
+const at = (how: string) =>
+  `/forms.html?surface=view&form=member&user=traveller-${crypto.randomUUID()}&${how}`;
+const card = (page: Page) => page.locator(".pilot-tool");
+const INTERRUPTED = /Interrupted.*It may have taken effect\./;
+
+for (const tool of ["add_member", "submit_form"]) {
+  test.describe(tool, () => {
+    test.beforeEach(({ model, chat: _ }) => model.will([call(tool)]));
+
+    for (const how of ["saves=mutateAsync", "saves=caught&client=early"]) {
+      test(`may have taken effect if a reload cuts it off: ${how}`, async ({ page, chat }) => {
+        await page.route("/members", () => {});
+        await chat.open(at(how));
+        await chat.send();
+        await Promise.all([page.waitForRequest("/members"), chat.button("Confirm").click()]);
+        await page.reload();
+        await expect(card(page)).toHaveText(INTERRUPTED);
+      });
+    }
+
+    for (const how of [
+      "saves=mutateAsync&chats",
+      "saves=mutateAsync&client=early",
+      "saves=caught&client=xhr",
+      "saves=mutate&errors=field",
+    ]) {
+      test(`may have taken effect if its connection drops: ${how}`, async ({
+        page,
+        chat,
+        model,
+      }) => {
+        await page.route("/members", (route) => route.abort("connectionreset"));
+        await chat.open(at(how));
+        await chat.send();
+        await chat.button("Confirm").click();
+        await chat.done();
+        expect(await model.results()).toEqual([expect.stringContaining("may have taken effect")]);
+        await expect(card(page)).toHaveText(INTERRUPTED);
+        await page.reload();
+        await expect(card(page)).toHaveText(INTERRUPTED);
+      });
+    }
+
+    for (const [status, text] of [
+      [504, INTERRUPTED],
+      [409, /Failed.*The request timed out\.$/],
+    ] as const) {
+      test(`goes by the status ${status}, and not by its words`, async ({ page, chat }) => {
+        const body = "The request timed out.";
+        await page.route("/members", (route) => route.fulfill({ status, body }));
+        await chat.open(at("saves=mutateAsync"));
+        await chat.send();
+        await chat.button("Confirm").click();
+        await chat.done();
+        await expect(card(page)).toHaveText(text);
+      });
+    }
+  });
+}
