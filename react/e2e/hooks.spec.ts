@@ -46,7 +46,7 @@ test.describe("usePilotAction", () => {
     await chat.done();
     await expect(packingList(page)).toHaveText(["Passport", "Socks", "Hat", "Map"]);
     expect(await model.results()).toEqual(['{"count":3}', '{"count":4}']);
-    expect(chat.posts).toBe(2);
+    expect((await model.report()).prompts).toHaveLength(2);
   });
 
   test("a model's slip is corrected on the server, and shown quietly", async ({
