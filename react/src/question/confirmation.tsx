@@ -110,9 +110,11 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
                 className="pilot-field pilot-reason"
                 value={reason}
                 onChange={(event) => change({ reason: event.target.value })}
-                onKeyDown={({ key, repeat, keyCode }) => {
+                onKeyDown={(event) => {
                   // 229 is an input method's own Enter.
-                  if (key === "Enter" && !repeat && keyCode !== 229) decline();
+                  if (event.key !== "Enter" || event.repeat || event.keyCode === 229) return;
+                  event.preventDefault();
+                  decline();
                 }}
               />
             </div>

@@ -1,4 +1,12 @@
-import { type ReactNode, useContext, useLayoutEffect, useMemo, useRef, useState } from "react";
+import {
+  type ReactNode,
+  type SyntheticEvent,
+  useContext,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import { createPortal } from "react-dom";
 import type { Prompt } from "../core/prompt.js";
 import { belongsOnCard, PromptOptionsContext } from "../provider/prompt-options.js";
@@ -13,6 +21,7 @@ import { type Place, usePlacement } from "./placement.js";
 import { Position } from "./position.js";
 import css from "./question.css?inline";
 import { useFocusReturn } from "./use-focus-return.js";
+import { useRepeatGuard } from "./use-repeat-guard.js";
 
 interface Props {
   prompt: Prompt;
@@ -37,6 +46,9 @@ export function Question({ prompt, focusChat }: Props): ReactNode {
   const [isFolded, setFolded] = useState(false);
   // Unfolding puts the buttons where the finger has just been, so it counts as an arrival.
   const arrival = useMemo(() => ({ place, isFolded }), [place, isFolded]);
+  useRepeatGuard(box, isFolded);
+  // An action's own prompt may rely on the app's listeners.
+  const handlers = prompt.kind === "confirm" && { onClick: keepFromApp, onKeyDown: keepFromApp };
 
   return (
     <div ref={anchor} className={focusChat ? undefined : "pilot-contents"}>
@@ -45,7 +57,7 @@ export function Question({ prompt, focusChat }: Props): ReactNode {
         createPortal(
           <Frame title={title} place={place} prompt={prompt} isFolded={isFolded} onFold={setFolded}>
             {/* biome-ignore lint/a11y/useSemanticElements: a fieldset would join the app's form */}
-            <div className="pilot-question" role="group" aria-label={title}>
+            <div className="pilot-question" role="group" aria-label={title} {...handlers}>
               {place.floats && (
                 // Nothing else tells a screen reader of a question outside the conversation.
                 <div role="alert" className="pilot-question-title">
@@ -68,6 +80,11 @@ export function Question({ prompt, focusChat }: Props): ReactNode {
         )}
     </div>
   );
+}
+
+/** The question may be inside the app's dialog or form, whose handlers would act on its answer. */
+function keepFromApp(event: SyntheticEvent & { key?: string }): void {
+  if (event.type === "click" || event.key === "Enter" || event.key === " ") event.stopPropagation();
 }
 
 interface FrameProps {
