@@ -1,7 +1,7 @@
 // Beside a modal dialog of the app's, the chat works or says that it does not.
 import { expect } from "@playwright/test";
 import { violations } from "./axe.js";
-import { test, WAIT } from "./fixtures.js";
+import { call, test, WAIT } from "./fixtures.js";
 
 const BLOCKED = "Close the dialog to use the chat.";
 
@@ -51,8 +51,74 @@ test("a banner that only calls itself modal does not keep the chat disabled", as
   await expect(page.getByText(BLOCKED)).toBeHidden();
 });
 
+test("a disabled sidebar lies behind the dialog and its overlay", async ({
+  page,
+  chat,
+  model,
+}, info) => {
+  await page.setViewportSize({ width: 900, height: 700 });
+  await model.will([call("open_form")]);
+  await chat.open("/customers.html");
+  await chat.send();
+  await expect(page.getByText(BLOCKED)).toBeVisible();
+  await page.screenshot({ path: info.outputPath("behind.png") });
+  // Radix takes the pointer from the chat, so a hit test would pass through it wherever it lay.
+  const topmost = await page.locator(".pilot-sidebar").evaluate((sidebar) => {
+    sidebar.style.pointerEvents = "auto";
+    return [document.querySelector(".close"), sidebar.querySelector("textarea")].map((it) => {
+      const { x, y } = (it as Element).getBoundingClientRect();
+      return document.elementFromPoint(x + 5, y + 5)?.className;
+    });
+  });
+  expect(topmost).toEqual(["close", "overlay"]);
+});
+
+for (const query of ["", "modal"]) {
+  test.describe(`on a phone held sideways ${query}`, () => {
+    test.use({ viewport: { width: 667, height: 320 }, isMobile: true, hasTouch: true });
+
+    for (const asked of [call("submit_form"), call("refund_ticket", { ticket: 7, amount: 5 })]) {
+      test(`the buttons of ${asked.call} are whole`, async ({ page, chat, model }, info) => {
+        await model.will([call("open_form")], [asked]);
+        await chat.open(`/customers.html?${query}`);
+        await chat.send();
+        await chat.answerable();
+        await page.screenshot({ path: info.outputPath("asked.png") });
+        await expect(chat.button("Confirm")).toBeInViewport({ ratio: 1 });
+        await chat.button("Say why not").tap();
+        await page.screenshot({ path: info.outputPath("reason.png") });
+        await expect(chat.button("Confirm")).toBeInViewport({ ratio: 1 });
+        await expect(page.locator(".pilot-reason")).toBeInViewport({ ratio: 1 });
+        expect(await violations(page, ".pilot-question")).toEqual([]);
+      });
+    }
+  });
+}
+
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 375, height: 720 }, isMobile: true, hasTouch: true });
+
+  for (const make of ["Radix", "MUI"]) {
+    test(`Back closes a ${make} dialog, then the chat under it, and then leaves`, async ({
+      page,
+      chat,
+    }) => {
+      const address = page.getByRole("textbox", { name: "Address" });
+      const back = () => page.evaluate(() => history.back());
+      await page.goto("/customers.html");
+      await chat.open("/desk.html");
+      await page.getByText(make, { exact: true }).dispatchEvent("click");
+      await address.tap();
+      await back();
+      await expect(chat.box).toBeVisible();
+      await expect(address).toBeHidden();
+      await back();
+      await expect(chat.button("Open assistant")).toBeVisible();
+      await expect(page).toHaveTitle("Desk");
+      await back();
+      await expect(page).toHaveTitle("Customers");
+    });
+  }
 
   for (const make of ["Radix", "MUI", "Native"]) {
     test(`a ${make} dialog that opens during a chat can be used, and the chat returns`, async ({

@@ -15,10 +15,12 @@ interface Stored {
 
 export interface Panel {
   kind: string;
+  /** It still does while it gives way to a dialog of the app's. */
   fillsScreen: boolean;
   /** Whether the app decides when it is open. */
   isControlled: boolean;
   setOpen(open: boolean): void;
+  onBack(): void;
 }
 
 // jsdom, where apps test their pages, has none either.
@@ -72,7 +74,7 @@ export function removeEntry(): void {
   history.back();
 }
 
-function addEntry(): void {
+export function addEntry(): void {
   if (!navigation?.currentEntry || !covering() || isAdded(navigation.currentEntry)) return;
   history.pushState(history.state, "");
   write({ entries: [...read().entries, nameOf(navigation.currentEntry)].slice(-MOST_ENTRIES) });
@@ -91,7 +93,7 @@ function onEntryChange({ from, navigationType }: NavigationCurrentEntryChangeEve
 
   if (isBack && !wasRemoving) {
     // An entry that has outlived its chat must not cost the user a press.
-    if (panel) panel.setOpen(false);
+    if (panel) panel.onBack();
     else history.back();
   } else if (isForward) {
     hasArrived = false;

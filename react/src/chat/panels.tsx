@@ -70,13 +70,20 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
       ? appModal
       : undefined;
   const showing = open && !(modal && appIsAsking) && !newer;
+  const isBlocked = appModal !== undefined && !modal;
 
   useRoom(dialog, shape === "sidebar" && showing && !phone);
-  useBackEntry({ kind: shape, fillsScreen: phone && showing, isControlled, setOpen });
+  useBackEntry({ kind: shape, fillsScreen: phone && open, isControlled, setOpen, onBack }, showing);
 
   function setOpen(next: boolean): void {
     setChosen(next);
     onOpenChange?.(next);
+  }
+
+  /** Back closes what the user sees, which may be a dialog that the chat has given way to. */
+  function onBack(): void {
+    if (showing) setOpen(false);
+    else pressEscape(newer ?? document.activeElement);
   }
 
   function close(): void {
@@ -138,6 +145,7 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
       <dialog
         ref={dialog}
         className={`pilot-dialog pilot-${shape}`}
+        data-blocked={isBlocked}
         aria-label={view.labels?.title ?? labels.title}
         onPointerDown={keepFromDialog}
         onWheel={keepFromDialog}
@@ -164,7 +172,7 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
           <ChatBody
             {...view}
             showing={showing}
-            isBlocked={appModal !== undefined && !modal}
+            isBlocked={isBlocked}
             onOpen={() => open || setOpen(true)}
             onClose={close}
           />
@@ -172,6 +180,12 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
       </dialog>
     </div>
   );
+}
+
+/** It is the one way to ask any library's dialog to close. */
+function pressEscape(target: Element | null): void {
+  const init = { key: "Escape", code: "Escape", keyCode: 27, bubbles: true, cancelable: true };
+  target?.dispatchEvent(new KeyboardEvent("keydown", init));
 }
 
 // jsdom, where apps test their pages, has no matchMedia.
