@@ -312,3 +312,19 @@ test("each stored chat has its own draft, also after a reload", async ({ page, c
   await chat.button("New chat").click();
   await expect(chat.box).toHaveValue("For a new one");
 });
+
+for (const draft of ["", "Draft"]) {
+  test(`a user who signs out and in again is back in their chat: "${draft}"`, async ({ chat }) => {
+    const user = `traveller-${crypto.randomUUID()}`;
+    await chat.open(`/forms.html?surface=view&form=member&chats&signsOut&user=${user}`);
+    await chat.send();
+    await chat.done();
+    await chat.box.fill(draft);
+    await chat.button("Sign out").click();
+    await chat.done(0);
+    await expect(chat.box).toHaveValue("");
+    await chat.button("Sign in").click();
+    await chat.done();
+    await expect(chat.box).toHaveValue(draft);
+  });
+}

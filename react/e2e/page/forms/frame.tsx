@@ -2,17 +2,30 @@ import { Pilot, PilotChatView } from "@agentickit-pai/react";
 import { type ReactNode, StrictMode, useState } from "react";
 import { createRoot } from "react-dom/client";
 import type { FieldValues, UseFormHandleSubmit } from "react-hook-form";
-import { keeping } from "../query.js";
+import { keeping, query } from "../query.js";
+
+function App({ form }: { form: ReactNode }) {
+  const signsOut = query.has("signsOut");
+  const [isSignedIn, setSignedIn] = useState(signsOut);
+  return (
+    <Pilot {...keeping} user={isSignedIn ? query.get("user") : null}>
+      <main>
+        {signsOut && (
+          <button type="button" onClick={() => setSignedIn(!isSignedIn)}>
+            {isSignedIn ? "Sign out" : "Sign in"}
+          </button>
+        )}
+        {form}
+        <PilotChatView className="boxed" />
+      </main>
+    </Pilot>
+  );
+}
 
 export function show(form: ReactNode) {
   createRoot(document.getElementById("root") as HTMLElement).render(
     <StrictMode>
-      <Pilot {...keeping}>
-        <main>
-          {form}
-          <PilotChatView className="boxed" />
-        </main>
-      </Pilot>
+      <App form={form} />
     </StrictMode>,
   );
 }

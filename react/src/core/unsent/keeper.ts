@@ -87,7 +87,10 @@ export class UnsentKeeper {
 
   /** Called while the last user's chat is still here, just before it is dropped. */
   onUserLeaving(): void {
-    this.#unclaimed.push(...this.#ofThisUser());
+    const { chatId, messages } = this.#chat.snapshot.get();
+    const { isStored } = this.#chat.account.get();
+    const isOpen = isStored && chatId && messages[0] && !isUnstored(unsentIn(this.#chat));
+    this.#unclaimed.push(...this.#ofThisUser(isOpen ? chatId : undefined));
     this.#own = [];
     this.#left = [];
     writeKept(this.#apiUrl, this.#unclaimed);
@@ -115,12 +118,13 @@ export class UnsentKeeper {
   };
 
   /** Where nothing says who the user is, their text can outlast only a reload. */
-  #ofThisUser(): Kept[] {
+  #ofThisUser(openChatId?: string): Kept[] {
     const { user, transport } = this.#chat.account.get();
     const kept = { user: user?.toString(), owner: transport.owner, closedAt: this.#closedAt };
     const retrying = this.#left.filter(({ now }) => now.isReconnecting).map(messagesIn);
     const chats = [...this.#own, ...retrying, unsentIn(this.#chat)].filter((it) => !isEmpty(it));
-    return chats[0] && (kept.user ?? kept.owner ?? kept.closedAt) ? [{ ...kept, chats }] : [];
+    const isKnown = kept.user ?? kept.owner ?? kept.closedAt;
+    return isKnown && (chats[0] ?? openChatId) ? [{ ...kept, openChatId, chats }] : [];
   }
 
   readonly #giveBack = (conversation: Conversation): void => {
@@ -129,7 +133,7 @@ export class UnsentKeeper {
     if (chat.keeper !== this || chat.snapshot.get() !== conversation.now) return;
     const count = this.#unclaimed.length;
     const returned = this.#claim();
-    this.#own.push(...returned);
+    this.#own.push(...returned.flatMap(({ chats }) => chats));
     if (this.#unclaimed[0] || queueOf(chat).drafts[0]) this.askWho();
     const { isOpening, status, messages } = conversation.now;
     const hasFailedToOpen = status === "error" && messages.length === 0;
@@ -141,10 +145,10 @@ export class UnsentKeeper {
   };
 
   /** Takes what turns out to be this user's, and drops what turns out to be another's. */
-  #claim(): Unsent[] {
+  #claim(): Kept[] {
     const own = this.#unclaimed.filter((kept) => this.#isTheirs(kept));
     this.#unclaimed = this.#unclaimed.filter((kept) => this.#isTheirs(kept) === undefined);
-    return own.flatMap(({ chats }) => chats);
+    return own;
   }
 
   /** Nothing, while that is not known yet. */
@@ -159,9 +163,12 @@ export class UnsentKeeper {
   }
 
   /** Signing out has closed the chat, unless the app chooses which one shows. */
-  #opensChatOf(returned: Unsent[]): boolean {
+  #opensChatOf(returned: Kept[]): boolean {
     const chat = this.#chat;
-    const chatId = returned.find((it) => (it.reply ?? it.asked[0]) && !isUnstored(it))?.chatId;
+    const waiting = returned
+      .flatMap(({ chats }) => chats)
+      .find((it) => (it.reply ?? it.asked[0]) && !isUnstored(it));
+    const chatId = waiting?.chatId ?? returned.at(-1)?.openChatId;
     const isFree = chat.options.chats && chat.options.chatId === undefined;
     if (!isFree || !chatId || chat.snapshot.get().chatId) return false;
     chat.openChat(chatId);

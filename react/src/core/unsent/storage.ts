@@ -27,6 +27,8 @@ export interface Kept {
   owner?: string;
   /** When the page closed, if that is why this was kept. */
   closedAt?: number;
+  /** The stored chat that was showing, if this was kept because the user changed. */
+  openChatId?: string;
   chats: Unsent[];
 }
 
