@@ -159,6 +159,20 @@ for (const isStored of [false, true]) {
       await expectNoSecret(page);
     });
 
+    test("a secret that only its tool's name gives away is masked", async ({
+      page,
+      chat,
+      model,
+    }) => {
+      await model.will([call("set_password", { user: "ada", value: "sesame" })]);
+      await chat.send();
+      await expect(chat.confirmation).toContainText("UseradaValue••••••");
+      await chat.button("Confirm").click();
+      await chat.done();
+      await expectAcrossAReload(page, [/UseradaValue••••••/]);
+      await expectNoSecret(page);
+    });
+
     test("an Undo is there after a reload, and so is its use", async ({ page, chat, model }) => {
       await model.will(
         [call("update_stops", { value: ["Oslo", "Voss"] })],

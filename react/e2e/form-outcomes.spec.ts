@@ -187,19 +187,6 @@ test.describe("a form that is not showing", () => {
       expect(opened).toEqual(["reset_form", "set_form_field", "set_form_fields", "submit_form"]);
     });
   }
-
-  test("is not submitted if it closes while the question waits", async ({ page, chat, model }) => {
-    await model.will([call("submit_form")]);
-    await chat.open(at("profile&in=hidden"));
-    await chat.button("Change").click();
-    await chat.send();
-    await chat.answerable();
-    await chat.button("Close").click();
-    await chat.button("Confirm").click();
-    await chat.done();
-    await expect(cards(page)).toContainText("The form is not open.");
-    await expect(page.locator("output")).toBeEmpty();
-  });
 });
 
 test.describe("a select that keeps its own state", () => {

@@ -64,6 +64,13 @@ function Booking() {
     },
   });
   usePilotAction({
+    name: "set_password",
+    description: "Set a driver's password.",
+    parameters: z.object({ user: z.string(), value: z.string() }),
+    mutating: true,
+    handler: ({ value }) => ({ note: `It is now ${value}.` }),
+  });
+  usePilotAction({
     name: "hold_seats",
     description: "Hold seats, once the operator answers.",
     parameters: z.object({}),

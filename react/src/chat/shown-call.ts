@@ -5,7 +5,7 @@ import { callMarks, inputOf, resultMarks } from "../core/marks.js";
 import type { Note } from "../core/notes.js";
 import { type Call, stateOf } from "../core/outcomes.js";
 import type { Shown } from "../core/shown.js";
-import { masked, secretsIn, withoutQuoted } from "../values/secrets.js";
+import { masked, secretsIn, secretsOfTool, withoutQuoted } from "../values/secrets.js";
 
 const FILL = /^(set_.+_fields?|add_.+_row)$/;
 const FILL_VALUES = ["value", "values", "row"];
@@ -32,12 +32,13 @@ export function shownCall(call: Call, note: Note | undefined): ShownCall {
   // Version 6 of the AI SDK keeps an input that was refused under another name.
   const input = inputOf(call) ?? (call as { rawInput?: unknown }).rawInput;
   const fields = shown.secrets ? undefined : unreadFields(call, input);
-  const secrets = secretsIn(input, shown.secrets);
+  const paths = shown.secrets ?? secretsOfTool(nameOf(call), input);
+  const secrets = secretsIn(input, paths);
   const redact = <Value>(value: Value): Value => withoutQuoted(value, secrets);
   return {
     // A state's preview is its input, in which one member must not be able to hide another.
     shown: shown.replacesInput ? shown : { ...shown, preview: redact(shown.preview) },
-    input: masked(input, fields ? FILL_VALUES : shown.secrets),
+    input: masked(input, fields ? FILL_VALUES : paths),
     fields,
     redact,
   };

@@ -15,9 +15,10 @@ import { messageOf, toJson } from "./json.js";
 import { isSameJson } from "./json-text.js";
 import { callMarks } from "./marks.js";
 import type { Note } from "./notes.js";
+import { obstructed } from "./obstacles.js";
 import type { Tool } from "./offer.js";
 import { sentenceOf, stateOf } from "./outcomes.js";
-import type { ConfirmPrompt, Prompt, RefusedEdits, RenderPrompt } from "./prompt.js";
+import type { ConfirmPrompt, Obstacle, Prompt, RefusedEdits, RenderPrompt } from "./prompt.js";
 import type { Registration, Registry } from "./registry.js";
 import { isUnanswered, watchRequests } from "./requests.js";
 import { parse } from "./schemas/parse.js";
@@ -51,6 +52,7 @@ export interface Turn {
 /** It holds only for the tool and the change that the user saw. */
 export interface KeptApproval extends Approval {
   registration: Registration;
+  findObstacle: (() => Obstacle | undefined) | undefined;
 }
 
 /** Takes one waiting call to its answer, asking the user where that is needed. */
@@ -111,7 +113,7 @@ export class CallRunner {
       return withShown(success(result), shown);
     }
 
-    let approval: Approval | undefined;
+    let approval: KeptApproval | undefined;
     /** Resolves with the answer to a call that may not run, and with nothing if it may. */
     const confirm = async (): Promise<Answer | undefined> => {
       const tool = current();
@@ -136,12 +138,23 @@ export class CallRunner {
       });
     }
     const release = await turn.claim(Boolean(approval));
+    const run = async (): Promise<Answer> => {
+      const obstacle = approval?.findObstacle?.();
+      if (obstacle) return obstructed(obstacle);
+      const answer = await runHandler(
+        current(),
+        registration,
+        input,
+        approval?.preview,
+        turn,
+      ).catch(failure);
+      return approval ? marked(answer, { answer: "approved", edits: approval.edits }) : answer;
+    };
     // The user may have typed in the tool's way while the claim was under way.
-    const answer = await confirm()
-      .then((late) => late ?? runHandler(current(), registration, input, approval?.preview, turn))
+    return confirm()
+      .then((late) => late ?? run())
       .catch(failure)
       .finally(release);
-    return approval ? marked(answer, { answer: "approved", edits: approval.edits }) : answer;
   }
 
   /** Asks until the user has said yes to what the call would do now. */
@@ -151,8 +164,10 @@ export class CallRunner {
     registration: Registration,
     current: () => Tool | undefined,
     input: unknown,
-  ): Promise<Answer | Approval> {
+  ): Promise<Answer | KeptApproval> {
     const tool = current() as Tool;
+    let approved = turn.approved?.registration === registration ? turn.approved : undefined;
+    const findObstacle = approved?.findObstacle ?? tool.watchObstacles?.();
     const follow = tool.livePreview && (() => previewOf(current()?.livePreview?.(input)));
     const proposal = {
       description: tool.summary ?? tool.description,
@@ -160,10 +175,10 @@ export class CallRunner {
       editable: tool.editable,
       wasLeft: !(tool.mutating || tool.asks?.(input)),
       follow,
+      findObstacle,
       check: (edited: unknown) => parse(tool.parameters, edited),
     };
     const secrets = tool.secrets?.(input);
-    let approved = turn.approved?.registration === registration ? turn.approved : undefined;
     for (;;) {
       let preview = follow?.();
       try {
@@ -179,9 +194,14 @@ export class CallRunner {
         { ...proposal, ...again, preview },
         registration,
       );
-      // A form's values are not saved with a call that the user turned down.
-      if ("state" in said) return withShown(said, follow ? { secrets } : { preview });
-      approved = { ...said, registration };
+      if ("state" in said) {
+        const obstacle = findObstacle?.();
+        // A form's values are not saved with a call that the user turned down.
+        return obstacle
+          ? obstructed(obstacle, said)
+          : withShown(said, follow ? { secrets } : { preview });
+      }
+      approved = { ...said, registration, findObstacle };
       turn.onApprove(approved);
       await turn.rendered();
       // The question itself has kept a live preview true.

@@ -2,7 +2,7 @@
 import { Cell } from "./cell.js";
 import { toJson } from "./json.js";
 import { isSameJson } from "./json-text.js";
-import type { ConfirmPrompt, ConfirmProps, Edits } from "./prompt.js";
+import type { ConfirmPrompt, ConfirmProps, Edits, Obstacle } from "./prompt.js";
 import { isChange } from "./shown.js";
 
 // Apps change their state and their forms in ways that nothing reports.
@@ -15,6 +15,7 @@ export interface Proposal
   editable: readonly string[] | undefined;
   /** A state's or a form's preview as it is now. */
   follow?(): unknown;
+  findObstacle?(): Obstacle | undefined;
   /** Rejects if the edited input is not valid. */
   check?(edited: unknown): Promise<unknown>;
 }
@@ -27,13 +28,24 @@ export interface Approval {
 }
 
 export function confirmPrompt(
-  { editable = [], follow, check, given, wasLeft, edits, refused, ...shown }: Proposal,
+  {
+    editable = [],
+    follow,
+    findObstacle,
+    check,
+    given,
+    wasLeft,
+    edits,
+    refused,
+    ...shown
+  }: Proposal,
   onApprove: (approval: Approval) => void,
   cancel: () => void,
 ): Omit<ConfirmPrompt, "callId" | "name" | "refuse"> {
   const { input, changed } = shown;
   const props = new Cell<ConfirmProps>({
     ...shown,
+    obstacle: findObstacle?.(),
     cancel,
     approve(click?: { detail?: number }) {
       // The second half of a double click must not answer the question that its first half caused.
@@ -45,7 +57,9 @@ export function confirmPrompt(
   function refresh(): unknown {
     const before = props.get();
     const preview = follow?.() ?? before.preview;
-    if (!isSameJson(preview, before.preview)) props.set({ ...before, preview });
+    const obstacle = findObstacle?.();
+    if (obstacle !== before.obstacle || !isSameJson(preview, before.preview))
+      props.set({ ...before, preview, obstacle });
     return preview;
   }
   const timer = follow && setInterval(refresh, FOLLOW_MS);

@@ -1,4 +1,5 @@
 import type { FlexibleSchema } from "ai";
+import type { Obstacle } from "./prompt.js";
 import type { Shown } from "./shown.js";
 
 /** What an action's own prompt is given. */
@@ -35,6 +36,8 @@ export interface Tool {
   run?(input: unknown): Promise<Report>;
   /** The paths in an input of the secrets that their names do not give away. */
   secrets?(input: unknown): string[];
+  /** Called when its question is put. The function that it returns says what is in the way by then. */
+  watchObstacles?(): () => Obstacle | undefined;
   /** For now `run` only says why it cannot, so the user is not asked. */
   isBlocked?: boolean;
 }

@@ -2,6 +2,9 @@ import type { Cell } from "./cell.js";
 import type { Registration } from "./registry.js";
 import type { ReplacedCall } from "./snapshot.js";
 
+/** Why a form's call cannot run. Each is a label of the question, and of the card. */
+export type Obstacle = "formNotShowing" | "formSubmitDisabled" | "formAlreadySubmitted";
+
 /** What a confirmation is given. */
 export interface ConfirmProps {
   name: string;
@@ -13,6 +16,8 @@ export interface ConfirmProps {
   changed?: boolean;
   /** The calls of this tool that another version of the chat made, or may have. */
   replaced?: readonly ReplacedCall[];
+  /** Why the call cannot run now. While there is one, `approve` only ends the call. */
+  obstacle?: Obstacle;
   approve: () => void;
   cancel: () => void;
 }

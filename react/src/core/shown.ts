@@ -2,6 +2,7 @@
 import type { callLabels } from "../labels/calls.js";
 import type { Difference } from "../values/differences.js";
 import { isRecord } from "./json.js";
+import type { Obstacle } from "./prompt.js";
 
 // The endpoint drops a larger mark, and counts each value as at least 40 characters.
 const MOST_CHARACTERS = 60_000;
@@ -31,8 +32,7 @@ export interface Shown {
 
 /** The label that words a problem. */
 export type ProblemCode =
-  | Extract<keyof typeof callLabels, `field${string}`>
-  | ("formNotShowing" | "formNotSubmitted" | "toolError");
+  Extract<keyof typeof callLabels, `field${string}`> | Obstacle | "formNotSubmitted" | "toolError";
 
 export interface ShownProblem {
   /** The field's label. */

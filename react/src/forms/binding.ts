@@ -25,6 +25,8 @@ interface Memory {
   /** The fields whose controls have been read. */
   seen: Set<string>;
   isWatched?: boolean;
+  /** It grows whenever valid values are submitted, from the first question about a submit on. */
+  submits?: number;
   /** What a row is like, for a list that is empty. */
   rows: Map<string, Field>;
   /** The texts that the model wrote. */

@@ -5,6 +5,7 @@ import { withSubmitResult } from "./react-tree.js";
 
 // An onSubmit that awaits something of its own reaches handleSubmit late.
 const START_WAIT_MS = 2000;
+const SUBMIT_STATE = { isSubmitting: true, errors: true } as { errors: true };
 
 /** What is known so far. An app may set an error, or throw, after its handler seems to have ended. */
 export interface Handled {
@@ -16,6 +17,18 @@ export interface Handled {
   hasWaited: boolean;
   problems: Problem[];
   thrown?: { error: unknown };
+}
+
+/** Calls the listener at least once whenever anyone submits valid values. */
+export function watchHandlerCalls(form: UseFormReturn, listener: () => void): void {
+  let hasStarted = false;
+  form.subscribe({
+    formState: SUBMIT_STATE,
+    callback({ isSubmitting = false, errors }) {
+      if (hasStarted && isSubmitting && problemsIn(errors).length === 0) listener();
+      hasStarted = isSubmitting;
+    },
+  });
 }
 
 /** Resolves when the handler ends. The result stays up to date until the signal aborts. */
@@ -44,7 +57,7 @@ export function runSubmitHandler(
     }
 
     const unsubscribe = form.subscribe({
-      formState: { isSubmitting: true, errors: true } as { errors: true },
+      formState: SUBMIT_STATE,
       callback({ isSubmitting, isSubmitSuccessful, submitCount = 0, errors }) {
         const problems = problemsIn(errors);
         if (isSubmitting && !handled.hasStarted) {

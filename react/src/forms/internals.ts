@@ -53,6 +53,10 @@ export function isSubmitting(form: UseFormReturn): boolean {
   return form.control._formState.isSubmitting;
 }
 
+export function errorsOf(form: UseFormReturn): object {
+  return form.control._formState.errors;
+}
+
 /** Whether a prop called `control` is that of any form. */
 export function isFormControl(control: unknown): boolean {
   return isRecord(control) && "_fields" in control;

@@ -1,4 +1,5 @@
 // A form in a closed dialog, or behind a view mode, still takes values. The user would not see them.
+import { OBSTACLE_REASONS } from "../core/obstacles.js";
 import type { Report, Tool } from "../core/offer.js";
 import type { Binding } from "./binding.js";
 import { isVisible } from "./controls.js";
@@ -26,7 +27,7 @@ function withStandIns(element: HTMLElement): HTMLElement[] {
 
 /** The tool stays on offer, so that the model knows of the form and can ask the user to open it. */
 export function blocked({ name, description, summary, parameters, mutating }: Tool): Tool {
-  const message = "The form is not showing, so nothing was done. It must be opened first.";
+  const message = OBSTACLE_REASONS.formNotShowing;
   const result = { [name.startsWith("submit_") ? "success" : "ok"]: false, message };
   const run = async (): Promise<Report> => notShowing(result);
   return { name, description, summary, parameters, mutating, isBlocked: true, run };

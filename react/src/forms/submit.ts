@@ -1,6 +1,7 @@
 // Submits a form, and reports only what could be seen of the outcome.
 import { reasonIn } from "../core/answers.js";
 import { messageOf } from "../core/json.js";
+import { OBSTACLE_REASONS } from "../core/obstacles.js";
 import type { Report } from "../core/offer.js";
 import { isUnanswered, type Requests, type Write, watchRequests } from "../core/requests.js";
 import type { Binding } from "./binding.js";
@@ -9,9 +10,10 @@ import { isVisible } from "./controls.js";
 import { formElement, shownFields } from "./elements.js";
 import { type Group, inputsIn, isEmpty } from "./fields.js";
 import { type Handled, runSubmitHandler } from "./handler.js";
-import { isSubmitting } from "./internals.js";
+import { errorsOf, isSubmitting } from "./internals.js";
 import { watchMessages } from "./messages.js";
-import { asSentence, type Problem, shownProblems } from "./problems.js";
+import { isSubmitDisabled } from "./obstacles.js";
+import { asSentence, type Problem, problemsIn, shownProblems } from "./problems.js";
 import { readForm } from "./read.js";
 import { redactor, withoutNewSecrets } from "./secrets.js";
 
@@ -71,6 +73,7 @@ async function submit(binding: Binding, root: Group): Promise<Seen> {
   if (isSubmitting(form)) return notSubmitted("The form is already being submitted.");
   const problems = [...staleChoices(root), ...browserProblems(element)];
   if (problems.length > 0) return { problems };
+  if (isSubmitDisabled(element)) return { problems: await whyDisabled(binding) };
 
   const watching = new AbortController();
   const page = watchPage(element, watching.signal);
@@ -103,6 +106,13 @@ async function submit(binding: Binding, root: Group): Promise<Seen> {
 
 function notSubmitted(message: string): Seen {
   return { problems: [{ path: "", message, code: "formNotSubmitted" }] };
+}
+
+/** Many forms disable their button until they are valid, and the model needs to know what is not. */
+async function whyDisabled({ form }: Binding): Promise<Problem[]> {
+  await form.trigger();
+  const code = "formSubmitDisabled";
+  return [...problemsIn(errorsOf(form)), { path: "", message: OBSTACLE_REASONS[code], code }];
 }
 
 /** The user would see one option on the page while another is submitted. */

@@ -5,6 +5,7 @@ import type { Group } from "./fields.js";
 import { adding, filling, removing, settingOne, settingSeveral } from "./filling.js";
 import { guide, listedPaths, listPaths } from "./guide.js";
 import { registeredFields } from "./internals.js";
+import { withObstacles } from "./obstacles.js";
 import { readDefaults, readForm } from "./read.js";
 import { resetForm, resetPreview } from "./reset.js";
 import { blocked, isShowing, openForm } from "./showing.js";
@@ -35,7 +36,8 @@ export function formTools(binding: Binding): Tool[] {
   const { name } = binding;
   const root = readForm(binding);
   const title = name === "form" ? "the form" : `the ${name} form`;
-  if (isShowing(binding, root)) return toolsWhileShowing(binding, root, title);
+  if (isShowing(binding, root))
+    return toolsWhileShowing(binding, root, title).map((tool) => withObstacles(binding, tool));
   if (!binding.open) return toolsWhileShowing(binding, root, title).map(blocked);
   return [
     {

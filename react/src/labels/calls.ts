@@ -33,6 +33,8 @@ export const callLabels = {
   formNoAnswer: "The page did not say whether it was accepted.",
   formRequestFailed: "A request that followed failed, with status {status}.",
   formNotShowing: "The form is not open.",
+  formSubmitDisabled: "The form's submit button is disabled.",
+  formAlreadySubmitted: "You submitted the form yourself, so it was not submitted again.",
   formNotSubmitted: "The form could not be submitted.",
   formSkipped: "Left as it was:",
   fieldLocked: "It is read-only or disabled.",

@@ -1,4 +1,4 @@
-import { type MouseEvent, type ReactNode, useId, useRef, useState } from "react";
+import { type MouseEvent, type ReactNode, useId, useMemo, useRef, useState } from "react";
 import { InvalidInput } from "../core/invalid-input.js";
 import { messageOf, ownMember, toJson } from "../core/json.js";
 import type { ConfirmPrompt, Edits } from "../core/prompt.js";
@@ -7,7 +7,13 @@ import { useFocusAfterRender } from "../provider/focus.js";
 import { useGivenLabels } from "../provider/labels.js";
 import { useToWords } from "../values/labels.js";
 import { Preview, PreviewBox } from "../values/preview.js";
-import { isSecretMember, masked, secretsIn, withoutQuoted } from "../values/secrets.js";
+import {
+  isSecretMember,
+  masked,
+  secretsIn,
+  secretsOfTool,
+  withoutQuoted,
+} from "../values/secrets.js";
 import { Values } from "../values/values.js";
 import { EditField, type Entry, fromEntry, toEntry } from "./edit-field.js";
 import { InputDelay } from "./input-delay.js";
@@ -42,9 +48,15 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
   );
   const { entries, reason, problem } = draft;
   const input = toJson(asked.input);
-  const secrets = secretsIn([input, entries]);
+  const paths = secretsOfTool(prompt.name, input);
+  const secrets = [input, entries].flatMap((values) => secretsIn(values, paths));
+  const { obstacle } = asked;
+  // Confirm may return under the pointer, so that counts as an arrival.
+  const arrival = useMemo(() => ({ place, obstacle }), [place, obstacle]);
   const hasSecret = (name: string): boolean =>
-    isSecretMember({ ...(input as Edits) }, name) || secretsIn(prompt.editable[name]).length > 0;
+    paths.includes(name) ||
+    isSecretMember({ ...(input as Edits) }, name) ||
+    secretsIn(prompt.editable[name]).length > 0;
 
   function change(changes: Partial<Draft>): void {
     const next = { ...(drafts.get(prompt) ?? draft), ...changes };
@@ -69,6 +81,11 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
   return (
     <>
       <Warnings changed={asked.changed} replaced={asked.replaced} input={prompt.given} />
+      {obstacle && (
+        <div role="alert" className="pilot-warning">
+          {label(obstacle)}
+        </div>
+      )}
       <ScrollBox className="pilot-question-body">
         {prompt.wasLeft && <p className="pilot-left">{label("leftWaiting")}</p>}
         {description && <p dir="auto">{description}</p>}
@@ -76,7 +93,7 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
           <Preview value={asked.preview} />
         ) : (
           <>
-            <Values value={without(masked(input), Object.keys(prompt.editable))} />
+            <Values value={without(masked(input, paths), Object.keys(prompt.editable))} />
             {asked.preview !== undefined && (
               <PreviewBox>
                 <Preview value={withoutQuoted(asked.preview, secrets)} />
@@ -85,7 +102,7 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
           </>
         )}
       </ScrollBox>
-      <InputDelay place={place}>
+      <InputDelay place={arrival}>
         <div ref={root} className="pilot-entries">
           {Object.entries(prompt.editable).map(([name, proposed]) => (
             <EditField
@@ -138,9 +155,11 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
             <button type="button" className="pilot-button" onClick={once(decline)}>
               {label(reason === undefined ? "cancel" : "decline")}
             </button>
-            <button type="button" className="pilot-button pilot-primary" onClick={once(approve)}>
-              {label("approve")}
-            </button>
+            {!obstacle && (
+              <button type="button" className="pilot-button pilot-primary" onClick={once(approve)}>
+                {label("approve")}
+              </button>
+            )}
           </div>
         </div>
       </InputDelay>

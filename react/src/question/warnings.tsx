@@ -3,6 +3,7 @@ import { isSameJson } from "../core/json-text.js";
 import { OUTCOMES } from "../core/outcomes.js";
 import type { ConfirmProps } from "../core/prompt.js";
 import type { ReplacedCall } from "../core/snapshot.js";
+import { masked, secretsOfTool } from "../values/secrets.js";
 import { Values } from "../values/values.js";
 import { useConfirmLabel } from "./labels.js";
 import { ScrollBox } from "./scroll-box.js";
@@ -35,7 +36,7 @@ export function Warnings({ changed, replaced = [], input }: Props): ReactNode {
           // biome-ignore lint/suspicious/noArrayIndexKey: a replaced call has no id
           <ScrollBox key={at} className="pilot-warning">
             {label(mayHave(call) ? "maybeDoneWith" : "alreadyDoneWith")}
-            <Values value={call.input} />
+            <Values value={masked(call.input, secretsOfTool(call.name, call.input))} />
           </ScrollBox>
         ))
       )}

@@ -15,6 +15,9 @@ const SECRET_NAME = new RegExp(
 /** An object of such a name, like a pin on a map, is judged by its own members. */
 const VAGUE_NAME = /\b(pin|token|authorization|credential)s?$/;
 
+/** The members that say nothing of what they hold, which their tool's name then does. */
+const PLAIN_MEMBER = /^(((new|old|current) )?value|new|old|current|confirm|confirmation|code)$/;
+
 /** A name from code, or a label, as lower-case words. */
 export function spaced(name = ""): string {
   return name
@@ -30,6 +33,14 @@ export function isSecretMember(owner: Record<string, unknown>, key: string): boo
   return names
     .flatMap((name) => (typeof name === "string" ? spaced(name) : []))
     .some((name) => SECRET_NAME.test(name) && !(holdsObjects && VAGUE_NAME.test(name)));
+}
+
+/** The paths of the secrets that only the tool's name gives away, as in `set_password({value})`. */
+export function secretsOfTool(name: string, input: unknown): string[] {
+  if (!isRecord(input)) return [];
+  return Object.keys(input).filter(
+    (key) => PLAIN_MEMBER.test(spaced(key)) && isSecretMember({ [name]: input[key] }, name),
+  );
 }
 
 /** `paths` lead to more secrets, whose names do not tell. */

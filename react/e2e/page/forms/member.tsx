@@ -29,7 +29,9 @@ function postByXhr(values: Values): Promise<void> {
 }
 
 function MemberForm() {
-  const form = usePilotForm(useForm<Values>({ defaultValues: { name: "Ada", key: "" } }));
+  const form = usePilotForm(useForm<Values>({ defaultValues: { name: "Ada", key: "" } }), {
+    confirm: { submit: !query.has("unasked") },
+  });
   const errors = query.get("errors") ?? "text";
   const mutation = useMutation({
     mutationFn: query.get("client") === "xhr" ? postByXhr : post,
@@ -62,6 +64,9 @@ function MemberForm() {
       location.search += "&left";
     }),
   };
+  const isDisabled = query.has("untilValid")
+    ? !form.formState.isValid
+    : query.get("client") === "early" && mutation.isPending;
   const error = refusal ?? mutation.error?.message;
   return (
     <div>
@@ -72,7 +77,7 @@ function MemberForm() {
         <label>
           Door key <input type="password" {...form.register("key")} />
         </label>
-        <button type="submit" disabled={query.get("client") === "early" && mutation.isPending}>
+        <button type="submit" disabled={isDisabled}>
           Save
         </button>
         {errors === "text" && <p>{error}</p>}
