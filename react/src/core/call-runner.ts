@@ -13,6 +13,7 @@ import { type Approval, confirmPrompt, type Proposal } from "./confirm.js";
 import { type Call, nameOf } from "./history.js";
 import { messageOf, toJson } from "./json.js";
 import { isSameJson } from "./json-text.js";
+import { keepKeysInChat, typingPaused } from "./keystrokes.js";
 import { callMarks } from "./marks.js";
 import type { Note } from "./notes.js";
 import { obstructed } from "./obstacles.js";
@@ -138,6 +139,7 @@ export class CallRunner {
       });
     }
     const release = await turn.claim(Boolean(approval));
+    if (tool?.takesFocus) await typingPaused(turn.signal);
     const run = async (): Promise<Answer> => {
       const obstacle = approval?.findObstacle?.();
       if (obstacle) return obstructed(obstacle);
@@ -310,6 +312,7 @@ async function runHandler(
     : { preview };
   turn.note({ shown, undo });
   turn.onStart(saysSomething(shown) && canSave(shown) ? shown : undefined);
+  keepKeysInChat(rendered, turn.signal);
   // A wait that starts in the handler's own tick joins any transition that the handler starts,
   // so later waits also cover a page whose code is still loading.
   void turn.rendered();

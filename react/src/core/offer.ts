@@ -32,6 +32,8 @@ export interface Tool {
   preview?(input: unknown): unknown;
   /** A state's or a form's preview, which replaces the input. It is cheap, so a question follows it. */
   livePreview?(input: unknown): unknown;
+  /** Whether it may open a dialog, and so waits while the user is typing. */
+  takesFocus?: boolean;
   /** Takes the place of `handler` in a tool that has more for its card than a result. */
   run?(input: unknown): Promise<Report>;
   /** The paths in an input of the secrets that their names do not give away. */

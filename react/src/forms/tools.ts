@@ -45,6 +45,7 @@ export function formTools(binding: Binding): Tool[] {
       description: `Open ${title}. You then get the tools that fill it in and submit it.`,
       summary: `Open ${title}.`,
       parameters: object({}),
+      takesFocus: true,
       run: () => openForm(binding),
     },
   ];
