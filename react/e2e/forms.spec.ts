@@ -28,7 +28,7 @@ test("the model fills in nested fields and rows, and submits with the user's con
   await chat.done();
   const booked = { ...values, guests: [{ name: "Ada" }, { name: "Cy" }] };
   await expect(page.locator("output")).toHaveText(JSON.stringify(booked));
-  expect((await model.results()).at(-1)).toMatch(/^{"success":true/);
+  expect((await model.results()).at(-1)).toMatch(/^{"submitted":true,.*ada@example.com/);
 });
 
 for (const { rules, email, message, card } of [

@@ -92,7 +92,7 @@ test("the model fills in a form, and submits it with consent", async ({ webkit, 
   await webkit.click("Confirm");
   await webkit.done();
   await webkit.expect("main", null, "found.textContent").toContain(JSON.stringify(values));
-  expect((await model.results()).at(-1)).toMatch(/^{"success":true/);
+  expect((await model.results()).at(-1)).toMatch(/^{"submitted":true/);
 });
 
 test("a reload in mid-reply loses no word, and its call runs once", async ({ webkit, model }) => {
