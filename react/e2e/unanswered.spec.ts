@@ -61,3 +61,16 @@ for (const tool of ["add_member", "submit_form"]) {
     }
   });
 }
+
+test("an action that gives up waiting for its request may have taken effect", async ({
+  page,
+  chat,
+  model,
+}) => {
+  await model.will([call("add_member")]);
+  await page.route("/members", () => {});
+  await chat.open(at("saves=raced"));
+  await chat.send();
+  await chat.button("Confirm").click();
+  await expect(card(page)).toHaveText(INTERRUPTED);
+});

@@ -45,6 +45,11 @@ function MemberForm() {
     mutating: true,
     handler() {
       const saved = mutation.mutateAsync(form.getValues());
+      if (query.get("saves") === "raced")
+        return Promise.race([
+          saved,
+          new Promise((_, reject) => setTimeout(reject, 100, "Timeout")),
+        ]);
       if (query.get("saves") !== "caught") return saved;
       return saved.catch(() => ({ ok: false, reason: "It was not saved." }));
     },
