@@ -212,11 +212,6 @@ export function draftIn({ elements }: Control, hasNoValue: boolean): string | un
   return typed.map(({ value }) => value).join(" ") || undefined;
 }
 
-/** A browser that cannot tell counts every element of the page as visible. */
-export function isVisible(element: Element): boolean {
-  return element.isConnected && (element.checkVisibility?.({ visibilityProperty: true }) ?? true);
-}
-
 /** Enters a value as the user or the browser's autofill would, so the app's own handler takes it. */
 export function operate({ elements, input }: Control, text: string): void {
   const radios = radiosIn(elements);

@@ -1,5 +1,5 @@
 // What a page says in answer to a submit. The rest of the page is not the model's to read.
-import { isVisible } from "./controls.js";
+import { isVisible } from "../core/visibility.js";
 
 const LIVE = "[role=alert],[role=status],[aria-live]:not([aria-live=off])";
 const DIALOG = "dialog,[role=dialog],[role=alertdialog]";

@@ -1,8 +1,8 @@
 // What can come between a form's question and its call. The question stays open all the same.
 import type { Tool } from "../core/offer.js";
 import type { Obstacle } from "../core/prompt.js";
+import { isVisible } from "../core/visibility.js";
 import { type Binding, memoryOf } from "./binding.js";
-import { isVisible } from "./controls.js";
 import { formElement, shownFields } from "./elements.js";
 import { watchHandlerCalls } from "./handler.js";
 import { isSubmitting } from "./internals.js";

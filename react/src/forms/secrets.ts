@@ -2,6 +2,9 @@
 import { SECRET_WORDS, spaced, withoutQuoted } from "../values/secrets.js";
 import { type Field, inputsIn, isHidden, isInput, join } from "./fields.js";
 
+/** What the model reads in place of a secret. */
+export const HIDDEN = "(hidden)";
+
 const MARKED = ["password", "one-time-code", "cc-"].map((token) => `[autocomplete*=${token} i]`);
 // Many apps mark nothing, and a password that is showing has the type "text".
 const NAMED = new RegExp(`\\b(${SECRET_WORDS})s?\\b`);
@@ -29,7 +32,7 @@ export function redactor(root: Field): (message: string) => string {
 
 /** A page may answer a submit with a new key or password, which it shows only to its user. */
 export function withoutNewSecrets(message: string): string {
-  return message.replace(KEY, "(hidden)").replace(LABELLED, "$1(hidden)");
+  return message.replace(KEY, HIDDEN).replace(LABELLED, `$1${HIDDEN}`);
 }
 
 /**

@@ -1,8 +1,8 @@
 // A form in a closed dialog, or behind a view mode, still takes values. The user would not see them.
 import { OBSTACLE_REASONS } from "../core/obstacles.js";
 import type { Report, Tool } from "../core/offer.js";
+import { isVisible } from "../core/visibility.js";
 import type { Binding } from "./binding.js";
-import { isVisible } from "./controls.js";
 import { controllerElements } from "./elements.js";
 import { type Group, inputsIn, isHidden } from "./fields.js";
 

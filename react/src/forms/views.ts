@@ -19,12 +19,13 @@ import {
   toData,
 } from "./fields.js";
 import type { Change } from "./plan.js";
+import { HIDDEN } from "./secrets.js";
 
 /** In the terms that it writes them in. */
 export function forTheModel(root: Group): unknown {
   return toData(root, (input) => {
     if (isHidden(input)) return undefined;
-    return isMasked(input) ? "(hidden)" : input.entry;
+    return isMasked(input) ? HIDDEN : input.entry;
   });
 }
 

@@ -1,3 +1,5 @@
+import { isVisible } from "../core/visibility.js";
+
 /** Apps open dialogs and move their layout in ways that no single observer reports. */
 export const CHECK_MS = 200;
 
@@ -21,8 +23,4 @@ export function modalDialogs(from: Element): Element[] {
 export function isNativeModal(dialog: Element): boolean {
   // jsdom, where apps test their pages, knows no such selector.
   return globalThis.CSS?.supports?.("selector(:modal)") && dialog.matches(":modal");
-}
-
-export function isVisible(element: Element): boolean {
-  return element.checkVisibility?.({ checkVisibilityCSS: true }) ?? true;
 }

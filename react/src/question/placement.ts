@@ -1,5 +1,6 @@
 import { type RefObject, useLayoutEffect, useState } from "react";
-import { CHECK_MS, isVisible, modalDialogs } from "../provider/modals.js";
+import { isVisible } from "../core/visibility.js";
+import { CHECK_MS, modalDialogs } from "../provider/modals.js";
 
 export interface Place {
   parent: Element;
