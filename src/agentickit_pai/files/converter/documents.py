@@ -9,7 +9,6 @@ from ..problems import Problem
 from .marks import UNKNOWN_SYMBOLS, with_plain_brackets
 from .open_document import read_open_document
 from .package import Package
-from .pdf import read_pdf
 from .result import Converted
 from .sheets import read_sheets
 from .slides import read_slides
@@ -38,6 +37,9 @@ def convert_document(data: bytes, extension: str, characters: int) -> Converted:
 
 def _read(data: bytes, kind: anydoc.Format | None, characters: int) -> Converted:
     if kind == "pdf":
+        # No other kind of file waits for PDFium to load.
+        from .pdf import read_pdf
+
         return read_pdf(data, characters)
     # An encrypted file and the older formats are no zip.
     if is_zipfile(io.BytesIO(data)):

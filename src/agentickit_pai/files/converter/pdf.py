@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 import anydoc
+import pypdfium2 as pdfium  # pyright: ignore[reportMissingTypeStubs]
 
 from ..problems import Problem
 from . import marks
@@ -17,8 +18,6 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
 def read_pdf(data: bytes, characters: int) -> Converted:
-    import pypdfium2 as pdfium  # pyright: ignore[reportMissingTypeStubs]
-
     try:
         document: Any = pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
@@ -29,8 +28,7 @@ def read_pdf(data: bytes, characters: int) -> Converted:
     pages: list[str] = []
     length = 0
     while len(pages) < len(document) and length <= characters:
-        single: Any = pdfium.PdfDocument.new()
-        pages.append(_text_of(document, len(pages), single))
+        pages.append(_text_of(document, len(pages)))
         length += len(pages[-1])
     if not length:
         return Converted.left_out(Problem.SCANNED)
@@ -39,13 +37,14 @@ def read_pdf(data: bytes, characters: int) -> Converted:
     return Converted(text, {Problem.PDF_TEXT})
 
 
-def _text_of(document: Any, index: int, single: Any) -> str:
+def _text_of(document: Any, index: int) -> str:
     if document.formenv:
         # What was typed into a form becomes part of the page.
         document[index].flatten()
     plain: str = document[index].get_textpage().get_text_bounded().replace("\r\n", "\n").strip()
     # anydoc keeps a table's columns. But it reverses Hebrew and Arabic, and reads the µ of a symbol font as m.
     if plain and not marks.UNKNOWN_SYMBOLS.search(plain) and not _RIGHT_TO_LEFT.search(plain):
+        single: Any = pdfium.PdfDocument.new()
         single.import_pages(document, [index])
         single.save(file := io.BytesIO())
         with suppress(anydoc.ConvertError):

@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from string import ascii_uppercase
+from typing import IO
 
 from lxml import etree
 
@@ -45,6 +46,7 @@ class _Sheet:
 def read_sheets(package: Package, most_cells: int) -> Converted:
     cells = CellTexts(package)
     parts = package.related(package.main, "worksheet")
+    rules = {rule for styles in package.related_xml(package.main, "styles") for rule in changes_what_cells_say(styles)}
     sheets: list[_Sheet] = []
     for entry in children(child(package.xml(package.main), "sheets"), "sheet"):
         sheets.append(sheet := _Sheet(entry.get("name", "")))
@@ -54,18 +56,17 @@ def read_sheets(package: Package, most_cells: int) -> Converted:
         elif part is None:
             sheet.add_picture()
         else:
-            _add_cells(sheet, package, part, cells, most_cells)
+            _add_cells(sheet, package.open(part), cells, most_cells, rules)
             _add_comments_and_drawings(sheet, package, part)
     texts = cells.formatted()
     problems = cells.problems.union(*(sheet.problems for sheet in sheets))
     return Converted("\n".join(_as_csv(sheet, texts) for sheet in sheets if sheet.rows or sheet.notes), problems)
 
 
-def _add_cells(sheet: _Sheet, package: Package, part: str, cells: CellTexts, most_cells: int) -> None:
+def _add_cells(sheet: _Sheet, xml: IO[bytes], cells: CellTexts, most_cells: int, rules: set[str]) -> None:
     """A sheet's XML may be far larger than the memory, so it is read a row at a time."""
-    rules = {rule for styles in package.related_xml(package.main, "styles") for rule in changes_what_cells_say(styles)}
     number = 0
-    for _, element in etree.iterparse(package.open(part), tag=_TAGS, resolve_entities=False):
+    for _, element in etree.iterparse(xml, tag=_TAGS, resolve_entities=False):
         if etree.QName(element).localname != "row":
             _add_layout(sheet, element, rules)
         elif cells.count < most_cells:

@@ -76,9 +76,11 @@ class Compaction(Capability):
     ) -> ModelResponse:
         """A refusal shows that the window is smaller than we thought, so the prompt is fitted to it again."""
         window, model = self.window, request_context.model
+        if not is_too_long(error):
+            raise error
         # The run starts again with fewer files. Once the model has answered with them, they are not the cause.
         suspects_files = ctx.run_step <= 1 and not self.run_input.approved and window.may_be_mostly_files()
-        if not is_too_long(error) or suspects_files or not window.lower(window.count_sent()):
+        if suspects_files or not window.lower(window.count_sent()):
             raise error
         if self.cutter.would_cut_more(model):
             raise RetryModelRequest
