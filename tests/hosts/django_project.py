@@ -26,6 +26,9 @@ MIDDLEWARE = [
 
 
 def configure(folder, **changes):
+    # A process has one set of settings, which the tests of several folders share.
+    if settings.configured:
+        return
     settings.configure(
         SECRET_KEY="synthetic",
         ALLOWED_HOSTS=["127.0.0.1"],
