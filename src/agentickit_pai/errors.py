@@ -91,14 +91,25 @@ class Failure(Exception):
         return cls(429, "limit", message, code=code, resets_at=resets_at, headers=headers)
 
     def details(self, request_id: str | None = None) -> Json:
-        """What a page needs to say it in other words."""
+        """What a page needs to say it in other words. Only a stream that has begun gives `request_id`."""
         resets_at = self.resets_at and self.resets_at.isoformat()
-        known = {"code": self.code, "resetsAt": resets_at, "requestId": self.kind != "limit" and request_id}
+        known = {
+            "code": self.code,
+            "resetsAt": resets_at,
+            "requestId": self._is_a_fault and request_id,
+            # The stream's own status is 200, and the app must learn that its user has to sign in.
+            "status": self.kind == "auth" and request_id and self.status,
+        }
         return {name: value for name, value in known.items() if value}
 
     def text(self, request_id: str) -> str:
-        """For a stream that has begun, which can carry no envelope. A limit is no fault that anyone must look up."""
-        return self.message if self.kind == "limit" else f"{self.message} (request {request_id})"
+        """For a stream that has begun, which can carry no envelope."""
+        return f"{self.message} (request {request_id})" if self._is_a_fault else self.message
+
+    @property
+    def _is_a_fault(self) -> bool:
+        """Nobody has to look up a limit or a sign-in."""
+        return self.kind not in ("limit", "auth")
 
     def envelope(self, request_id: str) -> dict[str, object]:
         issues = {"issues": [asdict(issue) for issue in self.issues]} if self.issues else {}

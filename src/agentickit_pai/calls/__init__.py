@@ -1,5 +1,6 @@
 """What becomes of a call: its states, its question, its result, and the journal that lets it run at most once."""
 
+from .display import ToolDisplay
 from .journal import CallResult, Journal
 from .open_calls import CallEnded, OpenCalls, ToolCrashed
 from .questions import Approval, Question
@@ -16,4 +17,5 @@ __all__ = [
     "Question",
     "State",
     "ToolCrashed",
+    "ToolDisplay",
 ]

@@ -22,6 +22,8 @@ class CallResult:
     edits: Json = field(default_factory=Json)
     input: Any = None
     """This is what ran, where the user has edited it."""
+    request: Json | None = None
+    """It has the method and the path for that input, if the tool makes an HTTP request."""
 
     @classmethod
     def of(cls, outcome: Outcome) -> "CallResult":

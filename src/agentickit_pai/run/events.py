@@ -10,7 +10,7 @@ from enum import StrEnum
 from pydantic_ai import AgentStreamEvent, DeferredToolRequests, ModelResponse
 from pydantic_ai.messages import FinishReason
 
-from ..calls import CallEnded, Question, ToolCrashed
+from ..calls import CallEnded, Question, ToolCrashed, ToolDisplay
 from ..errors import Failure
 from .compaction.summary import Summary
 
@@ -24,6 +24,14 @@ class RunStarted:
 @dataclass(frozen=True, slots=True)
 class StepStarted:
     """The model is called once this has been read."""
+
+
+@dataclass(frozen=True, slots=True)
+class ToolNamed:
+    """A call of this tool follows. Only the run knows its tools, which may differ at each step."""
+
+    name: str
+    display: ToolDisplay
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +131,7 @@ RunEvent = (
     AgentStreamEvent
     | RunStarted
     | StepStarted
+    | ToolNamed
     | ModelResponded
     | ResponseAccepted
     | ResponseDiscarded

@@ -19,22 +19,24 @@ from pydantic_ai import (
     PartDeltaEvent,
     PartStartEvent,
     RunContext,
+    ToolCallPart,
+    ToolDefinition,
 )
-from pydantic_ai.capabilities import AgentNode, NodeResult
+from pydantic_ai.capabilities import AgentNode, NodeResult, RawToolArgs
 from pydantic_ai.messages import CustomEvent, ModelResponseRejectedEvent
 from pydantic_ai.models import ModelRequestContext
 from pydantic_ai.result import FinalResult
 from pydantic_core import to_jsonable_python
 from pydantic_graph import End
 
-from ..calls import ToolCrashed
+from ..calls import ToolCrashed, ToolDisplay
 from ..capability import Capability
 from ..models.compat.errors import asks_for_output
 from ..models.compat.normalize import normalize_response
 from ..models.compat.unfinished import check_finished
 from ..models.retries import Retries
 from ..usage import Meter
-from .events import ModelResponded, ResponseAccepted, ResponseDiscarded, RunEvent, RunStarted, StepStarted
+from .events import ModelResponded, ResponseAccepted, ResponseDiscarded, RunEvent, RunStarted, StepStarted, ToolNamed
 from .held_events import HeldEvents
 from .tools.call_ids import CallIds
 
@@ -126,11 +128,20 @@ class Steps(Capability):
         await self.emit(ModelResponded(self.last, perf_counter() - self._asked_at))
         return self.last
 
-    async def forward(self, _: RunContext[Any], events: AsyncIterable[AgentStreamEvent]) -> None:
+    async def before_tool_validate(
+        self, ctx: RunContext[Any], *, call: ToolCallPart, tool_def: ToolDefinition, args: RawToolArgs
+    ) -> RawToolArgs:
+        # A call that an earlier request left for approval is not streamed again.
+        await self._name(tool_def)
+        return args
+
+    async def forward(self, ctx: RunContext[Any], events: AsyncIterable[AgentStreamEvent]) -> None:
         """This is the run's `event_stream_handler`."""
         async for event in events:
             if not isinstance(event, PartDeltaEvent):
                 self.has_output |= isinstance(event, PartStartEvent | FunctionToolCallEvent)
+                if isinstance(event, PartStartEvent) and isinstance(event.part, ToolCallPart) and ctx.tool_manager:
+                    await self._name(ctx.tool_manager.get_tool_def(event.part.tool_name))
                 if isinstance(event, ModelResponseRejectedEvent):
                     self._call_ids.begin_response()
                     if self._events.has_text and not asks_for_output(event.reason):
@@ -141,6 +152,10 @@ class Steps(Capability):
                     continue
             for each in self._events.add(self._call_ids.in_event(event)):
                 await self.emit(each)
+
+    async def _name(self, tool: ToolDefinition | None) -> None:
+        if tool and (display := ToolDisplay.of(tool)):
+            await self.emit(ToolNamed(tool.name, display))
 
     async def _accept(self, response: ModelResponse) -> None:
         self._unvalidated = None

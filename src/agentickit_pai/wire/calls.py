@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..calls import CallResult, Outcome, Question, State
+from ..calls import CallResult, Outcome, Question, State, ToolDisplay
 from ..json_values import Json, as_object
 from ..run import BrowserTool
 from ..run.events import Paused
@@ -15,6 +15,7 @@ from .messages import MISSING, Call
 from .results import part_fields
 
 _SKILL_PLACEHOLDER = "(the skill's text stays on the server)"
+_PLAIN = ToolDisplay()
 
 
 @dataclass
@@ -65,6 +66,8 @@ class CallFrames:
     def __init__(
         self, tools: Mapping[str, BrowserTool], resumed: Iterable[Call], *, hold: bool, has_skills: bool
     ) -> None:
+        self.displays: dict[str, ToolDisplay] = {}
+        """The keys are the names of server tools."""
         self._tools = tools
         self._hold = hold
         self._has_skills = has_skills
@@ -114,7 +117,9 @@ class CallFrames:
         call = self._open.get(call_id) or _Open(call_id, "")
         if self._has_skills and call.name == READ_SKILL and result.error is None:
             result = replace(result, output=_SKILL_PLACEHOLDER)
-        return replace(result, edits=call.edits, input=call.input) if call.edits else result
+        if not call.edits:
+            return result
+        return replace(result, edits=call.edits, input=call.input, request=self._request(call))
 
     def give(self, call_id: str, result: CallResult) -> list[Frame]:
         call = self._open.pop(call_id)
@@ -154,6 +159,7 @@ class CallFrames:
             "edited": list(call.edits),
             "preview": question.preview,
             "changed": question.has_changed,
+            "request": self._request(call),
         }
         if with_marks(None, **marks) or not call.has_input:
             announced = self._input(call, "tool-input-available", on_server=True)
@@ -187,7 +193,7 @@ class CallFrames:
             call.is_shown = True
             call.is_dynamic = self._is_for_the_page(call)
             start = {"type": "tool-input-start", **self._identity(call, on_server=not call.is_dynamic)}
-            frames.append({**start, "toolName": call.name, **self._metadata(call)})
+            frames.append({**start, **self._names(call), **self._metadata(call)})
         # The model writes `{"value": …` for a wrapped tool, which is not the input that the page will get.
         if call.deltas and not (call.is_dynamic and self._is_wrapped(call)):
             frames.append({"type": "tool-input-delta", "toolCallId": call.id, "inputTextDelta": "".join(call.deltas)})
@@ -195,19 +201,31 @@ class CallFrames:
         return frames
 
     def _input(self, call: _Open, kind: str, *, on_server: bool) -> Frame:
-        frame = {"type": kind, **self._identity(call, on_server=on_server), "toolName": call.name, "input": call.input}
+        frame = {"type": kind, **self._identity(call, on_server=on_server), **self._names(call), "input": call.input}
         if not on_server and (call.is_resumed or not call.is_dynamic):
             # The page was told earlier that this call is the server's.
             frame["providerExecuted"] = False
-        return frame | self._metadata(call)
+        return frame | self._metadata(call, request=self._request(call) if kind == "tool-input-available" else None)
+
+    def _names(self, call: _Open) -> Frame:
+        title = self._display(call).title
+        return {"toolName": call.name, "title": title} if title else {"toolName": call.name}
+
+    def _request(self, call: _Open) -> Json | None:
+        """It goes with the input, so that a page has it for a call whose result never comes."""
+        return self._display(call).request_of(call.input)
+
+    def _display(self, call: _Open) -> ToolDisplay:
+        return _PLAIN if call.is_native else self.displays.get(call.name, _PLAIN)
 
     def _identity(self, call: _Open, *, on_server: bool) -> Frame:
         flags = {"dynamic": call.is_dynamic, "providerExecuted": on_server}
         return {"toolCallId": call.id, **{flag: True for flag, is_set in flags.items() if is_set}}
 
-    def _metadata(self, call: _Open) -> Frame:
+    def _metadata(self, call: _Open, **marks: object) -> Frame:
         """What the next request needs to give the model its step back as it was."""
-        metadata = with_marks(call.metadata, native=call.is_native, position=call.position if self._hold else 0)
+        position = call.position if self._hold else 0
+        metadata = with_marks(call.metadata, native=call.is_native, position=position, **marks)
         return {"providerMetadata": metadata} if metadata and not call.is_resumed else {}
 
     def _for_the_page(self, call: _Open, arguments: Json) -> Any:

@@ -83,6 +83,7 @@ def _call_frames(call: Json, shown: Json) -> list[Frame]:
     is_dynamic = call["type"] == "dynamic-tool"
     named = {"toolCallId": call["toolCallId"], **({"dynamic": True} if is_dynamic else {})}
     name = {"toolName": call["toolName"] if is_dynamic else call["type"].removeprefix("tool-")}
+    name |= {"title": call["title"]} if "title" in call else {}
     metadata = {"providerMetadata": call["callProviderMetadata"]} if "callProviderMetadata" in call else {}
     is_on_server = bool(call.get("providerExecuted"))
 

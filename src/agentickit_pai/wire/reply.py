@@ -4,6 +4,8 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
+from pydantic_ai import AgentStreamEvent
+
 from ..calls import CallEnded, CallResult, ToolCrashed
 from ..json_values import as_object
 from ..run import RunInput
@@ -25,6 +27,7 @@ from ..run.events import (
     SummaryFailed,
     SummaryMade,
     SummaryStarted,
+    ToolNamed,
 )
 from .attachments import files_frame
 from .calls import CallFrames, result_frames
@@ -79,6 +82,8 @@ class Reply:
             self._steps.add(frame)
         elif isinstance(event, StepStarted):
             self._steps.begin_step()
+        elif isinstance(event, ToolNamed):
+            self._calls.displays[event.name] = event.display
         elif isinstance(event, ResponseDiscarded):
             self._steps.discard()
         elif isinstance(event, RestartedWithoutFiles):
@@ -92,9 +97,12 @@ class Reply:
         elif isinstance(event, Ending):
             self._end(event)
         elif not isinstance(event, RunStarted | ResponseAccepted | CallEnded | ToolCrashed | SummaryFailed):
-            for frame in await self._translator.frames(event):
-                self._steps.add(frame)
+            await self._translate(event)
         return self._steps.take()
+
+    async def _translate(self, event: AgentStreamEvent) -> None:
+        for frame in await self._translator.frames(event):
+            self._steps.add(frame)
 
     def _data_frame(self, event: FilesChanged | SummaryStarted | SummaryMade) -> Frame:
         match event:

@@ -66,7 +66,7 @@ def part_fields(result: CallResult) -> Json:
         fields, code = {"state": "output-available", "output": result.output}, None
     else:
         fields, code = {"state": "output-error", "errorText": result.error}, result.outcome.value
-    metadata = with_marks(None, outcome=code, reason=result.reason, edits=result.edits)
+    metadata = with_marks(None, outcome=code, reason=result.reason, edits=result.edits, request=result.request)
     optional = {"resultProviderMetadata": metadata, "input": result.input}
     return fields | {name: value for name, value in optional.items() if value}
 
