@@ -4,15 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .api.toolset import ApiToolset
     from .calls.progress import Progress
     from .handler import create_pilot_handler
     from .http.endpoint import PilotHandler
     from .limits import Limits
     from .tracing.tail import LiveTail
 
-__all__ = ["Limits", "LiveTail", "PilotHandler", "Progress", "create_pilot_handler"]
+__all__ = ["ApiToolset", "Limits", "LiveTail", "PilotHandler", "Progress", "create_pilot_handler"]
 
 _HOMES = {
+    "ApiToolset": ".api.toolset",
     "Limits": ".limits",
     "LiveTail": ".tracing.tail",
     "PilotHandler": ".http.endpoint",

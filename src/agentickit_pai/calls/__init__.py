@@ -2,7 +2,7 @@
 
 from .display import ToolDisplay
 from .journal import CallResult, Journal
-from .open_calls import CallEnded, OpenCalls, ToolCrashed
+from .open_calls import CallEnded, OpenCalls, OutcomeUnknown, ToolCrashed
 from .questions import Approval, Question
 from .states import Event, Outcome, State
 
@@ -14,6 +14,7 @@ __all__ = [
     "Journal",
     "OpenCalls",
     "Outcome",
+    "OutcomeUnknown",
     "Question",
     "State",
     "ToolCrashed",

@@ -16,7 +16,7 @@ from ..capability import Capability
 from ..models.compat.errors import is_out_of_tool_retries, is_tool_timeout
 from ..runtime.threads import TOOL_THREADS, WatchedExecutor
 from .journal import Journal
-from .open_calls import OpenCall, OpenCalls, ToolCrashed
+from .open_calls import OpenCall, OpenCalls, OutcomeUnknown, ToolCrashed
 from .questions import Questions
 from .sendable import make_enqueued_text_valid, read_iterator, sendable, with_valid_text
 from .states import Event, Outcome, State
@@ -146,6 +146,9 @@ class ToolBoundary(Capability):
         except exceptions.ToolFailedError as error:
             error.tool_failed.content = with_valid_text(error.tool_failed.content)
             opened.reason = str(error.tool_failed.content)
+            raise
+        except OutcomeUnknown as error:
+            opened.outcome, opened.reason = Outcome.INTERRUPTED, error.cause
             raise
         except exceptions.ToolFailed as error:
             opened.reason = None if opened.outcome else str(with_valid_text(error.message))

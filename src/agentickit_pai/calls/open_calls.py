@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic_ai import FunctionToolResultEvent, ToolCallPart, ToolReturnPart
+from pydantic_ai import FunctionToolResultEvent, ToolCallPart, ToolFailed, ToolReturnPart
 
 from .states import Event, Outcome, State
 
@@ -30,6 +30,14 @@ class CallEnded:
 @dataclass(frozen=True, slots=True)
 class ToolCrashed:
     error: BaseException
+
+
+class OutcomeUnknown(ToolFailed):
+    """A tool raises it when it has sent a write, and cannot tell what became of it."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause} The call may have taken effect, so check before repeating it.")
+        self.cause = cause
 
 
 @dataclass

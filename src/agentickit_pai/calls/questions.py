@@ -64,7 +64,12 @@ class Questions:
     async def check_preview(self, ctx: RunContext[Any], call: ToolCallPart) -> None:
         """Asks again if an approved call would now do something else than the user was shown."""
         approval = self._approved.get(call.tool_call_id)
-        if approval and not is_same(await self.make_preview(ctx, call), approval.preview):
+        if approval is None or is_same(preview := await self.make_preview(ctx, call), approval.preview):
+            return
+        # An API's preview shows the whole record, of which only the fields that the call writes must be as they were.
+        tool, arguments = self._validated.get(call.tool_call_id, (None, Json()))
+        holds = tool and (tool.metadata or {}).get("preview_holds")
+        if not (holds and await holds(ctx, approval.preview, preview, arguments)):
             raise ApprovalRequired
 
     def about(self, requests: DeferredToolRequests) -> dict[str, Question]:

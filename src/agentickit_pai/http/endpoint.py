@@ -10,6 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from ..api.caller import calling_for
 from ..chats.admin import Admin
 from ..errors import explain
 from ..limits import Limits
@@ -150,7 +151,8 @@ class PilotHandler(Routable):
                 async with self._accounts.open(user, deps, trace.request_id) as account:
                     trace.signed_in(user, account.meter)
                     body = implied or await read_body(request)
-                    await self._chats.answer(Exchange(body, deps, user, trace, stream, account))
+                    with calling_for(scope):
+                        await self._chats.answer(Exchange(body, deps, user, trace, stream, account))
             except ClientDisconnect:
                 stream.page_left = True
                 trace.stopped()

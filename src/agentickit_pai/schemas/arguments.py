@@ -41,6 +41,16 @@ async def find_mistakes(schema: Schema, value: object, prefix: Sequence[str]) ->
     return [f"- {'.'.join(map(str, [*prefix, *path])) or 'arguments'}: {message}" for path, message in mistakes]
 
 
+def retry_prompt(mistakes: Sequence[str], shown: Schema) -> str:
+    """Told only of its mistakes, a small model repeats them or gives up."""
+    lines = ["The arguments do not match the tool's schema:", *mistakes]
+    if names := ", ".join(shown.get("properties", {})):
+        lines.append(f"Call it again now, without explaining. Its arguments are: {names}")
+    elif shown.get("additionalProperties") is False:
+        lines.append("Call it again with {} as its arguments.")
+    return "\n".join(lines)
+
+
 def _is_quick(schema: Schema, value: object) -> bool:
     size = len(json.dumps(schema))
     is_small = size <= _QUICK_SCHEMA and size * len(json.dumps(value)) <= _QUICK_PRODUCT

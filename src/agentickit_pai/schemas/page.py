@@ -2,14 +2,13 @@
 
 import re
 from itertools import islice
-from typing import Any, cast
-from urllib.parse import unquote
+from typing import cast
 
 import jsonschema_rs
 from pydantic_core import to_json
 
 from ..json_values import as_object, through_javascript
-from .tree import Schema, children, map_children, walk, without_patterns
+from .tree import Schema, at_pointer, children, map_children, walk, without_patterns
 
 _NOT_FOR_THE_MODEL = {"$schema", "$id", "$defs", "definitions"}
 _DRAFTS = re.compile(r"https?://json-schema\.org/draft(?:-|/(?=2))(0[467]|2019-09|2020-12)/schema#?")
@@ -169,12 +168,7 @@ def _target(schema: Schema, reference: str) -> Schema:
 def _resolve(schema: Schema, reference: str) -> Schema | bool:
     if reference != "#" and not reference.startswith("#/"):
         raise SchemaError(".inputSchema", 'A $ref must point inside the schema, as "#/definitions/name" does.')
-    node: Any = schema
-    try:
-        for key in unquote(reference).split("/")[1:]:
-            node = node[int(key) if type(node) is list else key.replace("~1", "/").replace("~0", "~")]
-    except (LookupError, TypeError, ValueError):
-        node = None
+    node = at_pointer(schema, reference)
     if type(node) not in (dict, bool):
         raise SchemaError(".inputSchema", "A $ref points at nothing.")
     return node

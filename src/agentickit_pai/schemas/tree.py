@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Set
 from typing import Any, cast
+from urllib.parse import unquote
 
 from ..json_values import as_object
 
@@ -50,6 +51,17 @@ def walk(node: Schema) -> Iterator[Schema]:
     for found in nodes:
         nodes += (child for _, child in children(found))
         yield found
+
+
+def at_pointer(root: Schema, reference: str) -> Any:
+    """Returns what a reference such as `#/$defs/name` points at, or None."""
+    node: Any = root
+    try:
+        for key in unquote(reference).split("/")[1:]:
+            node = node[int(key) if type(node) is list else key.replace("~1", "/").replace("~0", "~")]
+    except (LookupError, TypeError, ValueError):
+        return None
+    return node
 
 
 def without_patterns(node: Schema, is_dropped: Callable[[str], bool]) -> Schema:

@@ -23,7 +23,7 @@ from pydantic_core import SchemaValidator, core_schema, to_json
 from ...errors import Failure, Issue
 from ...json_values import with_exact_integers
 from ...limits import REMEMBERED_TOOL_BYTES, REMEMBERED_TOOLS
-from ...schemas.arguments import find_mistakes
+from ...schemas.arguments import find_mistakes, retry_prompt
 from ...schemas.page import SchemaError, check_schema, for_the_model, is_object
 
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
@@ -63,17 +63,10 @@ def _build(name: str, description: str | None, text: bytes) -> BrowserTool:
         is_exact = with_exact_integers(value) == value
         mistakes = await find_mistakes(json.loads(text), value, prefix) if is_exact else [_INEXACT]
         if mistakes:
-            raise ModelRetry("\n".join(["The arguments do not match the tool's schema:", *mistakes, *_advice(shown)]))
+            raise ModelRetry(retry_prompt(mistakes, shown))
 
     tool = Tool[Any].from_schema(_defer, name, description, shown, args_validator=check)
     return BrowserTool(tool, tool.tool_def, schema_count, is_wrapped)
-
-
-def _advice(shown: dict[str, Any]) -> list[str]:
-    """Told only of its mistakes, a small model repeats them or gives up."""
-    if names := ", ".join(shown.get("properties", {})):
-        return [f"Call it again now, without explaining. Its arguments are: {names}"]
-    return ["Call it again with {} as its arguments."] if shown.get("additionalProperties") is False else []
 
 
 _remembered = lru_cache(REMEMBERED_TOOLS)(_build)

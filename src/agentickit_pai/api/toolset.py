@@ -1,0 +1,106 @@
+"""`ApiToolset`: the options, and the tools that each step is offered."""
+
+import asyncio
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic_ai import AbstractToolset, RunContext, ToolsetTool
+
+from .. import options
+from ..errors import Failure
+from .caller import current_caller
+from .catalog import Catalog, Selection
+from .client import Client
+from .sources import Source, read_catalog
+from .tools import ApiTool
+
+MOST_SHOWN = 40
+_SEARCH_FIRST = (
+    "The app has more operations than your tools show. Search for the tool that you need before you give up."
+)
+
+
+class ApiToolset(AbstractToolset[Any]):
+    """An app's OpenAPI operations as tools. The model calls them as the signed-in user, and each write asks first.
+
+    Args:
+        api: An ASGI app, which is called in this process, or a base URL.
+        include: Tags, operation ids or `"METHOD /path"`, in which `*` stands for any text.
+        exclude: The same, for operations to leave out.
+        unasked: The same, for operations that need no question although they are not GET.
+        openapi: The document, a function that returns it, its file, or its path on the API. By default the app's own.
+        timeout: The seconds that one call may take.
+    """
+
+    def __init__(
+        self,
+        api: Callable[..., Any] | str,
+        *,
+        include: Collection[str],
+        exclude: Collection[str] = (),
+        unasked: Collection[str] = (),
+        openapi: Source = None,
+        timeout: float = 30,
+    ) -> None:
+        if not isinstance(api, str) and (not callable(api) or _is_wsgi(api)):
+            raise TypeError(
+                f"ApiToolset takes an ASGI app or a base URL, not {type(api).__name__}. In Django, pass "
+                "get_asgi_application(). In Flask, pass asgiref's WsgiToAsgi(app)."
+            )
+        if not callable(openapi):
+            options.expect("openapi", openapi, Mapping | str | Path, "the document, or its path")
+        if type(timeout) not in (int, float) or not 0 < timeout < float("inf"):
+            raise ValueError(f"`timeout` must be a number of seconds above zero, not {timeout!r}.")
+        self._selection = Selection(
+            options.strings("include", include),
+            options.strings("exclude", exclude),
+            options.strings("unasked", unasked),
+        )
+        if not self._selection.include:
+            raise ValueError('`include` must name what the model may call, such as include=["items"]. "*" is all.')
+        self._client = Client(api, timeout)
+        self._source = openapi
+        self._reading = asyncio.Lock()
+        self._catalog: Catalog | None = None
+        self._tools: dict[str, ApiTool] = {}
+
+    @property
+    def id(self) -> None:
+        return None
+
+    async def catalog(self) -> Catalog:
+        """The document is read when it is first needed, since an app adds most of its routes after this is made."""
+        if self._catalog:
+            return self._catalog
+        async with self._reading:
+            if not self._catalog:
+                catalog = await read_catalog(self._client, self._source, self._selection, current_caller().scope)
+                is_deferred = len(catalog.entries) > MOST_SHOWN
+                tools = {
+                    each.name: ApiTool(each, catalog, self._client, is_deferred=is_deferred) for each in catalog.entries
+                }
+                self._catalog, self._tools = catalog, tools
+        return self._catalog
+
+    async def get_instructions(self, ctx: RunContext[Any]) -> str | None:
+        return _SEARCH_FIRST if len((await self.catalog()).entries) > MOST_SHOWN else None
+
+    async def get_tools(self, ctx: RunContext[Any]) -> dict[str, ToolsetTool[Any]]:
+        caller = current_caller()
+        if caller.is_signed_out:
+            # The step's calls have their results by now. The model could do nothing more, and the page must know.
+            raise Failure(401, "auth", "Sign in again to go on.")
+        own_route = (await self.catalog()).names_at(caller.paths)
+        retries = ctx.max_retries
+        return {name: tool.offered_by(self, retries) for name, tool in self._tools.items() if name not in own_route}
+
+    async def call_tool(
+        self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]
+    ) -> Any:
+        return await self._tools[name].call(tool_args)
+
+
+def _is_wsgi(app: object) -> bool:
+    """Flask's app has the first of these, and Django's WSGI handler the second."""
+    return hasattr(app, "wsgi_app") or type(app).__name__ == "WSGIHandler"
