@@ -1,4 +1,5 @@
 import type { KeyboardEvent } from "react";
+import { activeElement } from "../core/dom.js";
 
 const BOX = ".pilot-composer textarea";
 // A question's controls are inert while the user types, and the keys then pass them by.
@@ -13,7 +14,7 @@ export function onAnswerKey(event: KeyboardEvent): void {
   if (code === "Tab" && event.shiftKey && target.matches(BOX)) {
     for (const control of [...chat.querySelectorAll<HTMLElement>(CONTROLS)].reverse()) {
       control.focus();
-      if (document.activeElement === target) continue;
+      if (activeElement() === target) continue;
       event.preventDefault();
       return;
     }

@@ -7,6 +7,7 @@ import {
   useRef,
   useState,
 } from "react";
+import { hasFocus } from "../core/dom.js";
 import { queueOf } from "../core/queue.js";
 import { isBusy } from "../core/snapshot.js";
 import type { PilotLabels } from "../labels/index.js";
@@ -119,7 +120,7 @@ function Content(props: Props): ReactNode {
   useEffect(
     () =>
       chat.account.subscribe(() => {
-        if (root.current?.contains(document.activeElement)) toConversation();
+        if (hasFocus(root.current)) toConversation();
         else setListing(false);
       }),
     [chat, toConversation],

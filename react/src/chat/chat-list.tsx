@@ -1,4 +1,5 @@
 import { memo, type ReactNode, useCallback, useEffect, useRef } from "react";
+import { activeElement } from "../core/dom.js";
 import { usePilotChats } from "../hooks/use-pilot-chats.js";
 import { ChatRow } from "./chat-row.js";
 import { ErrorNote } from "./error-note.js";
@@ -34,7 +35,7 @@ export const ChatList = memo(function ChatList({ onOpened }: { onOpened: () => v
       );
       const neighbour = row?.nextElementSibling ?? row?.previousElementSibling;
       const worked = await deleteChat(id);
-      const focused = document.activeElement;
+      const focused = activeElement();
       if (worked && (focused === document.body || row?.contains(focused))) {
         (neighbour?.querySelector("button") ?? root.current)?.focus();
       }

@@ -1,4 +1,5 @@
 import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "react";
+import { hasFocus } from "../core/dom.js";
 import type { ChatSummary } from "../core/stored/chat-store.js";
 import { fill } from "../provider/fill.js";
 import { useFocusAfterRender } from "../provider/focus.js";
@@ -29,7 +30,7 @@ export const ChatRow = memo(function ChatRow(props: Props): ReactNode {
 
   function finish(): void {
     setMode(undefined);
-    if (row.current?.contains(document.activeElement)) focus(`.pilot-${mode}`);
+    if (hasFocus(row.current)) focus(`.pilot-${mode}`);
   }
 
   async function submit(): Promise<void> {

@@ -7,6 +7,7 @@ import {
   useState,
   useSyncExternalStore,
 } from "react";
+import { activeElement, hasFocus } from "../core/dom.js";
 import { useCell, usePilot } from "../provider/context.js";
 import { isNativeModal } from "../provider/modals.js";
 import { Styles } from "../provider/styles.js";
@@ -83,7 +84,7 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
   /** Back closes what the user sees, which may be a dialog that the chat has given way to. */
   function onBack(): void {
     if (showing) setOpen(false);
-    else pressEscape(newer ?? document.activeElement);
+    else pressEscape(newer ?? activeElement());
   }
 
   function close(): void {
@@ -102,14 +103,14 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
       everClosed.current = true;
       return;
     }
-    const opener = document.activeElement as HTMLElement | null;
+    const opener = activeElement();
     if (modal) element.showModal();
     else element.open = true;
     // A panel that the page loads with leaves the focus where it is.
     if (modal || everClosed.current)
       element.querySelector<HTMLElement>(".pilot-composer textarea")?.focus();
     return () => {
-      const hadFocus = element.contains(document.activeElement);
+      const hadFocus = hasFocus(element);
       if (modal) element.close();
       else element.open = false;
       if (hadFocus) (opener === document.body ? launcher.current : opener)?.focus();
@@ -118,7 +119,7 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
 
   // It could not take the focus while the chat was in its way.
   useEffect(() => {
-    if (newer instanceof HTMLElement && !newer.contains(document.activeElement)) newer.focus();
+    if (newer instanceof HTMLElement && !hasFocus(newer)) newer.focus();
   }, [newer]);
 
   return (
@@ -185,7 +186,7 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
 /** It is the one way to ask any library's dialog to close. */
 function pressEscape(target: Element | null): void {
   const init = { key: "Escape", code: "Escape", keyCode: 27, bubbles: true, cancelable: true };
-  target?.dispatchEvent(new KeyboardEvent("keydown", init));
+  target?.dispatchEvent(new KeyboardEvent("keydown", { ...init, composed: true }));
 }
 
 // jsdom, where apps test their pages, has no matchMedia.

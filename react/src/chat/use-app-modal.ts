@@ -1,4 +1,5 @@
 import { type RefObject, useEffect, useState } from "react";
+import { closest, contains, hasFocus } from "../core/dom.js";
 import { CHECK_MS, modalDialogs } from "../provider/modals.js";
 
 const SIGNS = ["aria-hidden", "aria-modal", "inert", "open"];
@@ -17,9 +18,8 @@ export function useAppModal(root: RefObject<HTMLElement | null>): Element | unde
     const check = (): void => {
       const top = modalDialogs(element).findLast((dialog) => !dialog.closest(".pilot"));
       // A banner may call itself modal and still let the user into the chat.
-      const isInUse =
-        element.contains(document.activeElement) && !element.closest("[aria-hidden=true]");
-      const found = top?.contains(element) || isInUse ? undefined : top;
+      const isInUse = hasFocus(element) && !closest(element, "[aria-hidden=true]");
+      const found = contains(top, element) || isInUse ? undefined : top;
       if (found !== last) setModal(found);
       last = found;
       // A dialog takes the focus or marks the page as it opens, but may go without a sign.

@@ -1,4 +1,5 @@
 // A tool's effects may move the focus, and the user's next keys would then land in the app.
+import { closest, contains, targetOf } from "./dom.js";
 
 // Someone who stops for longer has had time to see what the page now shows.
 const PAUSE_MS = 1500;
@@ -32,22 +33,32 @@ export async function typingPaused(signal: AbortSignal): Promise<void> {
 export function keepKeysInChat(done: Promise<void>, stopped: AbortSignal): void {
   if (typeof document === "undefined") return;
   let returns = 0;
+  let left: Element | null = null;
   isLeaving = false;
 
-  function onFocusIn({ target: to, relatedTarget: from }: FocusEvent): void {
-    if (isLeaving || !(from instanceof HTMLElement && to instanceof Element)) return;
+  // In place of an element in a shadow root, `relatedTarget` names that root's host.
+  function onFocusOut(event: FocusEvent): void {
+    left = targetOf(event);
+  }
+
+  function onFocusIn(event: FocusEvent): void {
+    const from = event.relatedTarget && left;
+    const to = targetOf(event);
+    if (isLeaving || !(from instanceof HTMLElement && to)) return;
     if (!from.matches(".pilot *, textarea") || to.closest(".pilot")) return;
     // MUI focuses the box around its dialog.
-    const popup = to.closest(POPUP) ?? to.querySelector(POPUP);
-    if (popup && !popup.contains(from)) isInterrupted = from === typingIn;
+    const popup = closest(to, POPUP) ?? to.querySelector(POPUP);
+    if (popup && !contains(popup, from)) isInterrupted = from === typingIn;
     else if (returns++ < MOST_RETURNS) queueMicrotask(() => from.focus({ preventScroll: true }));
   }
 
   function end(): void {
+    window.removeEventListener("focusout", onFocusOut, true);
     window.removeEventListener("focusin", onFocusIn, true);
     stopped.removeEventListener("abort", end);
   }
 
+  window.addEventListener("focusout", onFocusOut, true);
   window.addEventListener("focusin", onFocusIn, true);
   stopped.addEventListener("abort", end);
   done.then(end, end);
@@ -55,7 +66,8 @@ export function keepKeysInChat(done: Promise<void>, stopped: AbortSignal): void 
 
 function onKeyDown(event: KeyboardEvent): void {
   // A browser's autofill sends this event without a key.
-  const { key = "", code, target } = event;
+  const { key = "", code } = event;
+  const target = targetOf(event);
   if (!event.isTrusted) return;
   const isShortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
   // WebKit on Linux has no `key` for Shift+Tab.
@@ -73,12 +85,12 @@ function onKeyDown(event: KeyboardEvent): void {
 }
 
 /** A phone's keyboard, dictation and pasting send no keys. */
-function onInput({ isTrusted, target }: Event): void {
-  if (isTrusted) noteTyping(target);
+function onInput(event: Event): void {
+  if (event.isTrusted) noteTyping(targetOf(event));
 }
 
-function onPointerDown({ target }: Event): void {
-  isLeaving = !(target instanceof Element && target.closest(".pilot"));
+function onPointerDown(event: Event): void {
+  isLeaving = !targetOf(event)?.closest(".pilot");
   noteTyping(null);
 }
 

@@ -1,4 +1,5 @@
 import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { targetOf } from "../core/dom.js";
 import { listen } from "./listen.js";
 
 // Longer than a double click or a second tap, and than it takes to stop a hand that is under way.
@@ -38,10 +39,11 @@ export function InputDelay({ place, children }: Props): ReactNode {
       controls.toggleAttribute("data-arriving", waits.has("arrival"));
     }
 
-    function onKeyDown({ key, code, target }: KeyboardEvent): void {
+    function onKeyDown(event: KeyboardEvent): void {
+      const { key, code } = event;
       // WebKit on Linux has no `key` for Shift+Tab.
       const isTyping =
-        !NAVIGATION.test(key) && code !== "Tab" && !controls.contains(target as Node);
+        !NAVIGATION.test(key) && code !== "Tab" && !controls.contains(targetOf(event));
       if (isTyping || waits.size > 0) wait("typing", TYPING_MS);
     }
 

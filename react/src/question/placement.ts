@@ -1,4 +1,5 @@
-import { type RefObject, useLayoutEffect, useState } from "react";
+import { createContext, type RefObject, useContext, useLayoutEffect, useState } from "react";
+import { contains, hasFocus } from "../core/dom.js";
 import { isVisible } from "../core/visibility.js";
 import { CHECK_MS, modalDialogs } from "../provider/modals.js";
 
@@ -8,6 +9,15 @@ export interface Place {
   /** Whether a modal dialog is open, whose box could clip it or cover it. */
   isOverModal: boolean;
 }
+
+/** Puts a question's box in a parent, and returns a function that takes it out. */
+export type Attach = (box: HTMLElement, parent: Element) => () => void;
+
+/** A chat in a shadow root has its own way, since its styles do not reach the page. */
+export const AttachContext = createContext<Attach>((box, parent) => {
+  parent.append(box);
+  return () => box.remove();
+});
 
 interface Options {
   /** Whether the anchor is on the call's card. */
@@ -26,23 +36,27 @@ export function usePlacement(
   { hasCard, followsNewModals }: Options,
 ): Place | undefined {
   const [place, setPlace] = useState<Place>();
+  const attach = useContext(AttachContext);
 
   useLayoutEffect(() => {
     const anchor = anchorRef.current as HTMLElement;
     const atFirst = modalDialogs(anchor);
     let last: Place | undefined;
+    let detach: (() => void) | undefined;
 
     function check(): void {
       const modal = modalDialogs(anchor).findLast(
         (dialog) => !box.contains(dialog) && (followsNewModals || atFirst.includes(dialog)),
       );
-      const isInUse = box.parentElement === anchor && box.contains(document.activeElement);
-      const stays = (!modal || modal.contains(anchor)) && (!hasCard || isInUse || isInView(anchor));
+      const isInUse = box.parentElement === anchor && hasFocus(box);
+      const stays =
+        (!modal || contains(modal, anchor)) && (!hasCard || isInUse || isInView(anchor));
       const parent = stays ? anchor : (modal ?? document.body);
       const floats = !(stays && hasCard);
       const isOverModal = floats && modal !== undefined;
       if (parent === last?.parent && isOverModal === last.isOverModal) return;
-      parent.append(box);
+      detach?.();
+      detach = attach(box, parent);
       last = { parent, floats, isOverModal };
       setPlace(last);
     }
@@ -51,9 +65,9 @@ export function usePlacement(
     const timer = setInterval(check, CHECK_MS);
     return () => {
       clearInterval(timer);
-      box.remove();
+      detach?.();
     };
-  }, [box, anchorRef, hasCard, followsNewModals]);
+  }, [box, anchorRef, hasCard, followsNewModals, attach]);
 
   return place;
 }

@@ -1,4 +1,5 @@
 import { useLayoutEffect } from "react";
+import { targetOf } from "../core/dom.js";
 import { DOUBLE_CLICK_MS } from "../core/queue.js";
 import { listen } from "./listen.js";
 
@@ -32,8 +33,7 @@ export function useRepeatGuard(box: HTMLElement, isFolded: boolean): void {
       isDown = event.type.endsWith("down");
       if (!isDown) return;
       const canAnswer = !("key" in event) || ANSWER_KEYS.includes(event.key);
-      press =
-        event.isTrusted && canAnswer && box.contains(event.target as Node) ? event : undefined;
+      press = event.isTrusted && canAnswer && box.contains(targetOf(event)) ? event : undefined;
     });
     return () => {
       stop();
@@ -52,7 +52,7 @@ function dropRepeats(first: Press, isDown: boolean): void {
     }
     if (ENDS.some((type) => type === event.type)) stopSoon();
     // The chat and the next question have guards of their own.
-    const isOurs = event.target instanceof Element && event.target.closest(".pilot");
+    const isOurs = targetOf(event)?.closest(".pilot");
     if (isOurs && !(event as KeyboardEvent).repeat) return;
     event.stopImmediatePropagation();
     // A touch or a pointer acts through the mouse events that follow it, and may still scroll.

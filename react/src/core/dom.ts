@@ -1,0 +1,35 @@
+// The chat may be in a shadow root, where the DOM's own ways to ask these stop at the host element.
+
+export function activeElement(): HTMLElement | null {
+  let active = document.activeElement;
+  while (active?.shadowRoot?.activeElement) active = active.shadowRoot.activeElement;
+  return active as HTMLElement | null;
+}
+
+/** It can be asked only while the event is being dispatched. */
+export function targetOf(event: Event): Element | null {
+  const [target] = event.composedPath();
+  return target instanceof Element ? target : null;
+}
+
+/** An element and all that are around it, the innermost first. */
+export function ancestors(element: Element | null): Element[] {
+  if (!element) return [];
+  const { parentElement, parentNode } = element;
+  return [
+    element,
+    ...ancestors(parentNode instanceof ShadowRoot ? parentNode.host : parentElement),
+  ];
+}
+
+export function closest(element: Element | null, selector: string): Element | undefined {
+  return ancestors(element).find((it) => it.matches(selector));
+}
+
+export function contains(outer: Element | null | undefined, inner: Element | null): boolean {
+  return ancestors(inner).some((it) => it === outer);
+}
+
+export function hasFocus(element: Element | null | undefined): boolean {
+  return contains(element, activeElement());
+}
