@@ -6,6 +6,7 @@ import { usePilot } from "../provider/context.js";
 import { type Problem, useProblem } from "./attachment-problems.js";
 import { Icon, type IconName } from "./icon.js";
 import { useLabels } from "./labels.js";
+import { Picture } from "./picture.js";
 import { useSeen } from "./use-seen.js";
 
 const INLINE_PICTURE = /^data:image\/(png|jpeg|gif|webp|avif)[;,]/;
@@ -29,9 +30,7 @@ export function Attachment({ file, message }: Props): ReactNode {
   const draw = (url: string): ReactNode =>
     INLINE_PICTURE.test(url) &&
     !problem &&
-    broken !== file.url && (
-      <img className="pilot-picture" src={url} alt={name} onError={() => setBroken(file.url)} />
-    );
+    broken !== file.url && <Picture url={url} name={name} onError={() => setBroken(file.url)} />;
   if (isStoredFile(file.url)) {
     return <StoredFile key={file.url} file={file} name={name} problem={problem} draw={draw} />;
   }

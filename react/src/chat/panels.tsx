@@ -18,12 +18,10 @@ import { isComposing } from "./composer.js";
 import { Icon } from "./icon.js";
 import { useLabels } from "./labels.js";
 import css from "./panels.css?inline";
+import { isPhone, watchPhone } from "./phone.js";
 import { useAppModal } from "./use-app-modal.js";
 import { useBackEntry } from "./use-back-entry.js";
 import { useRoom } from "./use-room.js";
-
-// panels.css fills the screen at the same width.
-const PHONE = "(max-width: 640px)";
 
 export interface PilotPanelProps extends PilotChatViewProps {
   /** Whether it starts open. Not on a phone, where it would hide the page. */
@@ -187,15 +185,4 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
 function pressEscape(target: Element | null): void {
   const init = { key: "Escape", code: "Escape", keyCode: 27, bubbles: true, cancelable: true };
   target?.dispatchEvent(new KeyboardEvent("keydown", { ...init, composed: true }));
-}
-
-// jsdom, where apps test their pages, has no matchMedia.
-function isPhone(): boolean {
-  return window.matchMedia?.(PHONE).matches ?? false;
-}
-
-function watchPhone(onChange: () => void): () => void {
-  const query = window.matchMedia?.(PHONE);
-  query?.addEventListener("change", onChange);
-  return () => query?.removeEventListener("change", onChange);
 }

@@ -28,6 +28,11 @@ export interface ChatOptions extends TransportOptions, TurnListeners {
   initialMessages?: UIMessage[] | null;
   /** Without `chats`: called when there is something new to save, but not for each token. */
   onMessagesChange?: (messages: UIMessage[], chatId: string) => void;
+  /**
+   * Given by `<pilot-chat>`, whose turns cross page loads. It resolves once no page is coming or going.
+   * @internal
+   */
+  pageSettled?: () => Promise<void>;
 }
 
 type Conversation = PageConversation | StoredConversation;
@@ -61,6 +66,7 @@ export class Chat {
     this.#reported = options.chatId ?? null;
     this.rendered = async () => {
       await rendered();
+      await options.pageSettled?.();
       await this.registry.loaded();
     };
     const tools = () => (turnCode ? [turnCode.inspectTool(this.registry)] : []);

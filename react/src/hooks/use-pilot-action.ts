@@ -1,6 +1,6 @@
 import type { FlexibleSchema } from "ai";
 import type { ReactNode } from "react";
-import type { RenderAndWaitProps, Tool } from "../core/offer.js";
+import type { Offer, RenderAndWaitProps, Tool } from "../core/offer.js";
 import { useOffer } from "./use-offer.js";
 
 type Handler<Input, Result> = (input: Input) => Result | Promise<Result>;
@@ -29,6 +29,10 @@ export type PilotActionOptions<Input, Result = unknown> = {
 export function usePilotAction<Input, Result = unknown>(
   action: PilotActionOptions<Input, Result>,
 ): void {
+  useOffer(actionOffer(action));
+}
+
+export function actionOffer<Input, Result>(action: PilotActionOptions<Input, Result>): Offer {
   const tool = action.preview ? { ...action, mutating: true } : action;
-  useOffer({ kind: "action", name: action.name, tools: () => [tool as Tool] });
+  return { kind: "action", name: action.name, tools: () => [tool as Tool] };
 }

@@ -1,5 +1,5 @@
 import type { FlexibleSchema } from "ai";
-import type { Tool } from "../core/offer.js";
+import type { Offer, Tool } from "../core/offer.js";
 import { useOffer } from "./use-offer.js";
 
 export interface PilotStateOptions<Value> {
@@ -15,6 +15,10 @@ export interface PilotStateOptions<Value> {
 
 /** Shows the model a piece of state, and with `setValue` lets it propose a new value. */
 export function usePilotState<Value>(options: PilotStateOptions<Value>): void {
+  useOffer(stateOffer(options));
+}
+
+export function stateOffer<Value>(options: PilotStateOptions<Value>): Offer & { kind: "state" } {
   const { name, description, value, schema, setValue } = options;
   const update: Tool = {
     name: `update_${name}`,
@@ -28,5 +32,5 @@ export function usePilotState<Value>(options: PilotStateOptions<Value>): void {
     },
   };
   const tools = (): Tool[] => (setValue ? [update] : []);
-  useOffer({ kind: "state", name, state: { description, value }, tools });
+  return { kind: "state", name, state: { description, value }, tools };
 }

@@ -62,6 +62,7 @@ export class UnsentKeeper {
     listen("online", askAgain);
     chat.keeper = this;
     unmounted.addEventListener("abort", () => {
+      if (chat.options.pageSettled) this.#closedAt = Date.now();
       writeKept(this.#apiUrl, [...this.#unclaimed, ...this.#ofThisUser()]);
       unwatch();
       chat.keeper = undefined;
@@ -154,8 +155,9 @@ export class UnsentKeeper {
   /** Nothing, while that is not known yet. */
   #isTheirs({ user, owner, closedAt = 0 }: Kept): boolean | undefined {
     const account = this.#chat.account.get();
-    // Whoever reloads a page has just had its text before them.
-    if (user === undefined && !owner) return wasReloaded() && Date.now() - closedAt < RELOAD_MS;
+    // Whoever reloads a page, or follows a link on it, has just had its text before them.
+    const isSameVisit = Boolean(this.#chat.options.pageSettled) || wasReloaded();
+    if (user === undefined && !owner) return isSameVisit && Date.now() - closedAt < RELOAD_MS;
     if (user !== undefined && user !== account.user?.toString())
       return (account.user ?? null) === null ? undefined : false;
     if (!owner) return true;

@@ -2,8 +2,10 @@
 import type { UIMessage } from "ai";
 import type { Chat } from "../chat.js";
 import type { Conversation } from "../conversation.js";
-import { approvedCalls, fromLastCalls, keyOf, textOf } from "../history.js";
+import { approvedCalls, fromLastCalls, keyOf, textOf, waitingCalls } from "../history.js";
 import { type Draft, draftOf, queueOf } from "../queue.js";
+import { isBusy } from "../snapshot.js";
+import { PROMPT_SECONDS } from "../turn-loop.js";
 import { notSent } from "../unfinished.js";
 import { answersIn, merge } from "./merge.js";
 import type { Unsent } from "./storage.js";
@@ -18,17 +20,21 @@ export function isUnstored({ chatId, asked }: Unsent): boolean {
 }
 
 export function unsentIn(chat: Chat): Unsent {
-  const { chatId, notes, error, isReconnecting, edits } = chat.snapshot.get();
+  const { chatId, notes, error, isReconnecting, edits, status } = chat.snapshot.get();
   const { conversation } = chat;
   const messages = conversation?.unsent() ?? [];
   const [step] = messages.filter(({ role }) => role === "assistant").map(fromLastCalls);
-  // Answers that are only on their way have most likely arrived, and the chat then goes on by itself.
-  const reply = step && (error || isReconnecting) && answersIn(step)[0] ? step : undefined;
+  // A stored turn that crosses pages is posted again, which the endpoint answers without running twice.
+  const goesOn = chat.options.chats && chat.options.pageSettled && isBusy(status);
+  // Elsewhere, answers that are only on their way have most likely arrived, and are left to that.
+  const isOwed = step && (error || isReconnecting || (goesOn && !waitingCalls([step])[0]));
+  const reply = isOwed && answersIn(step)[0] ? step : undefined;
   return {
     chatId,
     reply,
     refused: [...notes].flatMap(([id, note]) => (note.isUnsent ? id : [])),
     asked: messages.filter(({ role }) => role === "user"),
+    goesOnUntil: goesOn ? Date.now() + PROMPT_SECONDS * 1000 : undefined,
     drafts: queueOf(chat).drafts,
     edits: { ...conversation?.sentEdit, ...edits },
   };
@@ -62,6 +68,7 @@ export function restore(
       if (!isUnsent) conversation.journal.record(key, "running");
     }
     conversation.putBack(messages, notSent(), toPost);
+    if (Date.now() < (unsent.goesOnUntil ?? 0)) void conversation.retry();
   }
   if (Object.keys(edits)[0]) conversation.update({ edits: { ...edits, ...now.edits } });
   const queue = queueOf(chat);

@@ -16,6 +16,8 @@ export interface Unsent {
   asked: UIMessage[];
   /** Whether their files were left out, so that they cannot be sent as they are. */
   lacksFiles?: boolean;
+  /** Until when it is sent without Retry, since a page load was all that interrupted it. */
+  goesOnUntil?: number;
   drafts: Draft[];
   edits: ChatSnapshot["edits"];
 }

@@ -1,0 +1,5 @@
+// The bundle that an element loads once its chat opens, or a turn is going on.
+import "./no-eval.js";
+
+export { MountedChat } from "./mounted-chat.js";
+export { openSavedChat } from "./saved-chat.js";

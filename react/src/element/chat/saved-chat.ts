@@ -1,0 +1,90 @@
+import type { UIMessage } from "ai";
+import { restore } from "../../core/saved.js";
+import { Transport } from "../../core/transport.js";
+import { PROMPT_SECONDS } from "../../core/turn-loop.js";
+import { type Attributes, apiUrlOf } from "../attributes.js";
+import { readStored, writeStored } from "../storage.js";
+
+interface Stored {
+  messages: UIMessage[];
+  /** Whose it is, by the `user` attribute and by the endpoint's header. */
+  user?: string;
+  owner?: string;
+  /** When the page closed, if its next request was known not to have gone. */
+  pausedAt?: number;
+}
+
+/** A chat that the page holds, kept for this tab's next page and only for the same user. */
+export class SavedChat {
+  readonly initialMessages: UIMessage[];
+  /** Whether its turn can go on without anything being asked of the endpoint twice. */
+  readonly goesOn: boolean;
+  readonly #apiUrl: string;
+  readonly #stored: Stored;
+  #isClosed = false;
+
+  constructor(apiUrl: string, { pausedAt = 0, ...stored }: Stored) {
+    this.#apiUrl = apiUrl;
+    this.#stored = stored;
+    this.initialMessages = stored.messages;
+    this.goesOn = Date.now() - pausedAt < PROMPT_SECONDS * 1000;
+    if (pausedAt) writeStored("saved-chat", apiUrl, stored);
+  }
+
+  save(messages: UIMessage[], owner: string | undefined): void {
+    if (this.#isClosed) return;
+    this.#stored.messages = messages;
+    // Someone else may sign in from another tab, and the chat does not become theirs by that.
+    this.#stored.owner ??= owner;
+    writeStored("saved-chat", this.#apiUrl, this.#stored);
+  }
+
+  /** Unmounting cancels the open question, which the next page must still find. */
+  close(isPaused: boolean): void {
+    this.#isClosed = true;
+    if (isPaused)
+      writeStored("saved-chat", this.#apiUrl, { ...this.#stored, pausedAt: Date.now() });
+  }
+
+  /** It is not, if the endpoint names another user. */
+  async isStillTheirs(settings: Attributes): Promise<boolean> {
+    const { owner } = this.#stored;
+    const now = owner && (await whoIsSignedIn(settings));
+    return !now || now.owner === owner;
+  }
+}
+
+/** Nothing, where the endpoint stores the chats. */
+export async function openSavedChat(settings: Attributes): Promise<SavedChat | undefined> {
+  if (settings.chats) return undefined;
+  const apiUrl = apiUrlOf(settings);
+  const stored = readStored<Stored>("saved-chat", apiUrl);
+  const empty = { messages: [], user: settings.user };
+  if (!canBeRestored(stored.messages)) return new SavedChat(apiUrl, empty);
+  const now = await whoIsSignedIn(settings);
+  const isTheirs = now && now.owner === stored.owner && settings.user === stored.user;
+  if (now && !isTheirs) writeStored("saved-chat", apiUrl, {});
+  return new SavedChat(apiUrl, isTheirs ? (stored as Stored) : empty);
+}
+
+function canBeRestored(messages: UIMessage[] | undefined): boolean {
+  try {
+    return restore(messages).messages.length > 0;
+  } catch {
+    // Storage can hold something else.
+    return false;
+  }
+}
+
+/** Nothing, if the endpoint does not say. One without sign-in answers with no owner. */
+function whoIsSignedIn(settings: Attributes): Promise<{ owner?: string } | undefined> {
+  const options = { apiUrl: apiUrlOf(settings), headers: settings.headers };
+  const transport = new Transport(
+    () => options,
+    () => {},
+  );
+  return transport.post({ op: "owner" }).then(
+    () => transport,
+    () => undefined,
+  );
+}
