@@ -10,6 +10,8 @@ const python = process.env.PYTHON ?? join(here, "../../.venv/bin/python");
 
 export interface Site {
   url: string;
+  /** Its files are served from the root. */
+  pages: string;
   /** Kills the endpoint with no warning and, after `whileDown`, starts another on its port and its database. */
   crash(whileDown?: () => Promise<void>): Promise<void>;
 }
@@ -34,6 +36,7 @@ export async function serveSite(use: (site: Site) => Promise<void>): Promise<voi
     const port = await server.port;
     await use({
       url: `http://127.0.0.1:${port}`,
+      pages: join(folder, "page"),
       async crash(whileDown) {
         await server.kill();
         await whileDown?.();

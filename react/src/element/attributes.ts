@@ -1,10 +1,10 @@
 import { isRecord, messageOf } from "../core/json.js";
-import { chatLabels } from "../labels/chat.js";
 import type { PilotLabels } from "../labels/index.js";
+import { panelLabels } from "../labels/panel.js";
 import { report } from "./report.js";
 
 /** The labels that only the element has. */
-export const loadingLabels = {
+const loadingLabels = {
   chatNotLoaded: "The assistant could not be loaded. Check your connection.",
 };
 
@@ -86,7 +86,7 @@ export function givenLabels({ labels, title, lang }: Attributes): PilotLabels {
 }
 
 export function allLabels(attributes: Attributes) {
-  return { ...chatLabels, ...loadingLabels, ...givenLabels(attributes) };
+  return { ...panelLabels, ...loadingLabels, ...givenLabels(attributes) };
 }
 
 function fail(expected: string): never {

@@ -1,5 +1,5 @@
 import chatCss from "../chat/chat.css?inline";
-import { ICON_PATHS } from "../chat/icon-paths.js";
+import { PANEL_ICONS } from "../chat/panel-icons.js";
 import panelsCss from "../chat/panels.css?inline";
 import { isPhone } from "../chat/phone.js";
 import { hasFocus } from "../core/dom.js";
@@ -79,7 +79,7 @@ export class Placeholder {
       this.focus();
       this.#onOpenChange(true);
     };
-    const note = create("div", { class: "pilot-error" }, create("p", {}, chatNotLoaded), retry);
+    const note = create("div", { class: "pilot-error" }, create("span", {}, chatNotLoaded), retry);
     this.#problem.replaceChildren(hasFailed ? note : "");
     this.#messages.ariaBusy = String(!hasFailed);
   }
@@ -99,7 +99,7 @@ export class Placeholder {
     if (!text) return;
     this.#sent.push(text);
     const { queued } = allLabels(this.#slot.settings);
-    this.#messages.append(create("p", { class: "pilot-quiet" }, `${queued}: ${text}`));
+    this.#messages.append(create("p", { class: "pilot-hint" }, `${queued}: ${text}`));
     this.#box.value = "";
     this.#box.parentElement?.removeAttribute("data-text");
   }
@@ -185,11 +185,11 @@ function makeRoom(sidebar: HTMLElement): () => void {
   };
 }
 
-function button(icon: keyof typeof ICON_PATHS, name: string, label: string): HTMLButtonElement {
+function button(icon: keyof typeof PANEL_ICONS, name: string, label: string): HTMLButtonElement {
   const [svg, path] = ["svg", "path"].map((tag) =>
     document.createElementNS("http://www.w3.org/2000/svg", tag),
   ) as [SVGElement, SVGElement];
-  fill(path, { d: ICON_PATHS[icon] });
+  fill(path, { d: PANEL_ICONS[icon] });
   fill(svg, { class: "pilot-icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, path);
   return create("button", { type: "button", class: name, "aria-label": label }, svg);
 }

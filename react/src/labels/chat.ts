@@ -1,32 +1,25 @@
 import { callLabels } from "./calls.js";
 import { fileProblemLabels } from "./file-problems.js";
+import { panelLabels } from "./panel.js";
 import { statusLabels } from "./status.js";
 
 export const chatLabels = {
   ...callLabels,
   ...fileProblemLabels,
+  ...panelLabels,
   ...statusLabels,
 
-  title: "Assistant",
   emptyState: "How can I help?",
-  openButton: "Open assistant",
-  closeButton: "Close assistant",
   newChatButton: "New chat",
-  retryButton: "Retry",
 
-  input: "Message",
-  inputPlaceholder: "Ask anything…",
-  sendButton: "Send",
   sendDeclines: "Sending a message declines what is waiting, even if it says yes.",
   sendCancels: "Sending a message cancels what is waiting.",
   behindDialog: "Close the dialog to use the chat.",
   stopButton: "Stop",
-  queued: "Will be sent next",
   takeBackButton: "Edit before it is sent",
   moreSuggestionsButton: "More…",
   fewerSuggestionsButton: "Fewer",
 
-  attachButton: "Attach files",
   removeButton: "Remove",
   attachment: "Attachment",
   attachmentTooLarge: "does not fit. A chat holds 10 MB of attachments.",
