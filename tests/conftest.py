@@ -3,6 +3,7 @@ import socket
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.api.calling import calling  # noqa: F401
 from tests.support.fixtures import _stage, any_page, endpoint, handler, host, node, page, provider, timings  # noqa: F401
 from tests.support.redis import redis_server  # noqa: F401
 from tests.support.talk import keeping, llm, talk  # noqa: F401

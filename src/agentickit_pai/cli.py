@@ -2,6 +2,7 @@
 
 import io
 import ipaddress
+import os
 import socket
 import sys
 from collections.abc import Generator
@@ -141,6 +142,29 @@ def prompt(messages: tuple[str, ...], pilot: Path, budget: int) -> None:
         click.echo(_describe(problem), err=True)
 
 
+@main.command()
+@click.argument("target", metavar="MODULE:PILOT")
+@click.argument("name", required=False)
+@click.option("--route", metavar="PATH", help="The handler's own route.  [default: any that ends in /pilot]")
+def tools(target: str, name: str | None, route: str | None) -> None:
+    """List the server's tools, which of them ask, and what an API had left out.
+
+    MODULE:PILOT names what create_pilot_handler returned, such as app.main:pilot. With a NAME, prints that tool as the
+    model is shown it. Calls no model and no tool.
+    """
+    import asyncio
+
+    from .api.listing import Listing
+    from .http.endpoint import PilotHandler
+
+    handler = _import(target)
+    if not isinstance(handler, PilotHandler):
+        raise click.ClickException(f"{target} is a {type(handler).__name__}, not what create_pilot_handler returns.")
+    with _in_one_line(ValueError):
+        listing = asyncio.run(Listing.of(handler.agent, route))
+        click.echo(listing.definition_of(name) if name else "\n".join(listing.lines()))
+
+
 @main.command("eval")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option(
@@ -245,6 +269,16 @@ def serve(
             click.echo("Warning: there is no sign-in. Whoever can reach this address spends your model key.", err=True)
         click.echo(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}/api/pilot (Ctrl+C stops it)")
         uvicorn.Server(uvicorn.Config(handler, log_level="warning")).run([listener])
+
+
+def _import(target: str) -> object:
+    from uvicorn.importer import ImportFromStringError, import_from_string
+
+    sys.path.insert(0, "")
+    if "DJANGO_SETTINGS_MODULE" in os.environ:
+        import_from_string("django:setup")()
+    with _in_one_line(ImportFromStringError):
+        return import_from_string(target)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -137,7 +137,7 @@ def create_pilot_handler(
         secret=secret,
     )
     accounts = Accounts(limits, Budgets(counters, timings), name, on_usage)
-    handler = PilotHandler(backend, sign_in, tracing, accounts, origins, limits, timings)
+    handler = PilotHandler(copilot.hosted.agent, backend, sign_in, tracing, accounts, origins, limits, timings)
     if address is not None:
         # With no `deps`, users sign in at a route that we cannot see, so the line that makes the handler stands for it.
         caller = traceback.extract_stack(limit=2)[0]

@@ -76,8 +76,9 @@ class Catalog:
                 if not each.route.template.startswith("/") or re.search(r"[?#]|/\.\.?(/|$)", each.route.template):
                     raise LeftOut("has no plain path")
                 operation = read_operation(document, schemas, each.method, each.route, each.fields)
-            except LeftOut as reason:
-                self.left_out[str(each)] = str(reason)
+            except Exception as error:
+                # A document can be malformed in any place, and that must cost only this operation.
+                self.left_out[str(each)] = str(error) if isinstance(error, LeftOut) else f"is malformed: {error!r}"
                 continue
             title, asks = _title_of(each), each.method != "GET" and each not in unasked
             description = _description_of(each, title)

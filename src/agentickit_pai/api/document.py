@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any, cast
 from urllib.parse import urlsplit
 
@@ -13,6 +14,7 @@ from ..schemas.tree import at_pointer
 _METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
 # These hold the app's own values, in which "$ref" is only a word.
 _VALUES = ("const", "default", "enum", "example", "examples")
+_MOST_VALUES = 3_000_000
 
 
 class DocumentError(ValueError):
@@ -26,12 +28,22 @@ class LeftOut(Exception):
 class _Yaml(yaml.SafeLoader):
     """OpenAPI's YAML holds only what JSON can, so `2027-01-02` and `no` are text."""
 
-    def _construct_boolean(self, node: yaml.ScalarNode) -> object:
+    def construct_boolean(self, node: yaml.ScalarNode) -> object:
         return {"true": True, "false": False}.get(node.value.lower(), node.value)
+
+    def construct_document(self, node: yaml.Node) -> Any:
+        @cache
+        def size(node: Any) -> int:
+            inner = node.value if isinstance(node, yaml.CollectionNode) else node if type(node) is tuple else ()
+            return 1 + sum(map(size, inner))
+
+        if size(node) > _MOST_VALUES:
+            raise ValueError("It is too large once its aliases are unfolded.")
+        return super().construct_document(node)
 
 
 _Yaml.add_constructor("tag:yaml.org,2002:timestamp", _Yaml.construct_scalar)
-_Yaml.add_constructor("tag:yaml.org,2002:bool", _Yaml._construct_boolean)  # pyright: ignore[reportPrivateUsage]
+_Yaml.add_constructor("tag:yaml.org,2002:bool", _Yaml.construct_boolean)
 
 
 class Document:
@@ -103,7 +115,7 @@ class Document:
             # This makes plain JSON of a framework's own mappings, lazy translations and numeric keys.
             root = json.loads(json.dumps(content, default=str))
         except (yaml.YAMLError, ValueError, TypeError, RecursionError) as error:
-            raise DocumentError(f"{self._source} is neither JSON nor YAML: {error}") from error
+            raise DocumentError(f"{self._source} cannot be read as JSON or YAML: {error}") from error
         if type(root) is not dict:
             raise DocumentError(f"{self._source} is not an OpenAPI document. It begins with {root!r:.60}")
         return cast(Json, root)

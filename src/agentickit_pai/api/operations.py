@@ -77,8 +77,6 @@ def read_operation(document: Document, schemas: Schemas, method: str, route: Rou
         check_schema({**schema, **DRAFT})
     except SchemaError as error:
         raise LeftOut(f"has a schema that cannot be used, at {error.path.lstrip('.')}: {error.message[:-1]}") from error
-    except RecursionError as error:
-        raise LeftOut("has a schema that is nested too deeply") from error
     return Operation(
         method=method,
         route=route,

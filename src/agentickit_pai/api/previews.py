@@ -1,7 +1,7 @@
 """What a question shows of the record that a write concerns, and which changes to it ask again. It does no I/O."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from ..json_values import Json, as_object, is_same
@@ -33,29 +33,35 @@ def read_for(write: Operation, arguments: Json, catalog: Catalog) -> tuple[Opera
 
 
 def preview_of(record: Any, write: Operation, arguments: Json, read: Operation) -> Any:
-    written = _written(record, write, arguments, read)
+    is_update = read.route.shape == write.route.shape and write.method != "DELETE"
+    written = _written(record, write, arguments) if is_update and as_object(record) else None
     return {"before": record, "after": {**record, **written}} if written else record
 
 
-def changed_fields(seen: Any, now: Any, write: Operation, arguments: Json, read: Operation) -> set[str]:
+def changed_fields(seen: Any, now: Any, write: Operation, arguments: Json) -> set[str]:
     """Returns those that the call writes, among the fields in which two of its previews differ."""
-    old, new = as_object(seen), as_object(now)
+    old, new = _record_in(seen), _record_in(now)
     if not (old and new):
         return set() if is_same(seen, now) else {_WHOLE}
-    if write.method == "DELETE":
-        # A delete writes every field, but a time such as `last_seen` moves on by itself.
+    if acts_on_all(write):
+        # A time such as `last_seen` moves on by itself.
         return {name for name in _differing(old, new, {*old, *new}) if not _TIME.fullmatch(str(new.get(name)))}
-    old, new = as_object(old.get("before")), as_object(new.get("before"))
-    return _differing(old, new, _written(new, write, arguments, read))
+    return _differing(old, new, _written(new, write, arguments))
 
 
-def _written(record: Any, write: Operation, arguments: Json, read: Operation) -> Json:
-    """Returns the record's fields that the call sets. An action, such as a refund, is not known to set any."""
-    values, is_action = as_object(record), read.route.shape != write.route.shape
-    if not values or is_action or write.body is None or write.method == "DELETE":
-        return {}
-    replaced = write.body.fields if write.method == "PUT" else ()
-    left_out = {name: _MAY_BE_RESET for name in replaced if values.get(name) not in (None, "", [])}
+def acts_on_all(write: Operation) -> bool:
+    """A delete, or an action that names no field as `POST /orders/{id}/refund` does, concerns the whole record."""
+    return write.method == "DELETE" or write.body is None
+
+
+def _record_in(preview: Any) -> Mapping[str, Any]:
+    members = as_object(preview)
+    return as_object(members["before"]) if members.keys() == {"before", "after"} else members
+
+
+def _written(record: Mapping[str, Any], write: Operation, arguments: Json) -> Json:
+    replaced = write.body.fields if write.body and write.method == "PUT" else ()
+    left_out = {name: _MAY_BE_RESET for name in replaced if record.get(name) not in (None, "", [])}
     return left_out | dict(as_object(write.body_in(arguments)))
 
 

@@ -28,7 +28,9 @@ def value_of(answer: ApiResponse) -> Any:
 def result_of(answer: ApiResponse, operation: Operation) -> Any:
     response, value = answer.response, _json_in(answer)
     notes: Json = {name: response.headers[name] for name in (*_PAGING_HEADERS, "location") if name in response.headers}
-    if value is _NOT_JSON:
+    if value is None or (answer.is_whole and not answer.content):
+        value = "The response is empty." if operation.method == "GET" else "Done."
+    elif value is _NOT_JSON:
         value = _in_words(answer, operation)
     elif len(to_json(value, inf_nan_mode="null")) > _RESULT_CHARACTERS and (cut := _with_fewer_items(value)):
         value, shown, total = cut
@@ -79,7 +81,7 @@ def _text_of(answer: ApiResponse) -> str:
 def _in_words(answer: ApiResponse, operation: Operation) -> str:
     kind = answer.response.headers.get("content-type", "").partition(";")[0]
     if not answer.content:
-        return "Done." if answer.is_whole else f"The response is a stream of {kind}, which cannot be shown."
+        return f"The response is a stream of {kind}, which cannot be shown."
     if not (kind.startswith("text/") or kind.endswith(("json", "xml", "yaml"))):
         return f"Done. The response is a file ({kind or 'of no stated type'}), which cannot be shown."
     if len(text := _text_of(answer)) <= _RESULT_CHARACTERS:

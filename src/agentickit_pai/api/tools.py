@@ -17,7 +17,7 @@ from .caller import current_caller
 from .catalog import Catalog, Entry
 from .client import ApiResponse, Client
 from .operations import Operation
-from .previews import changed_fields, preview_of, read_for
+from .previews import acts_on_all, changed_fields, preview_of, read_for
 from .results import detail_of, result_of, value_of
 
 logger = logging.getLogger("agentickit_pai")
@@ -34,7 +34,7 @@ class ApiTool:
         self._validator = SchemaValidator(
             core_schema.no_info_after_validator_function(self._rules.repaired, core_schema.dict_schema())
         )
-        self._definition = ToolDefinition(
+        self.definition = ToolDefinition(
             name=entry.name,
             description=entry.description,
             parameters_json_schema=operation.schema,
@@ -53,7 +53,7 @@ class ApiTool:
         return ToolsetTool(
             toolset=toolset,
             # It is copied, since `prepared` may edit it for one user.
-            tool_def=copy(self._definition),
+            tool_def=copy(self.definition),
             max_retries=retries,
             args_validator=self._validator,
             args_validator_func=self._check,
@@ -84,12 +84,10 @@ class ApiTool:
         return preview_of(value_of(answer), self._operation, arguments, found[0])
 
     async def _holds(self, ctx: RunContext[Any], seen: Any, now: Any, arguments: Json) -> bool:
-        if not (found := read_for(self._operation, arguments, self._catalog)):
-            return True
-        changed = changed_fields(seen, now, self._operation, arguments, found[0])
-        if changed and self._operation.method == "DELETE":
+        changed = changed_fields(seen, now, self._operation, arguments)
+        if changed and acts_on_all(self._operation):
             # A field that changes with each read, as a count of views does, would ask for ever.
-            changed -= changed_fields(now, await self._preview(ctx, **arguments), self._operation, arguments, found[0])
+            changed -= changed_fields(now, await self._preview(ctx, **arguments), self._operation, arguments)
         return not changed
 
     def _request(self, operation: Operation, arguments: Json) -> ApiRequest:

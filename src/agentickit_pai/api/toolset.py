@@ -1,6 +1,7 @@
 """`ApiToolset`: the options, and the tools that each step is offered."""
 
 import asyncio
+import inspect
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,17 @@ MOST_SHOWN = 40
 _SEARCH_FIRST = (
     "The app has more operations than your tools show. Search for the tool that you need before you give up."
 )
+
+
+class Api:
+    """The tools of a document that has been read."""
+
+    def __init__(self, catalog: Catalog, client: Client) -> None:
+        self.catalog = catalog
+        self.is_searched = len(catalog.entries) > MOST_SHOWN
+        self.tools = {
+            each.name: ApiTool(each, catalog, client, is_deferred=self.is_searched) for each in catalog.entries
+        }
 
 
 class ApiToolset(AbstractToolset[Any]):
@@ -43,7 +55,7 @@ class ApiToolset(AbstractToolset[Any]):
         openapi: Source = None,
         timeout: float = 30,
     ) -> None:
-        if not isinstance(api, str) and (not callable(api) or _is_wsgi(api)):
+        if not isinstance(api, str) and not _is_asgi(api):
             raise TypeError(
                 f"ApiToolset takes an ASGI app or a base URL, not {type(api).__name__}. In Django, pass "
                 "get_asgi_application(). In Flask, pass asgiref's WsgiToAsgi(app)."
@@ -62,45 +74,44 @@ class ApiToolset(AbstractToolset[Any]):
         self._client = Client(api, timeout)
         self._source = openapi
         self._reading = asyncio.Lock()
-        self._catalog: Catalog | None = None
-        self._tools: dict[str, ApiTool] = {}
+        self._api: Api | None = None
 
     @property
     def id(self) -> None:
         return None
 
-    async def catalog(self) -> Catalog:
+    async def read(self) -> Api:
         """The document is read when it is first needed, since an app adds most of its routes after this is made."""
-        if self._catalog:
-            return self._catalog
+        if self._api:
+            return self._api
         async with self._reading:
-            if not self._catalog:
+            if not self._api:
                 catalog = await read_catalog(self._client, self._source, self._selection, current_caller().scope)
-                is_deferred = len(catalog.entries) > MOST_SHOWN
-                tools = {
-                    each.name: ApiTool(each, catalog, self._client, is_deferred=is_deferred) for each in catalog.entries
-                }
-                self._catalog, self._tools = catalog, tools
-        return self._catalog
+                self._api = Api(catalog, self._client)
+        return self._api
 
     async def get_instructions(self, ctx: RunContext[Any]) -> str | None:
-        return _SEARCH_FIRST if len((await self.catalog()).entries) > MOST_SHOWN else None
+        return _SEARCH_FIRST if (await self.read()).is_searched else None
 
     async def get_tools(self, ctx: RunContext[Any]) -> dict[str, ToolsetTool[Any]]:
         caller = current_caller()
         if caller.is_signed_out:
             # The step's calls have their results by now. The model could do nothing more, and the page must know.
             raise Failure(401, "auth", "Sign in again to go on.")
-        own_route = (await self.catalog()).names_at(caller.paths)
-        retries = ctx.max_retries
-        return {name: tool.offered_by(self, retries) for name, tool in self._tools.items() if name not in own_route}
+        api = await self.read()
+        own_route, retries = api.catalog.names_at(caller.paths), ctx.max_retries
+        return {name: tool.offered_by(self, retries) for name, tool in api.tools.items() if name not in own_route}
 
     async def call_tool(
         self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]
     ) -> Any:
-        return await self._tools[name].call(tool_args)
+        return await (await self.read()).tools[name].call(tool_args)
 
 
-def _is_wsgi(app: object) -> bool:
-    """Flask's app has the first of these, and Django's WSGI handler the second."""
-    return hasattr(app, "wsgi_app") or type(app).__name__ == "WSGIHandler"
+def _is_asgi(app: Any) -> bool:
+    """A WSGI app takes two arguments."""
+    try:
+        inspect.signature(app).bind("scope", "receive", "send")
+    except TypeError:
+        return False
+    return True

@@ -146,9 +146,8 @@ class ToolBoundary(Capability):
         except exceptions.ToolFailedError as error:
             error.tool_failed.content = with_valid_text(error.tool_failed.content)
             opened.reason = str(error.tool_failed.content)
-            raise
-        except OutcomeUnknown as error:
-            opened.outcome, opened.reason = Outcome.INTERRUPTED, error.cause
+            if isinstance(error.__cause__, OutcomeUnknown):
+                opened.outcome, opened.reason = Outcome.INTERRUPTED, error.__cause__.reason
             raise
         except exceptions.ToolFailed as error:
             opened.reason = None if opened.outcome else str(with_valid_text(error.message))

@@ -35,9 +35,9 @@ class ToolCrashed:
 class OutcomeUnknown(ToolFailed):
     """A tool raises it when it has sent a write, and cannot tell what became of it."""
 
-    def __init__(self, cause: str) -> None:
-        super().__init__(f"{cause} The call may have taken effect, so check before repeating it.")
-        self.cause = cause
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"{reason} The call may have taken effect, so check before repeating it.")
+        self.reason = reason
 
 
 @dataclass

@@ -5,6 +5,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any, Protocol, overload, runtime_checkable
 
+from pydantic_ai import Agent
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -40,6 +41,7 @@ class PilotHandler(Routable):
 
     def __init__(
         self,
+        agent: Agent[Any, Any],
         chats: PageChats | StoredChats,
         sign_in: SignIn,
         tracing: Tracing,
@@ -48,6 +50,7 @@ class PilotHandler(Routable):
         limits: Limits,
         timings: Timings,
     ) -> None:
+        self.agent = agent
         self._chats = chats
         self._limits = limits
         self._timings = timings
