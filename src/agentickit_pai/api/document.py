@@ -31,15 +31,16 @@ class _Yaml(yaml.SafeLoader):
     def construct_boolean(self, node: yaml.ScalarNode) -> object:
         return {"true": True, "false": False}.get(node.value.lower(), node.value)
 
-    def construct_document(self, node: yaml.Node) -> Any:
+    def compose_document(self) -> yaml.Node | None:
         @cache
-        def size(node: Any) -> int:
-            inner = node.value if isinstance(node, yaml.CollectionNode) else node if type(node) is tuple else ()
-            return 1 + sum(map(size, inner))
+        def size(node: yaml.Node) -> int:
+            if isinstance(node, yaml.MappingNode):
+                return 1 + sum(size(value) for _, value in node.value)
+            return 1 + sum(map(size, node.value)) if isinstance(node, yaml.SequenceNode) else 1
 
-        if size(node) > _MOST_VALUES:
+        if (root := super().compose_document()) and size(root) > _MOST_VALUES:
             raise ValueError("It is too large once its aliases are unfolded.")
-        return super().construct_document(node)
+        return root
 
 
 _Yaml.add_constructor("tag:yaml.org,2002:timestamp", _Yaml.construct_scalar)

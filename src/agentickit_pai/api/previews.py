@@ -56,7 +56,7 @@ def acts_on_all(write: Operation) -> bool:
 
 def _record_in(preview: Any) -> Mapping[str, Any]:
     members = as_object(preview)
-    return as_object(members["before"]) if members.keys() == {"before", "after"} else members
+    return as_object(members["before"]) if set(members) == {"before", "after"} else members
 
 
 def _written(record: Mapping[str, Any], write: Operation, arguments: Json) -> Json:
