@@ -1,4 +1,4 @@
-"""The browser tests' site, with each of the manual's recipes serving its stored chats: `every_host.py FOLDER PORT`.
+"""The browser tests' site, with the manual's ASGI recipes serving its stored chats: `every_host.py FOLDER PORT`.
 
 A POST to /new-user?host=NAME signs a new user in, and sends that browser's later chat requests to that host.
 """
@@ -9,7 +9,6 @@ import socket
 import sys
 from pathlib import Path
 
-import flask
 import pytest
 import sqlalchemy
 import uvicorn
@@ -90,21 +89,14 @@ def with_django():
     return get_asgi_application(), sign_in
 
 
-def with_flask():
-    project = load("shop.py")
-    serializer = flask.sessions.SecureCookieSessionInterface().get_signing_serializer(project.app)
-    return project.pilot, lambda name: {"session": serializer.dumps({"user": name})}
-
-
 create_pilot_handler = agentickit_pai.create_pilot_handler
-os.environ |= {"SECRET_KEY": "synthetic", "DATABASE_URL": f"sqlite:///{FOLDER}/app.db"}
+os.environ |= {"DATABASE_URL": f"sqlite:///{FOLDER}/app.db"}
 HOSTS = {
     "FastAPI's Depends": with_depends(),
     "FastAPI's add_route": with_add_route(FastAPI()),
     "FastAPI's respond": with_respond(),
     "Starlette": with_add_route(Starlette()),
     "Django": with_django(),
-    "Flask": with_flask(),
 }
 
 

@@ -1,4 +1,4 @@
-// Stored chats in a browser, on each Python host that the manual has a recipe for.
+// Stored chats in a browser, on each ASGI host that the manual has a recipe for.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -51,7 +51,6 @@ for (const host of [
   "FastAPI's respond",
   "Starlette",
   "Django",
-  "Flask",
 ]) {
   test(`stored chats work through ${host}`, async ({ page, chat, model }) => {
     const signedIn = await page.request.post("/new-user", { params: { host } });

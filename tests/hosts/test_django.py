@@ -1,11 +1,11 @@
-"""The manual's Django view, under uvicorn and behind Django's usual middleware."""
+"""The manual's Django view, and an async one, under uvicorn and `runserver`, behind Django's usual middleware."""
 
 import asyncio
 import json
 import subprocess
 import sys
 import threading
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 
 import httpx2
@@ -14,6 +14,7 @@ from asgiref.sync import sync_to_async
 from django.contrib.auth import get_user_model
 from django.core.asgi import get_asgi_application
 from django.core.management import call_command
+from django.core.wsgi import get_wsgi_application
 from django.db import connections, transaction
 from django.db.backends.signals import connection_created
 from django.http import HttpResponse
@@ -23,6 +24,7 @@ from django.utils import translation
 from fastapi import Depends, Response
 from pydantic_ai import RunContext
 from pydantic_ai.conversation_store import InMemoryConversationStore
+from werkzeug.wsgi import ClosingIterator
 
 from agentickit_pai import Limits
 from tests.chats.visitor import Visitor, calls_in, prompt, said
@@ -31,8 +33,10 @@ from tests.support.serving import until
 from tests.support.wire import frames, frames_in, send, text_of
 
 from . import django_project, recipes
+from .wsgi_server import serve_wsgi
 
 CSRF_TOKEN = "a" * 32
+SERVERS_HEADERS = ("connection", "server", "transfer-encoding")
 
 
 @pytest.fixture(scope="session")
@@ -43,25 +47,70 @@ def users(tmp_path_factory):
     connections.close_all()
 
 
-@pytest.fixture(params=["async", "plain"])
-def middleware(request):
-    plain = [f"{django_project.__name__}.plain_middleware"] if request.param == "plain" else []
-    return [*plain, *django_project.MIDDLEWARE]
+@pytest.fixture(
+    params=[
+        "wsgi-plain",
+        "asgi-async",
+        *(pytest.param(each, marks=pytest.mark.full) for each in ("wsgi-async", "asgi-plain", "asgi-async-middleware")),
+    ]
+)
+def setup(request):
+    return request.param
 
 
 @pytest.fixture
-def urls(users, provider, middleware, monkeypatch, tmp_path):
+def urls(users, provider, setup, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     urls = recipes.load("mysite/urls.py", monkeypatch)
-    with override_settings(ROOT_URLCONF=urls.__name__, MIDDLEWARE=middleware):
+    plain = [f"{django_project.__name__}.plain_middleware"] if "middleware" in setup else []
+    with override_settings(ROOT_URLCONF=urls.__name__, MIDDLEWARE=[*plain, *django_project.MIDDLEWARE]):
         yield urls
     clear_url_caches()
 
 
 @pytest.fixture
-def sign_in(urls, users, host):
+def route(urls, setup):
+    """Serves a view that returns what `respond` does, as a plain view or as an async one that awaits it."""
+
+    def route(view, then=lambda response: response):
+        async def awaiting(request):
+            return then(await view(request))
+
+        urls.urlpatterns[0].callback = awaiting if "async" in setup else lambda request: then(view(request))
+
+    route(urls.chat)
+    return route
+
+
+@pytest.fixture
+def serve(route, setup, host):
+    """Gives the project a URL. `on_leave` is called when the server finds that a page has left."""
+
+    def under_asgi(on_leave=lambda: None):
+        django = get_asgi_application()
+
+        async def watched(scope, receive, send):
+            async def noting_the_disconnect():
+                if (message := await receive())["type"] == "http.disconnect":
+                    on_leave()
+                return message
+
+            await django(scope, noting_the_disconnect, send)
+
+        return host(watched)
+
+    def under_wsgi(on_leave=lambda: None):
+        django = get_wsgi_application()
+        return servers.enter_context(serve_wsgi(lambda *call: ClosingIterator(django(*call), on_leave)))
+
+    with ExitStack() as servers:
+        yield under_wsgi if "wsgi" in setup else under_asgi
+
+
+@pytest.fixture
+def sign_in(serve, users):
     def sign_in(name):
-        visitor, client = Visitor(host(get_asgi_application())), Client()
+        visitor, client = Visitor(serve()), Client()
         if name:
             client.force_login(users.update_or_create(username=name, defaults={"first_name": ""})[0])
         cookies = [f"csrftoken={CSRF_TOKEN}", *(f"{key}={morsel.value}" for key, morsel in client.cookies.items())]
@@ -144,7 +193,8 @@ def test_text_arrives_uncompressed_while_the_provider_is_still_writing(chats, pr
 
 
 @pytest.mark.parametrize("stall_at", [0, 2], ids=["before-the-first-word", "midway"])
-def test_a_page_that_holds_its_chat_ends_the_run_by_leaving(stall_at, provider, ada, configure):
+def test_a_page_that_holds_its_chat_ends_the_run_by_leaving(stall_at, provider, ada, configure, timings):
+    timings.blocking_hold = 0.05
     configure()
     provider.will(Answer("First", " second", stall_at=stall_at))
 
@@ -155,19 +205,12 @@ def test_a_page_that_holds_its_chat_ends_the_run_by_leaving(stall_at, provider, 
 
 
 @pytest.mark.parametrize("stall_at", [0, 2], ids=["before-the-first-word", "midway"])
-def test_a_stored_run_goes_on_using_the_orm_after_its_page_has_left(stall_at, provider, ada, users, host, configure):
+def test_a_stored_run_goes_on_using_the_orm_after_its_page_has_left(
+    stall_at, provider, ada, users, serve, configure, timings
+):
     configure(chats=InMemoryConversationStore())
-    django, left = get_asgi_application(), threading.Event()
-
-    async def watched(scope, receive, send):
-        async def noting_the_disconnect():
-            if (message := await receive())["type"] == "http.disconnect":
-                left.set()
-            return message
-
-        await django(scope, noting_the_disconnect, send)
-
-    ada.url = host(watched)
+    timings.blocking_hold = 0.05
+    ada.url = serve((left := threading.Event()).set)
     provider.will(answer := Answer("On it.", Call("change_name", {"first_name": "A"}), stall_at=stall_at), "Done.")
 
     with ada.reading(ada.body("Hi"), "On it.") if stall_at else leaving(ada):
@@ -192,7 +235,9 @@ def test_a_stored_run_is_followed_by_get_and_stopped(provider, ada):
     until(lambda: provider.open_streams == 0)
 
 
-def test_no_connection_is_left_open_and_an_async_tool_has_the_requests_language(provider, urls, ada, users, opened):
+def test_no_connection_is_left_open_and_an_async_tool_has_the_requests_language(
+    provider, urls, ada, users, opened, route
+):
     @urls.agent.instructions
     def instructions():
         return f"There are {users.count()} users."
@@ -205,11 +250,7 @@ def test_no_connection_is_left_open_and_an_async_tool_has_the_requests_language(
     async def awaited(ctx: RunContext):
         return f"{await users.aget(pk=ctx.deps.pk)} {translation.get_language()}"
 
-    async def in_french(request):
-        translation.activate("fr")
-        return await urls.chat(request)
-
-    urls.urlpatterns[0].callback = in_french
+    route(lambda request: translation.activate("fr") or urls.chat(request))
     provider.will(Answer(Call("plain"), Call("awaited")), "Done.")
 
     outputs = [frame["output"] for frame in frames(ada.post("Who am I?")) if "output" in frame]
@@ -286,7 +327,7 @@ def test_an_async_tool_keeps_its_connection_only_while_it_is_using_it(provider, 
     assert users.get(username="ada").first_name == "Kept"
 
 
-def test_a_response_has_the_headers_that_it_has_without_django(provider, urls, ada, host, configure):
+def test_a_response_has_the_headers_that_it_has_without_django(provider, urls, ada, host, configure, route, serve):
     def with_cookies(response: Response):
         response.set_cookie("first", "1")
         response.set_cookie("second", "2")
@@ -298,29 +339,29 @@ def test_a_response_has_the_headers_that_it_has_without_django(provider, urls, a
         provider.will("Hello.")
         visitor.headers["origin"] = "https://app.example"
         responses = [visitor.post("Hi"), *map(visitor.op, ("follow", "list", "delete", "get"))]
-        # The stream's encoding is for GZipMiddleware, and the others differ from one request to the next.
-        skipped = ("content-encoding", "date", "x-request-id", "set-cookie")
+        # The stream's encoding is for GZipMiddleware, and the others differ from one request or server to the next.
+        skipped = ("content-encoding", "date", "x-request-id", "set-cookie", *SERVERS_HEADERS)
         kept = [{name: value for name, value in each.headers.items() if name not in skipped} for each in responses]
         return [(each.status_code, dict(each.cookies)) for each in responses], kept
 
     configure(deps=Depends(with_cookies), chats=InMemoryConversationStore(), allowed_origins=["https://app.example"])
-    urls.urlpatterns[0].callback = urls.pilot.respond
+    route(urls.pilot.respond)
     with override_settings(MIDDLEWARE=[]):
-        through_django = headers(Visitor(host(get_asgi_application())))
+        through_django = headers(Visitor(serve()))
 
     assert through_django == headers(Visitor(host(urls.pilot)))
     assert through_django[0] == [(status, {"first": "1", "second": "2"}) for status in (200, 204, 200, 204, 404)]
 
 
-def test_a_deps_function_gets_djangos_request(provider, urls, ada, configure):
+def test_a_deps_function_gets_djangos_request(provider, urls, ada, configure, route):
     configure(deps=lambda request: request.user)
-    urls.urlpatterns[0].callback = urls.pilot.respond
+    route(urls.pilot.respond)
     provider.will("Hello.")
 
     assert text_of(ada.post("Hi")) == "Hello."
 
 
-def test_the_body_is_held_to_our_limit_and_not_to_djangos(provider, ada, configure):
+def test_the_body_is_held_to_our_limit_and_not_to_djangos(provider, ada, configure, setup):
     configure(limits=Limits(body_bytes=2_000))
     provider.will("Hello.")
     too_large = json.dumps(ada.body("x" * 2_000)).encode()
@@ -328,7 +369,8 @@ def test_the_body_is_held_to_our_limit_and_not_to_djangos(provider, ada, configu
     with override_settings(DATA_UPLOAD_MAX_MEMORY_SIZE=100):
         assert text_of(ada.post("x" * 1_000)) == "Hello."
     assert prompt(provider, "user") == ["x" * 1_000]
-    for body in (too_large, iter([too_large])):
+    # Under WSGI, Django reads no body whose length is unknown.
+    for body in [too_large] if "wsgi" in setup else [too_large, iter([too_large])]:
         response = send(ada.url, body, headers=ada.headers)
         assert (response.status_code, response.json()["error"]["kind"]) == (413, "validation")
 
@@ -343,24 +385,46 @@ def test_a_failure_before_the_first_output_is_an_envelope(provider, ada, configu
     assert all(response.json()["request_id"] == response.headers["x-request-id"] for response in responses)
 
 
-def test_a_run_ends_if_its_response_is_never_sent(provider, urls, ada, configure, timings):
+def test_a_run_ends_if_its_response_is_never_sent(provider, urls, ada, configure, timings, route):
     timings.unread_response = 0.05
     configure()
     provider.will(Answer("First", " never", stall_at=2))
-
-    async def replaced(request):
-        await urls.chat(request)
-        return HttpResponse(status=418)
-
-    urls.urlpatterns[0].callback = replaced
+    route(urls.chat, then=lambda _: HttpResponse(status=418))
 
     assert (ada.post("Hi").status_code, len(provider.received)) == (418, 1)
     until(lambda: provider.open_streams == 0)
 
 
-def test_under_wsgi_the_error_says_to_use_asgi(urls):
-    with pytest.raises(TypeError, match=r"under WSGI.*uvicorn mysite\.asgi:application"):
-        Client().post("/api/pilot", {}, "application/json", headers={"host": "127.0.0.1"})
+@pytest.mark.parametrize("setup", ["asgi-plain", "wsgi-plain"])
+@pytest.mark.parametrize("chats", [None, InMemoryConversationStore], ids=["page", "server"])
+def test_an_approved_tool_writes_although_each_view_is_a_transaction(
+    chats, provider, urls, ada, users, configure, page, monkeypatch
+):
+    @urls.agent.tool(requires_approval=True)
+    def sign(ctx: RunContext):
+        return users.filter(pk=ctx.deps.pk).update(first_name="Signed")
+
+    # In this mode, SQLite lets nobody else write until the view has returned.
+    monkeypatch.setitem(connections.settings["default"], "OPTIONS", {"transaction_mode": "IMMEDIATE"})
+    monkeypatch.setitem(connections.settings["default"], "ATOMIC_REQUESTS", True)
+    configure(chats=chats and chats())
+    provider.will(Call("sign"), "Done.")
+    chat = page(ada.url, headers=ada.headers).say("Sign it")
+    assert users.get(username="ada").first_name == ""
+
+    chat.decide(True)
+
+    assert (chat.calls[0]["output"], chat.text, users.get(username="ada").first_name) == (1, "Done.", "Signed")
+
+
+@pytest.mark.parametrize("setup", ["wsgi-plain"])
+def test_djangos_test_client_gets_a_reply(provider, urls, ada, users):
+    provider.will("Hello.")
+    (client := Client(headers={"host": "127.0.0.1"})).force_login(users.get(username="ada"))
+
+    response = client.post("/api/pilot", ada.body("Hi"), "application/json")
+
+    assert b'"delta":"Hello."' in response.getvalue()
 
 
 def test_a_restart_waits_for_a_stored_run_whose_page_has_left(endpoint, tmp_path):

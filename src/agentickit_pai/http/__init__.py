@@ -1,1 +1,1 @@
-"""The ASGI edge: it reads requests, starts runs, and writes their frames or an envelope."""
+"""The ASGI edge, which WSGI hosts call too: it reads requests, starts runs, and writes their frames or an envelope."""

@@ -5,23 +5,19 @@
 # pyright: reportUnknownArgumentType=false
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakSet
 
 from asgiref.sync import ThreadSensitiveContext
 from django.db import connections
-from pydantic_ai import Agent
 
-from ..runtime.threads import Threads, after_each_call
+from ..runtime.threads import around_plain_functions
 
 _Result = TypeVar("_Result")
-
-# For an agent's plain functions that are not tools, such as its instructions.
-_THREADS = Threads(40)
 
 # A query's result takes three turns of the event loop to reach the code that awaits it.
 _TURNS_TO_NEXT_QUERY = 8
@@ -38,14 +34,21 @@ def release_connections() -> None:
 @asynccontextmanager
 async def own_connections() -> AsyncGenerator[None]:
     """A run needs threads of its own, since Django takes the view's thread away when the page leaves."""
-    after_each_call.set(connections.close_all)
     orm_thread = _OrmThread()
     try:
         async with ThreadSensitiveContext(executor=orm_thread):
-            with Agent.using_thread_executor(_THREADS):
+            with around_plain_functions(_closing_connections):
                 yield
     finally:
         orm_thread.close()
+
+
+@contextmanager
+def _closing_connections() -> Generator[None]:
+    try:
+        yield
+    finally:
+        connections.close_all()
 
 
 class _OrmThread(ThreadPoolExecutor):

@@ -3,50 +3,41 @@
 # Django ships no type annotations.
 # pyright: reportMissingTypeStubs=false, reportUnknownMemberType=false
 
-import asyncio
-from collections.abc import AsyncIterator
-from contextlib import suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
 from typing import Any
 
-import anyio
-from asgiref.sync import sync_to_async
+from asgiref.sync import async_to_sync, sync_to_async
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from starlette.datastructures import Headers
-from starlette.types import ASGIApp, Message, Scope
+from starlette.types import Receive, Scope, Send
 
 from ..limits import Limits
 from ..runtime.timings import Timings
+from . import wsgi
+from .app_call import AppCall, is_stream
 from .django_connections import own_connections, release_connections
-
-# The event loop holds a task only weakly.
-_tasks: set[asyncio.Task[None]] = set()
+from .host import AppFor, Host
 
 
-async def respond(app: ASGIApp, request: Any, limits: Limits, timings: Timings) -> HttpResponseBase:
-    call = _Call(app, request.scope, await sync_to_async(_load)(request, limits), timings)
-    try:
-        start = await call.next_message()
-        status, headers = start["status"], Headers(raw=start["headers"])
-        if not headers.get("content-type", "").startswith("text/event-stream"):
-            return _with_only(headers, HttpResponse(b"".join([chunk async for chunk in call.chunks()]), status=status))
-    except BaseException:
-        call.close()
-        raise
-    response = _with_only(headers, StreamingHttpResponse(call, status=status))
-    # GZipMiddleware ignores no-transform, and passes over only a response that names its encoding.
-    response["content-encoding"] = "identity"
-    return response
+def respond(app_for: AppFor, request: Any, limits: Limits, timings: Timings) -> HttpResponseBase:
+    body = _load(request, limits)
+    if not _is_asgi(request):
+        return _under_wsgi(app_for, request, body, timings)
+    # This goes back to the server's loop. With ATOMIC_REQUESTS, the view is in a transaction until it returns.
+    return async_to_sync(_under_asgi)(app_for, request, body, replace(timings, status_hold=timings.blocking_hold))
 
 
-def _with_only(headers: Headers, response: HttpResponseBase) -> HttpResponseBase:
-    """Django labels every response as HTML, even an empty one, and keeps one value for each header."""
-    del response["content-type"]
-    for name, value in headers.items():
-        if name == "set-cookie":
-            response.cookies.load(value)
-        else:
-            response[name] = ", ".join(headers.getlist(name))
-    return response
+async def respond_async(app_for: AppFor, request: Any, limits: Limits, timings: Timings) -> HttpResponseBase:
+    if not _is_asgi(request):
+        # The view's loop ends with the view, so this goes back to the request's thread.
+        return await sync_to_async(respond)(app_for, request, limits, timings)
+    return await _under_asgi(app_for, request, await sync_to_async(_load)(request, limits), timings)
+
+
+def _is_asgi(request: Any) -> bool:
+    return hasattr(request, "scope")
 
 
 def _load(request: Any, limits: Limits) -> bytes:
@@ -57,73 +48,93 @@ def _load(request: Any, limits: Limits) -> bytes:
     return request.read(limits.body_bytes + 1)
 
 
-class _Call:
-    """Runs the app in a task of its own, since Django cancels a view whose page has left, and a stored run goes on.
+async def _under_asgi(app_for: AppFor, request: Any, body: bytes, timings: Timings) -> HttpResponseBase:
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        async with own_connections():
+            await app_for(Host(request, timings))(scope, receive, send)
 
-    It is also the response's content, which Django closes when it is sent or the page has left.
-    """
+    call = AppCall(app, request.scope, body, timings)
+    try:
+        start = await call.next_message()
+        headers, chunks = Headers(raw=start["headers"]), _AsyncChunks(call)
+        content = chunks if is_stream(headers) else b"".join([chunk async for chunk in chunks.read()])
+    except BaseException:
+        call.close()
+        raise
+    return _response(start["status"], headers, content)
 
-    def __init__(self, app: ASGIApp, scope: Scope, body: bytes, timings: Timings) -> None:
-        self._timings = timings
-        self._loop = asyncio.get_running_loop()
-        self._unread_body = [body]
-        self._closed = asyncio.Event()
-        self._is_being_read = False
-        # With no buffer, a write waits for the page to read.
-        self._outbox, self._inbox = anyio.create_memory_object_stream[Message]()
-        self._task = asyncio.create_task(self._run(app, scope))
-        _tasks.add(self._task)
-        self._task.add_done_callback(_tasks.discard)
 
-    async def next_message(self) -> Message:
-        try:
-            return await self._inbox.receive()
-        except (anyio.EndOfStream, anyio.ClosedResourceError):
-            await self._task  # It raises what ended the app.
-            raise
-        except asyncio.CancelledError:
-            # The page has left. The run stays inside Django's request, so a server that shuts down waits for it.
-            self._disconnect()
-            await asyncio.wait((self._task,))
-            raise
+def _under_wsgi(app_for: AppFor, request: Any, body: bytes, timings: Timings) -> HttpResponseBase:
+    asked = wsgi.WsgiRequest(
+        own=request,
+        environ=request.META,
+        path=request.path,
+        root_path=request.META.get("SCRIPT_NAME", "").rstrip("/"),
+        body=body,
+        around_run=_away_from_the_request,
+        around_function=_then_release,
+    )
+    status, headers, content = wsgi.respond(app_for, asked, timings)
+    return _response(status, headers, content if isinstance(content, bytes) else _Chunks(content))
+
+
+@asynccontextmanager
+async def _away_from_the_request() -> AsyncGenerator[None]:
+    # Django shows the request's language, time zone and URL prefix only on threads that asgiref has carried them to.
+    await sync_to_async(lambda: None, thread_sensitive=False)()
+    async with own_connections():
+        yield
+
+
+def _then_release(function: Callable[[], Any]) -> Any:
+    try:
+        return function()
+    finally:
+        release_connections()
+
+
+def _response(status: int, headers: Headers, content: "bytes | _Chunks | _AsyncChunks") -> HttpResponseBase:
+    if isinstance(content, bytes):
+        response = HttpResponse(content, status=status)
+    else:
+        response = StreamingHttpResponse(content, status=status)
+        # GZipMiddleware ignores no-transform, and passes over only a response that names its encoding.
+        response["content-encoding"] = "identity"
+    # Django labels every response as HTML, even an empty one, and keeps one value for each header.
+    del response["content-type"]
+    for name, value in headers.items():
+        if name == "set-cookie":
+            response.cookies.load(value)
+        else:
+            response[name] = ", ".join(headers.getlist(name))
+    return response
+
+
+class _AsyncChunks:
+    """Django buffers content that is not of its server's kind: async under ASGI, and plain under WSGI."""
+
+    def __init__(self, call: AppCall) -> None:
+        self._call = call
+        self.close = call.close
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         # A middleware may have used the database since the view returned, to save the session for one.
         await sync_to_async(release_connections)()
-        async for chunk in self.chunks():
+        async for chunk in self.read():
             yield chunk
 
-    async def chunks(self) -> AsyncIterator[bytes]:
-        self._is_being_read = True
-        while True:
-            message = await self.next_message()
-            yield message.get("body", b"")
-            if not message.get("more_body"):
-                return
+    async def read(self) -> AsyncIterator[bytes]:
+        has_more = True
+        while has_more:
+            chunk, has_more = await self._call.next_chunk()
+            yield chunk
 
-    def close(self) -> None:
-        """Django calls this on a thread."""
-        self._loop.call_soon_threadsafe(self._disconnect)
 
-    def _disconnect(self) -> None:
-        self._closed.set()
-        self._inbox.close()
+class _Chunks:
+    def __init__(self, chunks: wsgi.Chunks) -> None:
+        self._chunks = chunks
+        self.close = chunks.close
 
-    async def _run(self, app: ASGIApp, scope: Scope) -> None:
-        with self._outbox, self._inbox:
-            async with own_connections():
-                await app(scope, self._receive, self._send)
-
-    async def _receive(self) -> Message:
-        if self._unread_body:
-            return {"type": "http.request", "body": self._unread_body.pop()}
-        await self._closed.wait()
-        return {"type": "http.disconnect"}
-
-    async def _send(self, message: Message) -> None:
-        try:
-            with suppress(anyio.BrokenResourceError):
-                async with asyncio.timeout(None if self._is_being_read else self._timings.unread_response):
-                    await self._outbox.send(message)
-        except TimeoutError:
-            self._disconnect()
+    def __iter__(self) -> Iterator[bytes]:
+        release_connections()
+        yield from self._chunks

@@ -1,9 +1,11 @@
 """The ASGI app: CORS, sign-in and the body, around whoever keeps the chats."""
 
-from collections.abc import Collection, Mapping, Sequence
+import asyncio
+from collections.abc import Collection, Coroutine, Mapping, Sequence
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
-from typing import Any, Protocol, overload, runtime_checkable
+from typing import Any, Protocol, overload
 
 from pydantic_ai import Agent
 from starlette.middleware.cors import CORSMiddleware
@@ -23,17 +25,22 @@ from ..users.ids import UserId
 from .body import check_headers, read_body, with_body_limit
 from .event_stream import EventStream
 from .exchange import OWNER_HEADER, Exchange
+from .host import Host
 from .host_response import Additions, HostRefusal, LateResponse
 from .page_chats import PageChats
 from .sign_in import NOT_GIVEN, SignIn
 from .stored_chats import StoredChats
 
 
-@runtime_checkable
 class _DjangoRequest(Protocol):
     """By its shape, so that an app without Django meets no unknown type."""
 
     META: Any
+
+
+class _FlaskRequest(Protocol):
+    @property
+    def blueprint(self) -> str | None: ...
 
 
 class PilotHandler(Routable):
@@ -61,7 +68,7 @@ class PilotHandler(Routable):
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
-            await self._app_for(Request(scope, receive), NOT_GIVEN)(scope, receive, send)
+            await self._app_for(NOT_GIVEN, Host(Request(scope, receive), self._timings))(scope, receive, send)
         elif scope["type"] == "lifespan":
             for phase in ("startup", "shutdown"):
                 await receive()
@@ -70,31 +77,33 @@ class PilotHandler(Routable):
             await send({"type": "websocket.close"})
 
     @overload
-    async def respond(self, request: Request, *, deps: Any = NOT_GIVEN) -> Response: ...
+    def respond(self, request: Request, *, deps: Any = NOT_GIVEN) -> Coroutine[Any, Any, Response]: ...
     @overload
-    async def respond(self, request: _DjangoRequest, *, deps: Any = NOT_GIVEN) -> Any: ...
-    async def respond(self, request: Any, *, deps: Any = NOT_GIVEN) -> Any:
-        """Answer from a route of your own, in Starlette, FastAPI or Django.
+    def respond(self, request: _DjangoRequest | _FlaskRequest, *, deps: Any = NOT_GIVEN) -> Any: ...
+    def respond(self, request: Any, *, deps: Any = NOT_GIVEN) -> Any:
+        """Answer from a route of your own, in Starlette, FastAPI, Django or Flask, under ASGI or WSGI.
 
+        Await it in an async view. In a plain view, it returns the response itself.
         `deps` is the value itself, and takes the place of the `deps` function.
         """
-        app = self._app_for(request, deps)
         if isinstance(request, Request):
-            return LateResponse(app)
-        if not isinstance(request, _DjangoRequest):
+            response = LateResponse(self._app_for(deps, Host(request, self._timings)))
+            return asyncio.sleep(0, response) if _is_on_a_loop() else response
+        if hasattr(request, "META"):
+            from . import django_view as view
+        elif hasattr(request, "blueprint") and hasattr(request, "environ"):
+            from . import flask_view as view
+
+            deps = view.unproxied(deps)
+        else:
             kind = request.__class__
             raise TypeError(
-                f"`respond` takes a request from Starlette, FastAPI or Django, not {kind.__module__}.{kind.__name__}. "
-                "Beside Flask or any other app, serve the handler by itself: uvicorn module:pilot"
+                "`respond` takes a request from Starlette, FastAPI, Django or Flask, "
+                f"not {kind.__module__}.{kind.__name__}. Beside any other app, serve the handler by itself: "
+                "uvicorn module:pilot"
             )
-        if not hasattr(request, "scope"):
-            raise TypeError(
-                "`respond` cannot stream under WSGI, which `manage.py runserver` uses too. "
-                "Serve Django under ASGI: uvicorn mysite.asgi:application"
-            )
-        from . import django_view
-
-        return await django_view.respond(app, request, self._limits, self._timings)
+        respond = view.respond_async if _is_on_a_loop() else view.respond
+        return respond(partial(self._app_for, deps), request, self._limits, self._timings)
 
     async def import_chat(
         self,
@@ -124,9 +133,9 @@ class PilotHandler(Routable):
     async def _respond(self, request: Request) -> Response:
         return await self.respond(request)
 
-    def _app_for(self, hosts_request: Any, deps: Any) -> ASGIApp:
+    def _app_for(self, deps: Any, host: Host) -> ASGIApp:
         additions = Additions()
-        app = partial(additions.around, partial(self._answer, hosts_request, deps, additions))
+        app = partial(additions.around, partial(self._answer, host, deps, additions))
         if not self._origins:
             return app
         return CORSMiddleware(
@@ -139,18 +148,18 @@ class PilotHandler(Routable):
         )
 
     async def _answer(
-        self, hosts_request: Any, deps: Any, additions: Additions, scope: Scope, receive: Receive, send: Send
+        self, host: Host, deps: Any, additions: Additions, scope: Scope, receive: Receive, send: Send
     ) -> None:
-        request = with_body_limit(_as_starlettes(hosts_request, scope, receive), self._limits)
-        if isinstance(hosts_request, Request):
-            hosts_request = request
+        request = with_body_limit(_as_starlettes(host.request, scope, receive), self._limits)
+        if isinstance(host.request, Request):
+            host = replace(host, request=request)
         with self._tracing.request() as trace:
-            stream = EventStream(receive, send, self._timings, request_id=trace.request_id)
+            stream = EventStream(receive, send, host.timings, request_id=trace.request_id)
             try:
                 implied = self._chats.implied_body(request)
                 if implied is None:
                     check_headers(request, self._limits)
-                deps, user = await self._sign_in(request, hosts_request, deps, additions)
+                deps, user = await self._sign_in(request, host, deps, additions)
                 async with self._accounts.open(user, deps, trace.request_id) as account:
                     trace.signed_in(user, account.meter)
                     body = implied or await read_body(request)
@@ -170,6 +179,14 @@ class PilotHandler(Routable):
         await self._tracing.flush()
 
 
-def _as_starlettes(request: Request | _DjangoRequest, scope: Scope, receive: Receive) -> Request:
+def _is_on_a_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
+
+
+def _as_starlettes(request: Request | _DjangoRequest | _FlaskRequest, scope: Scope, receive: Receive) -> Request:
     """Starlette's own is kept, since it holds the body if its route has read it."""
     return request if isinstance(request, Request) else Request(scope, receive)

@@ -57,16 +57,25 @@ class EventStream:
         self.has_started = False
         self.page_left = False
 
-    async def serve(self, working: asyncio.Task[None], *, on_leave: Callable[[], object]) -> None:
+    async def serve(
+        self, working: asyncio.Task[None], *, on_leave: Callable[[], object], returns: bool = False
+    ) -> None:
         """Waits for the task to end, and keeps the connection alive while it is silent.
 
-        `on_leave` is called if the page leaves, or if the server cancels the request.
+        `on_leave` is called if the page leaves, or if the server cancels the request. A page that `returns` after
+        a lost connection may also be sent away, to free a worker's only thread.
         """
+        longest, began = self._timings.longest_stream if returns else None, monotonic()
         leaving = asyncio.create_task(self._until_the_page_leaves())
         try:
-            timeout = self._timings.status_hold
+            timeout = self._timings.keep_alive / 2 if self.has_started else self._timings.status_hold
             while not (await asyncio.wait((working, leaving), timeout=timeout, return_when="FIRST_COMPLETED"))[0]:
-                if monotonic() - self._last_write >= self._timings.keep_alive and not self._write_lock.locked():
+                if longest and monotonic() - began >= longest:
+                    await self._write(b"", last=True)
+                    on_leave()
+                    break
+                is_silent = not self._has_responded or monotonic() - self._last_write >= self._timings.keep_alive
+                if is_silent and not self._write_lock.locked():
                     await self.open()
                 timeout = self._timings.keep_alive / 2
         finally:

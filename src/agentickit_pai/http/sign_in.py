@@ -15,6 +15,7 @@ from .. import options
 from ..errors import Failure
 from ..runtime.threads import REQUEST_THREADS
 from ..users.ids import UserId, user_text
+from .host import Caller, Host
 from .host_response import Additions
 
 if TYPE_CHECKING:
@@ -43,24 +44,27 @@ class SignIn:
             options.expect_function("deps", self.deps, "request")
         options.expect_function("user", self.user, "deps")
 
-    async def __call__(self, request: Request, hosts_request: Any, deps: Any, additions: Additions) -> tuple[Any, str]:
+    async def __call__(self, request: Request, host: Host, deps: Any, additions: Additions) -> tuple[Any, str]:
         """The run's `deps`, unless they are given, and the user's id."""
         try:
             if deps is NOT_GIVEN and self._dependency:
                 # Reading an ORM object's id may query the database, and wait for a connection.
-                return await self._dependency.resolve(request, partial(self._user_of, may_block=True), additions)
+                return await self._dependency.resolve(
+                    request, partial(self._user_of, caller=REQUEST_THREADS.run), additions
+                )
             if deps is NOT_GIVEN:
-                deps = None if self.deps is None else await _call(self.deps, hosts_request, may_block=True)
-            return deps, await self._user_of(deps, may_block=False)
+                caller = host.on_request_thread or REQUEST_THREADS.run
+                deps = None if self.deps is None else await _call(self.deps, host.request, caller)
+            return deps, await self._user_of(deps, host.on_request_thread)
         except HTTPException as error:
             # The app wrote this detail for its user. FastAPI allows any JSON there, but a banner needs text.
             message = error.detail if type(error.detail) is str else "The request was refused."
             raise Failure(error.status_code, "auth", message, code="refused", headers=error.headers) from error
 
-    async def _user_of(self, deps: Any, *, may_block: bool) -> str:
+    async def _user_of(self, deps: Any, caller: Caller | None) -> str:
         if self.user is None:
             return ""
-        user = await _call(self.user, deps, may_block=may_block)
+        user = await _call(self.user, deps, caller)
         text = "" if user is None else user_text(user)
         if text is None:
             wanted = "The server's `user` function must return a string, an integer or a UUID"
@@ -70,10 +74,10 @@ class SignIn:
         return text
 
 
-async def _call(function: Any, argument: Any, *, may_block: bool) -> Any:
+async def _call(function: Any, argument: Any, caller: Caller | None) -> Any:
     """It awaits only a coroutine, since `deps` may be an awaitable object such as a Redis client."""
-    needs_thread = may_block and not inspect.iscoroutinefunction(function)
-    value = await REQUEST_THREADS.run(function, argument) if needs_thread else function(argument)
+    bound = partial(function, argument)
+    value = bound() if caller is None or inspect.iscoroutinefunction(function) else await caller(bound)
     return await value if inspect.iscoroutine(value) else value
 
 

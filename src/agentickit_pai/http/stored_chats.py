@@ -54,7 +54,7 @@ class StoredChats:
                 if posted.tab:
                     # It need not post again from now on, which would go on with a run that had failed meanwhile.
                     await stream.open()
-                await _send_reply(follower, exchange)
+                await _send_reply(follower, exchange, posted.tab)
             return
 
         operation = await compute(lambda: asked.parse_operation(body))
@@ -73,7 +73,7 @@ class StoredChats:
         if turn := await self.chats.runs.read(key, lambda chat: chat.turns[-1] if chat.is_running else None):
             claim = None if tab else Claim(token=secrets.token_hex(8))
             await exchange.stream.open()
-            await _send_reply(Follower(self.chats.runs, key, turn, claim), exchange)
+            await _send_reply(Follower(self.chats.runs, key, turn, claim), exchange, tab)
         else:
             await exchange.stream.respond(None)
 
@@ -111,7 +111,7 @@ class StoredChats:
                 return await self.chats.keep_results(key, operation.reply, operation.tab, deps=exchange.deps)
 
 
-async def _send_reply(follower: Follower, exchange: Exchange) -> None:
+async def _send_reply(follower: Follower, exchange: Exchange, tab: str | None) -> None:
     stream = exchange.stream
 
     async def write() -> None:
@@ -127,4 +127,5 @@ async def _send_reply(follower: Follower, exchange: Exchange) -> None:
             await stream.refuse(failure)
 
     writing = asyncio.create_task(write())
-    await stream.serve(writing, on_leave=writing.cancel)
+    # Only a page that names its tab is known to follow the run again.
+    await stream.serve(writing, on_leave=writing.cancel, returns=tab is not None)

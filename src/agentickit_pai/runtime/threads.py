@@ -2,19 +2,22 @@
 
 import asyncio
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from concurrent.futures import Executor, Future
-from contextvars import ContextVar
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import Context, ContextVar
 from functools import partial
 from typing import Any, TypeVar
 
 import anyio.to_thread
 from anyio.lowlevel import RunVar
+from pydantic_ai import Agent
 
 _Result = TypeVar("_Result")
 
-after_each_call = ContextVar[Callable[[], object]]("after_each_call", default=lambda: None)
-"""It is called on the function's thread, for a host that keeps a database connection or the like for each thread."""
+_Manager = Callable[[], AbstractContextManager[object]]
+
+_around_each_call = ContextVar[_Manager]("around_each_call", default=nullcontext)
 
 
 class Threads(Executor):
@@ -25,12 +28,9 @@ class Threads(Executor):
         self._limiter = RunVar[anyio.CapacityLimiter]("limiter")
 
     async def run(self, function: Callable[..., _Result], *arguments: object) -> _Result:
-        def call() -> _Result:
-            try:
-                return function(*arguments)
-            finally:
-                after_each_call.get()()
+        return await self._on_thread(partial(_call_within, function, *arguments))
 
+    async def _on_thread(self, call: Callable[[], _Result]) -> _Result:
         limiter = self._limiter.get(None) or anyio.CapacityLimiter(self._count)
         self._limiter.set(limiter)
         return await anyio.to_thread.run_sync(call, limiter=limiter)
@@ -44,18 +44,37 @@ class Threads(Executor):
     def submit(self, function: Callable[..., _Result], /, *arguments: Any, **keywords: Any) -> Future[_Result]:
         """Call it on the event loop."""
         future = Future[_Result]()
+        # pydantic-ai submits a context's `run`, which would hide the variables that the host sets around the call.
+        context = getattr(function, "__self__", None)
+        enter = partial(context.run, _call_within) if isinstance(context, Context) else partial(_call_within, function)
 
         def call() -> None:
             if future.set_running_or_notify_cancel():
                 try:
-                    future.set_result(function(*arguments, **keywords))
+                    future.set_result(enter(*arguments, **keywords))
                 except BaseException as error:
                     # asyncio cannot pass on a StopIteration, and would wait for ever.
                     future.set_exception(RuntimeError(repr(error)) if isinstance(error, StopIteration) else error)
 
-        _waiting.add(task := asyncio.create_task(self.run(call)))
+        _waiting.add(task := asyncio.create_task(self._on_thread(call)))
         task.add_done_callback(_waiting.discard)
         return future
+
+
+def _call_within(function: Callable[..., Any], /, *arguments: object, **keywords: object) -> Any:
+    with _around_each_call.get()():
+        return function(*arguments, **keywords)
+
+
+@contextmanager
+def around_plain_functions(manager: _Manager) -> Generator[None]:
+    """Enters `manager` on the thread of each, for a host that keeps a database connection or the like for each call."""
+    token = _around_each_call.set(manager)
+    try:
+        with Agent.using_thread_executor(_AGENT_THREADS):
+            yield
+    finally:
+        _around_each_call.reset(token)
 
 
 class WatchedExecutor(Executor):
@@ -70,4 +89,6 @@ class WatchedExecutor(Executor):
 
 TOOL_THREADS = Threads(200)
 REQUEST_THREADS = Threads(40)
+# These are for an agent's plain functions that are not tools, such as its instructions.
+_AGENT_THREADS = Threads(40)
 _waiting: set[asyncio.Task[None]] = set()

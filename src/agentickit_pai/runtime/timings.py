@@ -13,6 +13,15 @@ class Timings:
     """A stream that has been silent for this long is sent a comment."""
     unread_response: float = 30
     """Django drops a response without closing it if the page leaves, or a middleware fails, on its way out."""
+    longest_stream: float | None = None
+    """A stored reply's stream is ended after this long, for a page that follows the run again by itself."""
+
+    blocking_hold: float = 2
+    """This is `status_hold` for a view that blocks, which may be in a transaction or have lost its page."""
+    wsgi_keep_alive: float = 0.2
+    """This is `keep_alive` under WSGI, where the second write after a page has left is the first to fail."""
+    only_thread: float = 20
+    """This is `longest_stream` on a worker with one thread, which gunicorn kills if a request takes 30 seconds."""
 
     retry_pauses: tuple[float, ...] = (0.5, 1, 2, 4, *[8] * 6)
     """A model call that failed is made again after these, as far as its count of retries goes."""

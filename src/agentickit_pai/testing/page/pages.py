@@ -2,14 +2,14 @@
 
 import asyncio
 import os
-import threading
 from collections.abc import Callable, Coroutine, Mapping, Sequence
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from functools import cache
 from typing import Any, Self, TypeVar, overload
 
 from starlette.types import ASGIApp
 
+from ...runtime.loops import start_loop
 from .chat import Chat
 from .connection import Connection
 from .forms import Form, FormTools
@@ -233,16 +233,7 @@ class Page(_Hooks):
 @cache
 def _loop() -> asyncio.AbstractEventLoop:
     """One for all pages: a handler outlives a test, and its connections belong to the loop that made them."""
-    loop = asyncio.new_event_loop()
-
-    def run() -> None:
-        while True:
-            # These stop a loop as well as failing their task, and the test would wait for its result for ever.
-            with suppress(SystemExit, KeyboardInterrupt):
-                loop.run_forever()
-
-    threading.Thread(target=run, name="agentickit-pai page", daemon=True).start()
-    return loop
+    return start_loop("agentickit-pai page")
 
 
 def _wait_for(work: Coroutine[Any, Any, _Result]) -> _Result:
