@@ -82,10 +82,11 @@ class Client:
 
         headers = [(name, value) for name, value in chat["headers"] if is_passed_on(name.decode("latin-1"))]
         own = {"accept": "application/json, */*;q=0.5", CALL_HEADER.decode(): "1", "content-type": request.media_type}
+        # FastAPI's own tracing takes a span's parent from the headers alone, even in this process.
+        TraceContextTextMapPropagator().inject(own)
         if self.base:
             # Django wants a Referer beside the CSRF token over HTTPS, and the API must not take the user for us.
             own |= {"referer": str(self.base), "x-forwarded-for": (chat.get("client") or [None])[0]}
-            TraceContextTextMapPropagator().inject(own)
         elif not any(name == b"host" for name, _ in headers):
             own["host"] = "localhost"
         headers = [(name, value) for name, value in headers if not own.get(name.decode("latin-1"))]
