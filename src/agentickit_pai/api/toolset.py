@@ -90,6 +90,11 @@ class ApiToolset(AbstractToolset[Any]):
                 self._api = Api(catalog, self._client)
         return self._api
 
+    def forget_remote_document(self) -> None:
+        """An API at a URL is then asked for its document again, which each of a suite's cassettes must hold."""
+        if self._client.base:
+            self._api = None
+
     async def get_instructions(self, ctx: RunContext[Any]) -> str | None:
         return _SEARCH_FIRST if (await self.read()).is_searched else None
 

@@ -106,6 +106,7 @@ class _MarkedTest:
         if self.cassette is None:
             _fail(self._fault or "")
         if not self._is_started:
+            from .api_documents import fetching_documents_again
             from .interception import intercept
             from .user_input import watch_user_input
 
@@ -113,6 +114,7 @@ class _MarkedTest:
             stack = ExitStack()
             stack.enter_context(intercept(self.cassette))
             stack.enter_context(watch_user_input(self.cassette.add_user_input))
+            stack.enter_context(fetching_documents_again())
             # After a miss the endpoint logs a provider's failure, with a stack that would hide the difference.
             log = logging.getLogger("agentickit_pai")
             log.addFilter(self._is_before_a_miss)
