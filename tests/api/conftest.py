@@ -1,0 +1,1 @@
+from .sites import _django, model, site  # noqa: F401
