@@ -217,6 +217,7 @@ def test_one_odd_operation_costs_only_itself(tools_of):
         "/stream": {"get": operation("stream", responses=stream)},
         "/login": {"post": operation("login", body=fields("password", password=TEXT))},
         "/nested": {"post": operation("nested", body=fields("user", user=fields("pin", pin={"format": "password"})))},
+        "/place": {"get": operation("place", {"name": "tag", "in": "Query"})},
         "/head": {"head": operation("head")},
         "/a/../b": {"get": operation("dots")},
         "/junk": {"get": 3, "post": {"parameters": 3, "requestBody": [], "responses": 1, "tags": 2, "summary": 3}},

@@ -118,7 +118,8 @@ class Document:
         except (yaml.YAMLError, ValueError, TypeError, RecursionError) as error:
             raise DocumentError(f"{self._source} cannot be read as JSON or YAML: {error}") from error
         if type(root) is not dict:
-            raise DocumentError(f"{self._source} is not an OpenAPI document. It begins with {root!r:.60}")
+            holds = "is empty" if root is None else f"begins with {root!r:.60}"
+            raise DocumentError(f"{self._source} is not an OpenAPI document. It {holds}.")
         return cast(Json, root)
 
     def _error(self, place: str, message: str) -> DocumentError:

@@ -68,6 +68,9 @@ def read_operation(document: Document, schemas: Schemas, method: str, route: Rou
     declared = {
         (str(each.get("in")), str(each.get("name"))): each for each in map(document.resolve, fields["parameters"])
     }
+    for place, name in declared:
+        if place not in ("path", "query", "header", "cookie"):
+            raise LeftOut(f"has a parameter in {place!r}, which is not path, query, header or cookie: {name}")
     arguments = _Arguments(schemas, method)
     try:
         in_path = [arguments.add_path(name, declared.get(("path", name), {})) for name in dict.fromkeys(route.names)]

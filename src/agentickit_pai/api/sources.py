@@ -28,7 +28,7 @@ async def read_catalog(client: Client, source: Source, selection: Selection, cha
     # An app that makes its own document has those very paths, whatever servers it lists.
     is_own = source is None and (source := _maker_of(client.app)) is not None
     if source is None:
-        content, name = await _fetch(client, [*(base_path + path for path in _USUAL_PATHS), *_USUAL_PATHS], chat)
+        content, name = await _fetch(client, [base_path + path for path in _USUAL_PATHS], chat)
     elif isinstance(source, str) and "://" in source:
         if not (client.base and client.is_own(url := httpx2.URL(source), chat)):
             raise DocumentError(f"`openapi` is {source}, which is not on the API's own host. {_FIX}")
@@ -77,7 +77,7 @@ async def _fetch(client: Client, targets: list[str], chat: Scope) -> tuple[bytes
     """It sends no credentials, since every user is offered what it finds."""
     anonymous = {**chat, "headers": [each for each in chat["headers"] if each[0] in (b"host", b"x-forwarded-proto")]}
     tried: dict[str, object] = {}
-    for target in dict.fromkeys(targets):
+    for target in targets:
         path, _, query = target.partition("?")
         try:
             found = await client.send(ApiRequest("GET", path, query), anonymous, (), longest=_LONGEST_DOCUMENT)
