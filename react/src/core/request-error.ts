@@ -28,11 +28,13 @@ export interface ErrorDetails {
   requestId?: string;
   /** When a spent budget resets, in ISO 8601. */
   resetsAt?: string;
+  /** A reply that has begun gives it here, if the user has to sign in. */
+  status?: number;
 }
 
 /** A failure, as `onError` gets it. Its message is fit to show. */
 export interface PilotError extends Error {
-  /** The HTTP status. A lost connection has none, nor has a failure in mid-reply. */
+  /** The HTTP status. A lost connection has none, and in mid-reply only a sign-in has one. */
   status: number | undefined;
   /** It is `auth` for each 401 and 403, whoever sent it. */
   code: Exclude<ErrorCode, "unsent"> | "budget_spent";
@@ -76,7 +78,7 @@ export function isOverALimit(error: unknown): boolean {
 }
 
 export function toPilotError(cause: Error & { details?: ErrorDetails }): PilotError {
-  const status = cause instanceof RequestError ? cause.status : undefined;
+  const status = cause instanceof RequestError ? cause.status : cause.details?.status;
   const otherwise = cause instanceof ConnectionError ? "connection" : "internal";
   const code = isAuthError(cause) ? "auth" : (cause.details?.code ?? otherwise);
   return Object.assign(new Error(cause.message, { cause }), { status, code }) as PilotError;

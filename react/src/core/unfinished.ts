@@ -21,7 +21,8 @@ export function notSent(): Error {
 /** What is still true of a failure after a reload, when the user may be signed in and online again. */
 export function unfinishedBy(error: Error & { details?: ErrorDetails }): Unfinished {
   const { message, details } = error;
-  return isAuthError(error) ? NOT_SENT : details ? { message, details } : CUT_OFF;
+  if (isAuthError(error)) return NOT_SENT;
+  return details && details.code !== "auth" ? { message, details } : CUT_OFF;
 }
 
 export function withMark(messages: UIMessage[], pilotUnfinished?: Unfinished): UIMessage[] {
@@ -42,6 +43,6 @@ export function withoutMark(messages: UIMessage[]): [UIMessage[], Error?] {
   return [messages.with(-1, { ...last, metadata }), errorOf(pilotUnfinished)];
 }
 
-function errorOf({ message, details }: Unfinished): Error {
+export function errorOf({ message, details }: Unfinished): Error {
   return Object.assign(new Error(message), { details });
 }

@@ -9,6 +9,7 @@ import { callsReplaced, MOST_REPLACED } from "../replaced.js";
 import { readReply } from "../reply.js";
 import { isAuthError, isOverALimit, isTooLarge, RequestError } from "../request-error.js";
 import { type Host, PROMPT_SECONDS, TurnLoop } from "../turn-loop.js";
+import { CUT_OFF, errorOf } from "../unfinished.js";
 import { type ChatStore, type StoredChat, within } from "./chat-store.js";
 import { isTransient, withRetries } from "./connection.js";
 import { stillAsks, withEarlier, withNewest } from "./copy.js";
@@ -385,10 +386,14 @@ export class StoredConversation extends Conversation {
     return [...this.now.messages.slice(0, at), posted];
   }
 
-  #resumeFrom(posted: UIMessage): Promise<void> {
+  async #resumeFrom(posted: UIMessage): Promise<void> {
+    const shown = this.now.messages;
     this.#copy.supersede();
     this.#copy.markStale();
-    return this.runTurn(this.#upTo(posted));
+    await this.runTurn(this.#upTo(posted));
+    // A Retry that was refused has streamed nothing, and the cards must still say how calls ended.
+    const { error, messages } = this.now;
+    if (isAuthError(error) && messages.at(-1) === posted) this.update({ messages: shown });
   }
 
   /** How the last run failed, if it did. Retry then goes on from its last stored step. */
@@ -540,7 +545,9 @@ export class StoredConversation extends Conversation {
     if (chat?.running || (chat && waitingCalls(this.now.messages)[0])) {
       void this.runTurn(this.now.messages, (signal) => this.#join(signal, chat));
     } else {
-      const error = this.#failureOf(chat)?.error;
+      const failure = this.#failureOf(chat)?.error;
+      // Whoever could read the chat has signed in since.
+      const error = failure && chat?.errorDetails?.code === "auth" ? errorOf(CUT_OFF) : failure;
       this.update({ status: error ? "error" : "ready", error });
     }
   }
