@@ -144,7 +144,7 @@ for (const isStored of [false, true]) {
       );
       await chat.send();
       await expect(chat.confirmation).toContainText(
-        /Userada.*New password••••••.*PIN will be ••••••/,
+        /PIN will be ••••••.*Userada.*New password••••••/,
       );
       await expect(chat.confirmation.getByLabel("Pin")).toHaveAttribute("type", "password");
       await expectNoSecret(page);
@@ -209,7 +209,7 @@ for (const isStored of [false, true]) {
       await chat.done();
       expect(await model.results()).toEqual(['{"paid":30}']);
       await expectAcrossAReload(page, [
-        "Book seatsDoneSeats2PreviewTotal30 eurosTrain08:25 to BergenYou approved this.",
+        "Book seatsDonePreviewTotal30 eurosTrain08:25 to BergenSeats2You approved this.",
       ]);
     });
 
@@ -222,7 +222,7 @@ for (const isStored of [false, true]) {
       await expect(chat.confirmation).toContainText(/has changed.*Fee Changed from 0 to 25/);
       await chat.button("Confirm").click();
       await chat.done();
-      await expectAcrossAReload(page, [/^Change seatDoneSeat9CPreview.*to 25You approved this\.$/]);
+      await expectAcrossAReload(page, [/^Change seatDonePreview.*9C.*to 25You approved this\.$/]);
     });
 
     test("a reply that is regenerated warns that its refund was paid", async ({

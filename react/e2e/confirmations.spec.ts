@@ -7,7 +7,7 @@ const remove = (item: string) => call("remove_item", { item });
 const refund = (ticket: number) => call("refund_ticket", { ticket, amount: 10 });
 
 test("one approval covers one call, even on a double click", async ({ page, chat, model }) => {
-  await model.will([remove("Socks"), remove("Passport")]);
+  await model.will([remove("Socks")], [remove("Passport")]);
   await chat.open();
   await chat.send();
   await chat.button("Confirm").dblclick({ delay: 60 });
@@ -23,7 +23,7 @@ test("a question is answered by keyboard, and the focus comes back", async ({
   chat,
   model,
 }) => {
-  await model.will([remove("Socks"), remove("Passport")]);
+  await model.will([remove("Socks")], [remove("Passport")]);
   await chat.open();
   await chat.send();
   for (const [item, answer] of [
@@ -94,10 +94,10 @@ for (const surface of ["sidebar", "modal"]) {
     chat,
     model,
   }) => {
-    await model.will([remove("Socks"), remove("Passport"), remove("Hat")]);
+    await model.will([remove("Socks"), remove("Passport")], [remove("Hat")]);
     await chat.open(`/?modal&surface=${surface}`);
     await chat.send();
-    for (const item of ["Socks", "Passport", "Hat"]) {
+    for (const item of [/Socks.*Passport/, "Hat"]) {
       await expect(page.getByRole("alertdialog")).toContainText(item);
       await chat.answerable();
       await page.keyboard.press("Escape");

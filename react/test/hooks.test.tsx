@@ -121,13 +121,12 @@ describe("current values", () => {
 });
 
 describe("the confirmation", () => {
-  test("asks once for each call, and StrictMode runs none twice", async () => {
+  test("asks about each call, and StrictMode runs none twice", async () => {
     const handler = vi.fn();
     const endpoint = serve([call("act", { n: 1 }), call("act", { n: 2 })]);
     const turn = open(<Action mutating handler={handler} />).send();
-    await click("Confirm");
-    await screen.findByText("2");
-    await click("Cancel");
+    await user.click(await screen.findByRole("checkbox", { name: "N 2" }));
+    await click("Confirm (1)");
     await turn;
     expect(handler.mock.calls).toEqual([[{ n: 1 }]]);
     expect(endpoint.results()).toEqual([{ ok: true }, DECLINED]);

@@ -15,7 +15,7 @@ describe("an action's preview", () => {
     const handler = vi.fn();
     const endpoint = serve([call("act", { seats: 2 })]);
     const turn = open(<Action preview={async () => ({ euros: 20 })} handler={handler} />).send();
-    await asks(/Seats2PreviewEuros20/);
+    await asks(/PreviewEuros20Seats2/);
     expect([handler.mock.calls, endpoint.bodies[0]?.tools.act?.mutating]).toEqual([[], true]);
     await click("Confirm");
     await turn;
@@ -127,7 +127,7 @@ describe("an action's preview", () => {
 test("only a preview with `before` and `after` is a change, and never an input", async () => {
   serve([call("act", { before: "May", after: "June" })]);
   void open(<Action preview={() => ({ before: { n: 1 }, after: { n: 2 } })} />).send();
-  await asks(/BeforeMayAfterJunePreviewN Changed from 1 to 2/);
+  await asks(/PreviewN Changed from 1 to 2BeforeMayAfterJune/);
 });
 
 test("a server tool's question shows its preview, and says when it has changed", async () => {
@@ -137,7 +137,7 @@ test("a server tool's question shows its preview, and says when it has changed",
   }
   serve(quoted({ preview: { euros: 20 } }), quoted({ preview: { euros: 30 }, changed: true }));
   void open(null).send();
-  await asks(/^RefundOrder7PreviewEuros20/);
+  await asks(/^RefundPreviewEuros20Order7/);
   await click("Confirm");
   await asks(/has changed.*Euros30/);
 });

@@ -13,15 +13,16 @@ const pick = <Action name="pick" renderAndWait={() => <p>Which?</p>} />;
 describe("a message in place of an answer", () => {
   test("declines with its words, cancels the rest, and lets the turn go on", async () => {
     const handler = vi.fn();
-    const endpoint = serve([call("act"), call("act"), approval("s", "refund", {})]);
+    const endpoint = serve([call("act"), call("act"), approval("s", "refund", {}), call("act")]);
     const page = open(<Action mutating handler={handler} />);
     void page.send("A");
     await page.reach("waiting");
     await page.send("Not today");
     expect(endpoint.calls()).toMatchObject([
       { output: { ok: false, reason: "User declined.", feedback: "Not today" } },
-      { output: { ok: false, reason: "User cancelled." } },
+      { output: { ok: false, reason: "User declined.", feedback: "Not today" } },
       { state: "approval-responded", approval: { approved: false, reason: "User cancelled." } },
+      { output: { ok: false, reason: "User cancelled." } },
     ]);
     await shows(page, "A", "Done.");
     expect(handler).not.toHaveBeenCalled();

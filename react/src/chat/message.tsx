@@ -1,6 +1,14 @@
 import { isToolUIPart, type UIMessage } from "ai";
 import { memo, type ReactNode, useRef, useState } from "react";
-import { type Call, callsOf, filesOf, type Part, textOf, waitingCalls } from "../core/history.js";
+import {
+  type Call,
+  callsOf,
+  filesOf,
+  type Part,
+  textOf,
+  waitingCalls,
+  waitsForPage,
+} from "../core/history.js";
 import { ownMember } from "../core/json.js";
 import type { Note } from "../core/notes.js";
 import type { Prompt } from "../core/prompt.js";
@@ -53,11 +61,17 @@ export const Message = memo(function Message(props: Props): ReactNode {
   const mine = message.role === "user";
   const [next] = live ? waitingCalls([message]) : [];
 
+  const isAsked = ({ toolCallId: id }: Call) =>
+    prompt?.callId === id || prompt?.group?.members.some(({ callId }) => callId === id);
+  /** The question on an earlier card lists this call, which needs no card of its own meanwhile. */
+  const isListed = (call: Call) =>
+    drawsPrompt && call.toolCallId !== prompt?.callId && isAsked(call) && waitsForPage(call);
+
   /** The page's calls run one by one, and the server's wait for all of them. */
   function activity(call: Call): Activity {
     // An approval whose request was refused has not started, and waits for Retry.
     if (!live) return notes.get(call.toolCallId)?.isUnsent ? "Queued" : undefined;
-    if (prompt) return prompt.callId === call.toolCallId ? "Waiting" : "Queued";
+    if (prompt) return isAsked(call) && !isListed(call) ? "Waiting" : "Queued";
     const runs = next
       ? call === next && call.state === "input-available" && live === "running"
       : true;
@@ -84,7 +98,13 @@ export const Message = memo(function Message(props: Props): ReactNode {
       const asking = prompt?.callId === part.toolCallId;
       const note = notes.get(part.toolCallId);
       return (
-        <ToolCall key={part.toolCallId} call={part} note={note} activity={activity(part)}>
+        <ToolCall
+          key={part.toolCallId}
+          call={part}
+          note={note}
+          activity={activity(part)}
+          isListed={isListed(part)}
+        >
           {asking && drawsPrompt ? <Question prompt={prompt} focusChat={onTurn} /> : undefined}
         </ToolCall>
       );

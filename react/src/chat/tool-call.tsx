@@ -26,8 +26,13 @@ const STATUSES: Record<CallStatus, Status | undefined> = {
 // A question, and any ending but success, is always on our own card, whatever the app draws.
 const DRAWN_ALONE: CallStatus[] = ["Queued", "Running", "Done"];
 
+interface Props extends ToolCardProps {
+  /** The question on another card shows it. */
+  isListed?: boolean;
+}
+
 /** A call, drawn by the app's renderer, as a card, or both. */
-export const ToolCall = memo(function ToolCall(props: ToolCardProps): ReactNode {
+export const ToolCall = memo(function ToolCall({ isListed, ...props }: Props): ReactNode {
   const { call, note, activity } = props;
   const renderer = usePicked(usePilot().renderers, (all) =>
     all.findLast(({ name }) => name === nameOf(call)),
@@ -51,7 +56,7 @@ export const ToolCall = memo(function ToolCall(props: ToolCardProps): ReactNode 
           </div>
         </Boundary>
       )}
-      {hasCard && <ToolCard {...props} />}
+      {hasCard && !isListed && <ToolCard {...props} />}
     </>
   );
 });

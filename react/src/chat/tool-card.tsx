@@ -1,9 +1,8 @@
 import { type ReactNode, useState } from "react";
 import { type Call, nameOf } from "../core/history.js";
-import { ownMember } from "../core/json.js";
 import type { Note } from "../core/notes.js";
+import { useTitle } from "../values/labels.js";
 import { masked } from "../values/secrets.js";
-import { toWords } from "../values/words.js";
 import { type Activity, explanationOf, type Heading, headingOf, statusOf } from "./call-status.js";
 import { Icon, type IconName } from "./icon.js";
 import { useLabels } from "./labels.js";
@@ -33,8 +32,7 @@ export interface ToolCardProps {
 export function ToolCard(props: ToolCardProps): ReactNode {
   const { call, note, activity, children } = props;
   const labels = useLabels();
-  const name = nameOf(call);
-  const title = (ownMember(labels.names, name) as string) ?? call.title ?? toWords(name);
+  const title = useTitle(nameOf(call), call.title);
   const [open, setOpen] = useState(false);
   const status = statusOf(call, activity);
   const subject = shownCall(call, note);

@@ -2,7 +2,8 @@ import type { ReactNode } from "react";
 import { isRecord } from "../core/json.js";
 import { isChange } from "../core/shown.js";
 import { useToWords } from "../values/labels.js";
-import { Preview, PreviewBox } from "../values/preview.js";
+import { CallValues, Preview, PreviewBox } from "../values/preview.js";
+import { summaryOf } from "../values/subject.js";
 import { Marker } from "../values/text.js";
 import { ChangeList, Values } from "../values/values.js";
 import { useLabels } from "./labels.js";
@@ -16,16 +17,20 @@ export function ToolSubject({ input, fields, shown }: ShownCall): ReactNode {
   const labels = useLabels();
   const toWords = useToWords();
   const { preview, replacesInput, changes, isCut } = shown;
-  let drawn: ReactNode;
-  if (Array.isArray(changes)) drawn = <ChangeList changes={changes} />;
-  else if (isCut) drawn = <Marker>{labels.toolNotKept}</Marker>;
-  else if (isChange(preview) || isShort(preview)) drawn = <Preview value={preview} />;
-  if (replacesInput) return drawn;
+  const fits = isChange(preview) || isShort(preview);
+  let cut: ReactNode;
+  if (Array.isArray(changes)) cut = <ChangeList changes={changes} />;
+  else if (isCut) cut = <Marker>{labels.toolNotKept}</Marker>;
+  if (replacesInput) return cut ?? (fits && <Preview value={preview} />);
   if (fields) return fields.length > 0 && <Values value={fields.map(toWords)} />;
   return (
     <>
-      {isShort(input) && <Values value={unwrapped(input)} />}
-      {drawn && <PreviewBox>{drawn}</PreviewBox>}
+      {cut && <PreviewBox>{cut}</PreviewBox>}
+      <CallValues
+        input={isShort(input) ? unwrapped(input) : undefined}
+        preview={fits ? preview : summaryOf(preview)}
+        isBrief
+      />
     </>
   );
 }

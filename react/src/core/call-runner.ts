@@ -10,6 +10,7 @@ import {
 } from "./answers.js";
 import type { Cell } from "./cell.js";
 import { type Approval, confirmPrompt, type Proposal } from "./confirm.js";
+import { type Behind, browserCallsLike, groupOf, type Joined, serverCallsLike } from "./group.js";
 import { type Call, nameOf } from "./history.js";
 import { messageOf, toJson } from "./json.js";
 import { isSameJson } from "./json-text.js";
@@ -23,7 +24,7 @@ import type { ConfirmPrompt, Obstacle, Prompt, RefusedEdits, RenderPrompt } from
 import type { Registration, Registry } from "./registry.js";
 import { isUnanswered, watchRequests } from "./requests.js";
 import { parse } from "./schemas/parse.js";
-import { canSave, isChange, type Shown, toSave } from "./shown.js";
+import { canSave, isChange, previewOf, type Shown, toSave } from "./shown.js";
 import type { ReplacedCall } from "./snapshot.js";
 import { prepareStateUndo } from "./state-undo.js";
 
@@ -35,6 +36,7 @@ export interface Turn {
   /** The user's yes from before Retry, when the claim of this call had failed. */
   approved: KeptApproval | undefined;
   onApprove(approved: KeptApproval): void;
+  behind: Behind;
   /** The calls that other versions of the chat made. */
   replaced: readonly ReplacedCall[];
   /** Resolves once the page shows the effects of everything so far. */
@@ -68,9 +70,16 @@ export class CallRunner {
 
   async settle(call: Call, turn: Turn): Promise<Answer> {
     if (call.state !== "approval-requested") return this.#run(call, turn);
-    const { description = call.title ?? "", editable, preview, changed } = callMarks(call);
-    const proposal = { description, editable, preview, changed, input: call.input };
-    const said = await this.#confirm(call, turn, proposal);
+    const { description = "", editable, preview, changed } = callMarks(call);
+    const proposal = {
+      title: call.title,
+      description,
+      editable,
+      preview,
+      changed,
+      input: call.input,
+    };
+    const said = await this.#confirm(call, turn, proposal, serverCallsLike(call, turn.behind));
     if ("state" in said) return said;
     const approval = { ...call.approval, approved: true, input: said.edits };
     return { state: "approval-responded", approval };
@@ -190,12 +199,9 @@ export class CallRunner {
       }
       if (approved && isSameJson(approved.preview, preview)) return approved;
       const again = { changed: approved !== undefined, edits: approved?.edits };
-      const said = await this.#confirm(
-        call,
-        turn,
-        { ...proposal, ...again, preview },
-        registration,
-      );
+      const others = approved ? [] : await browserCallsLike(tool, registration, turn.behind);
+      const asked = { ...proposal, ...again, preview };
+      const said = await this.#confirm(call, turn, asked, others, registration);
       if ("state" in said) {
         const obstacle = findObstacle?.();
         // A form's values are not saved with a call that the user turned down.
@@ -215,6 +221,7 @@ export class CallRunner {
     call: Call,
     turn: Turn,
     proposal: Omit<Proposal, "name" | "given">,
+    others: Joined[],
     registration?: Registration,
   ): Promise<Answer | Approval> {
     const name = nameOf(call);
@@ -222,9 +229,16 @@ export class CallRunner {
     const isOnThePage = proposal.follow && isChange(proposal.preview);
     const replaced = isOnThePage ? [] : turn.replaced.filter((other) => other.name === name);
     const whole = { ...proposal, name, replaced, given: call.input, refused: turn.refused };
-    return this.#ask<Approval, ConfirmPrompt>(call, turn, registration, (answer) =>
-      confirmPrompt(whole, answer, () => answer(turnDown(call, "declined"))),
-    );
+    return this.#ask<Approval, ConfirmPrompt>(call, turn, registration, (answer, isOpen) => {
+      const { input, preview, changed } = proposal;
+      const first: Joined = {
+        member: { callId: call.toolCallId, given: call.input, input, preview, changed },
+        approve: () => answer({ input, preview }),
+        decline: (feedback) => answer(turnDown(call, "declined", feedback)),
+      };
+      const prompt = confirmPrompt(whole, answer, () => first.decline(undefined));
+      return { ...prompt, group: groupOf(first, others, isOpen) };
+    });
   }
 
   #render(
@@ -252,15 +266,19 @@ export class CallRunner {
     call: Call,
     { signal, onAsk }: Turn,
     registration: Registration | undefined,
-    build: (answer: (value: Value | Answer) => void) => Omit<Kind, "callId" | "name" | "refuse">,
+    build: (
+      answer: (value: Value | Answer) => void,
+      isOpen: () => boolean,
+    ) => Omit<Kind, "callId" | "name" | "title" | "refuse">,
   ): Promise<Value | Answer> {
     if (signal.aborted) return Promise.resolve(turnDown(call, "cancelled"));
     // It may have unmounted while its preview was being made.
     if (registration && !registration.get()) return Promise.resolve(refusal("unmounted"));
     return new Promise((resolve) => {
+      // A second click, or a callback kept from an earlier prompt, must not touch the next one.
+      const isOpen = (): boolean => this.#prompt.get() === prompt;
       const answer = (value: Value | Answer): void => {
-        // A second click, or a callback kept from an earlier prompt, must not touch the next one.
-        if (this.#prompt.get() !== prompt) return;
+        if (!isOpen()) return;
         signal.removeEventListener("abort", onStop);
         unwatch?.();
         prompt.onClose?.();
@@ -271,11 +289,15 @@ export class CallRunner {
       const unwatch = registration?.subscribe(() => {
         if (!registration.get()) answer(refusal("unmounted"));
       });
-      const prompt = {
-        ...build(answer),
+      const prompt: Kind = {
+        ...build(answer, isOpen),
         callId: call.toolCallId,
         name: nameOf(call),
-        refuse: (outcome, feedback) => answer(turnDown(call, outcome, feedback)),
+        title: call.title,
+        refuse(outcome, feedback) {
+          if (outcome === "declined" && prompt.group) prompt.group.answer([], feedback);
+          else answer(turnDown(call, outcome, feedback));
+        },
       } as Kind;
       signal.addEventListener("abort", onStop);
       this.#prompt.set(prompt);
@@ -357,11 +379,6 @@ function unanswered(answer: Answer): Answer {
 
 function wordsOf(answer: Answer): string {
   return "errorText" in answer ? answer.errorText : JSON.stringify((answer as Call).output);
-}
-
-/** A preview that gives nothing is as if there were none. */
-function previewOf(value: unknown): unknown {
-  return toJson(value) ?? undefined;
 }
 
 async function withShown(answer: Answer, shown: Shown): Promise<Answer> {

@@ -50,6 +50,8 @@ export class Chat {
   readonly rendered: () => Promise<void>;
   /** It keeps what is unsent, once its code has loaded. */
   keeper: UnsentKeeper | undefined;
+  /** Whether the app draws its own confirmation. */
+  hasOwnConfirm: boolean | undefined;
 
   #options: ChatOptions;
   #conversation: Conversation | undefined;
@@ -197,6 +199,7 @@ export class Chat {
       // A result that comes late must not pass for the next user's.
       listeners: () => (account === this.account.get() ? this.#options : {}),
       isSaved: () => Boolean(this.#options.initialMessages ?? this.#options.onMessagesChange),
+      canGroup: () => !this.hasOwnConfirm,
       fields: async () => ({
         model: this.#options.model || undefined,
         ...(await (await loadTurnCode()).pageFields(this.registry)),

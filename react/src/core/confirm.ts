@@ -41,7 +41,7 @@ export function confirmPrompt(
   }: Proposal,
   onApprove: (approval: Approval) => void,
   cancel: () => void,
-): Omit<ConfirmPrompt, "callId" | "name" | "refuse"> {
+): Omit<ConfirmPrompt, "callId" | "name" | "title" | "refuse"> {
   const { input, changed } = shown;
   const props = new Cell<ConfirmProps>({
     ...shown,

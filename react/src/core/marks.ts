@@ -5,10 +5,17 @@ import type { Shown } from "./shown.js";
 
 type Call = DynamicToolUIPart | ToolUIPart;
 
+/** The request that a server tool makes of the app's API. */
+export interface ApiRequest {
+  method: string;
+  path: string;
+}
+
 /** What is said of a call beside its input. The AI SDK keeps it on the part, as provider metadata. */
 interface CallMarks {
   description?: string;
   editable?: string[];
+  request?: ApiRequest;
   /** A server tool's preview. */
   preview?: unknown;
   /** The question is asked again, since what the user approved is no longer what would happen. */
@@ -25,6 +32,8 @@ export interface ResultMarks {
   /** How the user answered a browser call's question. */
   answer?: "approved" | "responded";
   edits?: Edits;
+  /** The request that was made with those edits. */
+  request?: ApiRequest;
   /** Why the call failed, in words for the user. */
   reason?: string;
   shown?: Shown;

@@ -8,6 +8,8 @@ export type Obstacle = "formNotShowing" | "formSubmitDisabled" | "formAlreadySub
 /** What a confirmation is given. */
 export interface ConfirmProps {
   name: string;
+  /** What a server tool is called, if it has a title. */
+  title?: string;
   description: string;
   input: unknown;
   /** What the call would do, as JSON. With exactly the keys `before` and `after`, it is a change. */
@@ -31,10 +33,26 @@ export interface RefusedEdits {
   problem: string;
 }
 
+export interface GroupMember extends Pick<ConfirmProps, "input" | "preview" | "changed"> {
+  callId: string;
+  /** The input as the model wrote it. */
+  given: unknown;
+}
+
+/** Several calls of one tool, which the user reads and answers together. */
+export interface Group {
+  /** The question's own call is the first. */
+  members: readonly GroupMember[];
+  /** Approves these members, and declines the others. */
+  answer(approvedIds: readonly string[], feedback?: string): void;
+}
+
 interface Open {
   callId: string;
   name: string;
-  /** Ends the call without running it. `feedback` is the user's own words. */
+  title: string | undefined;
+  group?: Group;
+  /** Ends the call without running it, or declines its whole group. `feedback` is the user's own words. */
   refuse(outcome: "declined" | "cancelled", feedback?: string): void;
   onClose?(): void;
 }

@@ -1,7 +1,7 @@
 // What a browser call's card shows beyond its part. It is saved with the result, so it outlasts a reload.
 import type { callLabels } from "../labels/calls.js";
 import type { Difference } from "../values/differences.js";
-import { isRecord } from "./json.js";
+import { isRecord, toJson } from "./json.js";
 import type { Obstacle } from "./prompt.js";
 
 // The endpoint drops a larger mark, and counts each value as at least 40 characters.
@@ -46,6 +46,11 @@ export interface ShownProblem {
 /** A preview with exactly the keys `before` and `after` is drawn as what changes. */
 export function isChange(preview: unknown): preview is { before: unknown; after: unknown } {
   return isRecord(preview) && Object.keys(preview).sort().join() === "after,before";
+}
+
+/** A preview that gives nothing is as if there were none. */
+export function previewOf(value: unknown): unknown {
+  return toJson(value) ?? undefined;
 }
 
 /** As much of it as can be saved. It never rejects, since a result waits for it. */

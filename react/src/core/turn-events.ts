@@ -1,14 +1,16 @@
 import type { UIMessage } from "ai";
 import { callsOf, keyOf, nameOf } from "./history.js";
-import { inputOf } from "./marks.js";
+import { type ApiRequest, callMarks, inputOf, resultMarks } from "./marks.js";
 import { stateOf } from "./outcomes.js";
 import { type ChatSnapshot, isBusy } from "./snapshot.js";
 
-export interface PilotToolResult {
+/** A call to the app's API also has its `method` and `path`. */
+export interface PilotToolResult extends Partial<ApiRequest> {
   name: string;
   input: unknown;
   output: unknown;
-  status: "done" | "failed";
+  /** Only a call to the API is `interrupted`: it may have taken effect, and its result may follow. */
+  status: "done" | "failed" | "interrupted";
 }
 
 export interface TurnListeners {
@@ -48,15 +50,23 @@ export class TurnEvents {
       this.#read.add(message);
       const calls = callsOf(message);
       for (const call of calls) {
-        const status = stateOf(call);
-        const key = keyOf(message, call);
-        if (status !== "done" && status !== "failed") continue;
+        const state = stateOf(call);
+        const request = resultMarks(call).request ?? callMarks(call).request;
+        const status = state === "unknown" && request ? "interrupted" : state;
+        if (status !== "done" && status !== "failed" && status !== "interrupted") continue;
+        // A late result is news again.
+        const key = keyOf(message, call) + (state === "unknown");
         if (!this.#live.has(message.id) || this.restored.includes(call.toolCallId))
           this.#old.add(key);
         if (this.#old.has(key) || this.#told.has(key)) continue;
         this.#told.add(key);
-        const result = { name: nameOf(call), input: inputOf(call), output: call.output, status };
-        queueMicrotask(() => this.#listeners().onToolResult?.(result));
+        const result = {
+          ...request,
+          name: nameOf(call),
+          input: inputOf(call),
+          output: call.output,
+        };
+        queueMicrotask(() => this.#listeners().onToolResult?.({ ...result, status }));
       }
       if (calls.some((call) => stateOf(call) === "unknown")) this.#live.add(message.id);
     }

@@ -2,6 +2,7 @@ import type { UIMessage, UIMessageChunk } from "ai";
 import { type Answer, answered, endedAs, marked, turnDown } from "./answers.js";
 import { CallRunner, type KeptApproval, type Turn } from "./call-runner.js";
 import type { Cell } from "./cell.js";
+import type { Behind } from "./group.js";
 import {
   approvedCalls,
   type Call,
@@ -44,6 +45,8 @@ export interface Host {
   listeners(): TurnListeners;
   /** Whether the app saves the chats that the page holds, so that one may have several copies. */
   isSaved(): boolean;
+  /** Whether a question can be about several calls. The app's own is about one. */
+  canGroup(): boolean;
 }
 
 /** What the loop needs of its conversation. */
@@ -110,7 +113,10 @@ export class TurnLoop {
         await this.#backend.exchange(signal, this);
         signal.throwIfAborted();
       } catch (error) {
-        if (signal.aborted || !this.#askAgain(error)) throw error;
+        if (signal.aborted) throw error;
+        if (this.#askAgain(error)) continue;
+        this.#tellOfCutOffCalls();
+        throw error;
       }
     } while (this.#next);
   }
@@ -317,6 +323,7 @@ export class TurnLoop {
       refused: chat.now.notes.get(id)?.refused,
       approved: this.#approved.get(key),
       onApprove: (approved) => this.#approved.set(key, approved),
+      behind: this.#behind(call),
       replaced: chat.now.replaced,
       rendered: chat.host.rendered,
       mustAsk: this.mustAsk.has(key),
@@ -350,6 +357,34 @@ export class TurnLoop {
     this.#finish(message, ended);
     if (signal.aborted)
       this.#backend.keepLate?.(fromLastCalls(withCall([message], key, ended)[0] as UIMessage));
+  }
+
+  #behind(first: Call): Behind {
+    const chat = this.#chat;
+    const message = this.#last;
+    const isFree = (call: Call, key = keyOf(message, call)) =>
+      call !== first && !this.#approved.has(key) && chat.journal.stateOf(call, key) === "waiting";
+    const waiting = () => waitingCalls(chat.now.messages);
+    return {
+      calls: chat.host.canGroup() ? waiting().filter((call) => isFree(call)) : [],
+      answer: (call, answer) => {
+        const isSame = ({ toolCallId, approval }: Call) =>
+          toolCallId === call.toolCallId && approval?.id === call.approval?.id;
+        if (waiting().some(isSame)) this.#finish(message, answered(call, answer));
+      },
+      keepApproval: (call, approved) => this.#approved.set(keyOf(message, call), approved),
+    };
+  }
+
+  /** A reply that broke off leaves its calls open for Retry, but the app's data may be stale by now. */
+  #tellOfCutOffCalls(): void {
+    const chat = this.#chat;
+    const message = this.#last;
+    const hasStarted = (call: Call) =>
+      chat.journal.stateOf(call, keyOf(message, call)) === "running";
+    // What has not been shown yet would pass for a call that the chat was opened with.
+    chat.update({});
+    chat.events.see(chat.journal.forget([message], hasStarted));
   }
 
   /** Opens a question again if the endpoint has refused the user's edits, and tells whether. */

@@ -20,6 +20,9 @@ export function Prompts(): ReactNode {
   const prompt = useCell(chat.prompt);
   const chatIsShowing = usePicked(surfaces, (all) => all.some(({ showing }) => showing));
   const { questionNotLoaded = NOT_LOADED } = useGivenLabels();
+  useEffect(() => {
+    chat.hasOwnConfirm = Boolean(renderConfirm);
+  });
 
   if (!prompt || (chatIsShowing && belongsOnCard(prompt, options))) return null;
   if (prompt.kind === "confirm" && renderConfirm) {

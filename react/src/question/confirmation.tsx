@@ -1,12 +1,13 @@
 import { type MouseEvent, type ReactNode, useId, useMemo, useRef, useState } from "react";
 import { InvalidInput } from "../core/invalid-input.js";
 import { messageOf, ownMember, toJson } from "../core/json.js";
+import { isSameJson } from "../core/json-text.js";
 import type { ConfirmPrompt, Edits } from "../core/prompt.js";
 import { useCell } from "../provider/context.js";
 import { useFocusAfterRender } from "../provider/focus.js";
 import { useGivenLabels } from "../provider/labels.js";
-import { useToWords } from "../values/labels.js";
-import { Preview, PreviewBox } from "../values/preview.js";
+import { useTitle, useToWords } from "../values/labels.js";
+import { CallValues, Preview } from "../values/preview.js";
 import {
   isSecretMember,
   masked,
@@ -14,12 +15,13 @@ import {
   secretsOfTool,
   withoutQuoted,
 } from "../values/secrets.js";
-import { Values } from "../values/values.js";
 import { EditField, type Entry, fromEntry, toEntry } from "./edit-field.js";
+import { GroupList } from "./group-list.js";
 import { InputDelay } from "./input-delay.js";
 import { useConfirmLabel } from "./labels.js";
 import { Position } from "./position.js";
 import { ScrollBox } from "./scroll-box.js";
+import { useMembers } from "./use-members.js";
 import { Warnings } from "./warnings.js";
 
 /** What the user has entered so far. */
@@ -28,6 +30,8 @@ interface Draft {
   /** There is none until they ask to say why. */
   reason?: string;
   problem?: string;
+  /** The calls of a group that they do not want. */
+  leftOut?: string[];
 }
 
 // Opening or closing the chat draws the question anew, which must not lose what was typed in it.
@@ -40,19 +44,23 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
   const toWords = useToWords();
   const asked = useCell(prompt.props);
   const description = (ownMember(descriptions, prompt.name) as string) ?? asked.description;
+  const title = useTitle(prompt.name, prompt.title);
+  const members = useMembers(prompt.group);
   const id = useId();
   const root = useRef<HTMLDivElement>(null);
   const focus = useFocusAfterRender(root);
   const [draft, setDraft] = useState(
     () => drafts.get(prompt) ?? firstDraft(prompt, errors?.invalid_edit ?? errors?.other),
   );
-  const { entries, reason, problem } = draft;
+  const { entries, reason, problem, leftOut = [] } = draft;
+  const chosen = members?.map(({ callId }) => callId).filter((it) => !leftOut.includes(it));
+  const feedback = reason?.trim() || undefined;
   const input = toJson(asked.input);
   const paths = secretsOfTool(prompt.name, input);
   const secrets = [input, entries].flatMap((values) => secretsIn(values, paths));
-  const { obstacle } = asked;
-  // Confirm may return under the pointer, so that counts as an arrival.
-  const arrival = useMemo(() => ({ place, obstacle }), [place, obstacle]);
+  const { obstacle, replaced = [] } = asked;
+  // Confirm may return under the pointer, or come to mean less, and each counts as an arrival.
+  const arrival = useMemo(() => ({ place, obstacle, members }), [place, obstacle, members]);
   const hasSecret = (name: string): boolean =>
     paths.includes(name) ||
     isSecretMember({ ...(input as Edits) }, name) ||
@@ -65,6 +73,10 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
   }
 
   function approve(): void {
+    if (chosen) {
+      if (chosen.length > 0) prompt.group?.answer(chosen, feedback);
+      return;
+    }
     const edits = editsIn(entries, prompt, locale);
     const unclear = Object.keys(edits ?? {}).find((name) => edits?.[name] === undefined);
     if (unclear !== undefined) {
@@ -74,13 +86,20 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
     prompt.approve(edits).catch((error) => change({ problem: problemIn(error, toWords) }));
   }
 
-  const decline = (): void => prompt.refuse("declined", reason?.trim() || undefined);
+  const decline = (): void => prompt.refuse("declined", feedback);
   /** The buttons move when the first half of a double click opens the reason's field. */
   const once = (act: () => void) => (event: MouseEvent) => event.detail > 1 || act();
 
   return (
     <>
-      <Warnings changed={asked.changed} replaced={asked.replaced} input={prompt.given} />
+      <Warnings
+        changed={!members && asked.changed}
+        // Each member of a group has the warnings that are about it alone.
+        replaced={replaced.filter(
+          (call) => !members?.some((it) => isSameJson(it.given, call.input)),
+        )}
+        input={prompt.given}
+      />
       {obstacle && (
         <div role="alert" className="pilot-warning">
           {label(obstacle)}
@@ -88,18 +107,22 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
       )}
       <ScrollBox className="pilot-question-body">
         {prompt.wasLeft && <p className="pilot-left">{label("leftWaiting")}</p>}
-        {description && <p dir="auto">{description}</p>}
-        {prompt.replacesInput ? (
+        {description && !saysTheSame(description, title) && <p dir="auto">{description}</p>}
+        {members ? (
+          <GroupList
+            name={prompt.name}
+            members={members}
+            replaced={replaced}
+            leftOut={leftOut}
+            onLeftOut={(leftOut) => change({ leftOut })}
+          />
+        ) : prompt.replacesInput ? (
           <Preview value={asked.preview} />
         ) : (
-          <>
-            <Values value={without(masked(input, paths), Object.keys(prompt.editable))} />
-            {asked.preview !== undefined && (
-              <PreviewBox>
-                <Preview value={withoutQuoted(asked.preview, secrets)} />
-              </PreviewBox>
-            )}
-          </>
+          <CallValues
+            input={without(masked(input, paths), Object.keys(prompt.editable))}
+            preview={withoutQuoted(asked.preview, secrets)}
+          />
         )}
       </ScrollBox>
       <InputDelay place={arrival}>
@@ -138,7 +161,7 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
           )}
         </div>
         <div className="pilot-question-buttons">
-          <Position callId={prompt.callId} />
+          <Position callId={prompt.callId} size={members?.length} />
           {reason === undefined && (
             <button
               type="button"
@@ -156,8 +179,14 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
               {label(reason === undefined ? "cancel" : "decline")}
             </button>
             {!obstacle && (
-              <button type="button" className="pilot-button pilot-primary" onClick={once(approve)}>
+              <button
+                type="button"
+                className="pilot-button pilot-primary"
+                aria-disabled={chosen?.length === 0 || undefined}
+                onClick={once(approve)}
+              >
                 {label("approve")}
+                {chosen && ` (${chosen.length})`}
               </button>
             )}
           </div>
@@ -192,6 +221,10 @@ function problemIn(error: unknown, toWords: (name: string) => string): string {
   return error.issues
     .map(({ path, message }) => (path ? `${toWords(path)}: ${message}` : message))
     .join("\n");
+}
+
+function saysTheSame(description: string, title: string): boolean {
+  return description.replace(/\.$/, "").toLowerCase() === title.toLowerCase();
 }
 
 function without(value: unknown, keys: string[]): unknown {

@@ -41,9 +41,11 @@ export function InputDelay({ place, children }: Props): ReactNode {
 
     function onKeyDown(event: KeyboardEvent): void {
       const { key, code } = event;
+      const target = targetOf(event);
+      const isOurs =
+        controls.contains(target) || (key === " " && target?.matches?.(".pilot-group input"));
       // WebKit on Linux has no `key` for Shift+Tab.
-      const isTyping =
-        !NAVIGATION.test(key) && code !== "Tab" && !controls.contains(targetOf(event));
+      const isTyping = !NAVIGATION.test(key) && code !== "Tab" && !isOurs;
       if (isTyping || waits.size > 0) wait("typing", TYPING_MS);
     }
 

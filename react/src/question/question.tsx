@@ -11,7 +11,7 @@ import { createPortal } from "react-dom";
 import type { Prompt } from "../core/prompt.js";
 import { belongsOnCard, PromptOptionsContext } from "../provider/prompt-options.js";
 import { Styles } from "../provider/styles.js";
-import { useToWords } from "../values/labels.js";
+import { useTitle } from "../values/labels.js";
 import { ActionPrompt } from "./action-prompt.js";
 import { Confirmation } from "./confirmation.js";
 import { InputDelay, isDelayed } from "./input-delay.js";
@@ -42,7 +42,7 @@ export function Question({ prompt, focusChat }: Props): ReactNode {
     followsNewModals: prompt.kind === "confirm",
   });
   const Frame = belongsOnCard(prompt, { confirm }) ? Section : Dialog;
-  const title = useToWords()(prompt.name);
+  const title = useTitle(prompt.name, prompt.title);
   const [isFolded, setFolded] = useState(false);
   // Unfolding puts the buttons where the finger has just been, so it counts as an arrival.
   const arrival = useMemo(() => ({ place, isFolded }), [place, isFolded]);

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { isRecord } from "../core/json.js";
 import { isChange } from "../core/shown.js";
 import { useValueLabels } from "./labels.js";
+import { subjectOf } from "./subject.js";
 import { Marker } from "./text.js";
 import { Changes, Values } from "./values.js";
 
@@ -20,5 +21,28 @@ export function PreviewBox({ children }: { children: ReactNode }): ReactNode {
       <p>{useValueLabels().preview}</p>
       {children}
     </div>
+  );
+}
+
+interface Props {
+  input: unknown;
+  preview: unknown;
+  /** The call is one among several. */
+  isBrief?: boolean;
+}
+
+/** What a call would do: the app's preview, and then whatever else the model's input says. */
+export function CallValues(props: Props): ReactNode {
+  const { naming, preview, input } = subjectOf(props.input, props.preview, props.isBrief);
+  return (
+    <>
+      {preview !== undefined && (
+        <PreviewBox>
+          {naming && <Values value={naming} />}
+          <Preview value={preview} />
+        </PreviewBox>
+      )}
+      {input !== undefined && <Values value={input} />}
+    </>
   );
 }

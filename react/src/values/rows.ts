@@ -6,8 +6,8 @@ import { isSecretMember } from "./secrets.js";
 /** A row's index before and after. */
 export type Pair = [from: number, to: number];
 
-const IDS = ["id", "_id", "Id", "ID", "uuid", "key"];
-const NAMES = ["title", "name", "label", "text", "Title", "Name"];
+export const IDS = ["id", "_id", "Id", "ID", "uuid", "key"];
+export const NAMES = ["title", "name", "label", "text", "Title", "Name"];
 // The search for the fewest edits is quadratic in their number.
 const MOST_EDITS = 500;
 /** How far ahead an edited row is looked for, among rows that nothing else identifies. */
