@@ -1,11 +1,16 @@
 // What each import adds to an app: minified and gzipped, styles included, peers left out.
 import assert from "node:assert";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
 import manifest from "../package.json" with { type: "json" };
 
 const BUDGET = 15_000;
+const ELEMENT_BUDGET = 10_000;
 const HOOKS = `Pilot, usePilotState, usePilotAction, usePilotForm, usePilotInstructions,
   usePilotRenderer, usePilotSend, usePilotSuggestions`;
 const ON_DEMAND = {
@@ -56,15 +61,30 @@ async function bundle(names) {
   };
 }
 
+/** Each file of `<pilot-chat>`. These have React and the other peers in them. */
+function elementSizes() {
+  const folder = mkdtempSync(join(tmpdir(), "pilot-element-"));
+  execFileSync(process.execPath, [join(import.meta.dirname, "../build-element.mjs"), folder]);
+  const sizes = readdirSync(folder).map((file) => [
+    file.match(/^[a-z]+/)[0],
+    gzipSync(readFileSync(join(folder, file)), { level: 9 }).length,
+  ]);
+  rmSync(folder, { recursive: true });
+  return Object.fromEntries(sizes);
+}
+
 const hooks = await bundle(HOOKS);
 const sidebar = await bundle(`${HOOKS}, PilotSidebar`);
 console.table({
   "provider and hooks": hooks.sizes,
   "with PilotSidebar": sidebar.sizes,
 });
+const element = elementSizes();
+console.table({ "<pilot-chat>": element });
 
 // `diff` comes with the question, which is loaded on demand.
 const isChat = (id) => /\/dist\/(chat|markdown)\/|\/node_modules\/(?!diff\/)/.test(id);
 assert(sidebar.modules.some(isChat));
 assert.deepEqual(hooks.modules.filter(isChat), [], "The hooks alone must ship no chat.");
 assert(hooks.sizes["first load"] <= BUDGET, `The hooks are over their budget of ${BUDGET} bytes.`);
+assert(element.pilot < ELEMENT_BUDGET, `pilot.js is over its budget of ${ELEMENT_BUDGET} bytes.`);

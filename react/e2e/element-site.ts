@@ -7,11 +7,10 @@ import { test as base } from "./fixtures.js";
 
 export const SCRIPT = '<script type="module" src="/pilot/pilot.js"></script>';
 export const STORED = 'api-url="/api/chats" chats';
-export const HTMX = `<meta name="htmx-config" content='{"includeIndicatorStyles": false}'>
-  <script src="/pilot/htmx.js"></script>`;
 
 const LIBRARIES = {
-  "htmx.js": "htmx.org/dist/htmx.min.js",
+  "htmx-2.js": "htmx-2/dist/htmx.min.js",
+  "htmx-4.js": "htmx.org/dist/htmx.min.js",
   "vue.js": "vue/dist/vue.runtime.esm-browser.prod.js",
 };
 

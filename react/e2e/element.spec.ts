@@ -229,7 +229,8 @@ test("a chat that failed to load says so, loads on Retry, and keeps what was typ
   const chat = new Chat(page);
   await model.will();
   await page.route(CHAT_CODE, (route) => route.abort());
-  await chat.open(pages.page("home", body(STORED)));
+  await page.goto(pages.page("home", body(STORED)));
+  await chat.button("Open assistant").dblclick();
   await expect(page.getByRole("alert")).toContainText("The assistant could not be loaded.");
   await page.keyboard.type("First\nSec");
   expect(await violations(page)).toEqual([]);

@@ -21,6 +21,8 @@ const IN_FIREFOX = [
   "both ask, and an answer in one",
   "an approval survives a reload",
   "does not cover a phone's page",
+  "neither side's styles leak",
+  "keys stay in the chat",
 ];
 
 const source = readdirSync(specs)

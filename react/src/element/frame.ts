@@ -40,6 +40,12 @@ export function createFrame(host: HTMLElement): HTMLElement {
   host.attachShadow({ mode: "open" }).append(frame);
   for (const type of [...KEY_EVENTS, ...EDITING_EVENTS, ...DRAG_EVENTS])
     frame.addEventListener(type, (event) => isForThePage(event) || event.stopPropagation());
+  let isOpening = false;
+  frame.addEventListener("mousedown", (event) => {
+    if (event.detail <= 1) isOpening = Boolean(targetOf(event)?.closest(".pilot-launcher"));
+    // The second half of a double click would take the focus from the message box.
+    else if (isOpening) event.preventDefault();
+  });
   return frame;
 }
 

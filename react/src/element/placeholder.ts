@@ -95,6 +95,7 @@ export class Placeholder {
   }
 
   #send(): void {
+    this.#box.focus();
     const text = this.#box.value.trim();
     if (!text) return;
     this.#sent.push(text);

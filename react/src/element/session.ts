@@ -27,6 +27,10 @@ export interface TabState {
 
 type ChatCode = typeof import("./chat/index.js");
 
+// A page that crashed, or that this tab is a copy of, never says that it has gone.
+const LONGEST_HANDOVER_MS = 1000;
+const CHECK_MS = 20;
+
 let code: ChatCode | undefined;
 
 /** One endpoint's chat on this page: a placeholder at first, and the real one once it is needed. */
@@ -38,6 +42,8 @@ export class Session {
   #connections: number;
   #showing: Placeholder | MountedChat;
   #isLoading = false;
+  /** Only the user tries again, since a listener of the error may change the element each time. */
+  #hasFailed = false;
   /** Whether the user was last in the chat. An element that is removed no longer has the focus. */
   #isInUse = false;
 
@@ -67,12 +73,12 @@ export class Session {
     const takesFocus = hasMoved && this.#isInUse && activeElement() === document.body;
     if (!this.#showing.update(slot, { hasMoved, isOpen: this.#isOpen })) this.#restart();
     if (takesFocus) this.#showing.focus();
-    if (this.#isOpen || this.#state.isBusy) void this.#load();
+    if ((this.#isOpen || this.#state.isBusy) && !this.#hasFailed) void this.#load();
   }
 
   end(isPageEnding: boolean): void {
     this.#ended.abort();
-    this.#showing.remove(isPageEnding);
+    this.#remove(isPageEnding);
   }
 
   get #isOpen(): boolean {
@@ -91,10 +97,23 @@ export class Session {
   };
 
   readonly #restart = (): void => {
-    this.#showing.remove(false);
+    this.#remove(false);
     this.#showing = this.#placeholder();
     void this.#load();
   };
+
+  #remove(isPageEnding: boolean): void {
+    this.#showing.remove(isPageEnding);
+    if (!(this.#showing instanceof Placeholder)) writeStored("mounted", this.#apiUrl, {});
+  }
+
+  /** Back shows a cached page before the one that it leaves has stored its draft and its answers. */
+  async #lastPageGone(): Promise<void> {
+    for (let ms = 0; ms < LONGEST_HANDOVER_MS; ms += CHECK_MS) {
+      if (!readStored<{ isMounted: true }>("mounted", this.#apiUrl).isMounted) return;
+      await new Promise((resolve) => setTimeout(resolve, CHECK_MS));
+    }
+  }
 
   #placeholder(): Placeholder {
     return new Placeholder(this.#slot, this.#isOpen, (isOpen) => {
@@ -107,17 +126,22 @@ export class Session {
     const placeholder = this.#showing;
     if (this.#isLoading || !(placeholder instanceof Placeholder)) return;
     this.#isLoading = true;
+    this.#hasFailed = false;
     placeholder.setFailed(false);
     try {
       code ??= await importChunk<ChatCode>("chat");
+      await this.#lastPageGone();
+      if (this.#ended.signal.aborted) return;
       const saved = await code.openSavedChat(this.#slot.settings);
       await placeholder.composed;
       if (this.#ended.signal.aborted) return;
       const typed = placeholder.typed();
       placeholder.remove();
+      writeStored("mounted", this.#apiUrl, { isMounted: true });
       const link = { remember: this.#remember, restart: this.#restart };
       this.#showing = new code.MountedChat(this.#slot, link, saved, this.#isOpen, typed);
     } catch (cause) {
+      this.#hasFailed = true;
       placeholder.setFailed(true);
       report(`The chat could not be loaded. ${cause}`);
       const error = new Error(allLabels(this.#slot.settings).chatNotLoaded, { cause });

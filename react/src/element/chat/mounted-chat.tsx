@@ -5,7 +5,7 @@ import { PilotChatView } from "../../chat/chat-view.js";
 import { PilotModal, PilotPopup, PilotSidebar } from "../../chat/panels.js";
 import { queueOf } from "../../core/queue.js";
 import type { Registration } from "../../core/registry.js";
-import { isBusy } from "../../core/snapshot.js";
+import { type ChatStatus, isBusy } from "../../core/snapshot.js";
 import { usePilotSend } from "../../hooks/use-pilot-send.js";
 import { type PilotScope, usePilot } from "../../provider/context.js";
 import { Pilot } from "../../provider/pilot.js";
@@ -47,6 +47,8 @@ export class MountedChat {
   #slot: Slot;
   /** Each move draws the surface anew, since it has lost its scrolling and its place as a modal. */
   #placed!: { key: number; isOpen: boolean; attach: Attach };
+  /** Whether the turn rests between two requests, so that the next page can make the second. */
+  #isBetweenRequests = false;
   #scope!: PilotScope;
   #send!: (text: string) => void;
 
@@ -58,12 +60,13 @@ export class MountedChat {
     this.#draw({ hasMoved: true, isOpen });
 
     const { chat } = this.#scope;
-    let wasBusy: boolean | undefined;
+    let before: ChatStatus | undefined;
     const noteTurn = (): void => {
       const { status, isOpening } = chat.snapshot.get();
-      if (isOpening || isBusy(status) === wasBusy) return;
-      wasBusy = isBusy(status);
-      link.remember({ isBusy: wasBusy });
+      if (isOpening || status === before) return;
+      before = status;
+      this.#isBetweenRequests = status === "submitted";
+      link.remember({ isBusy: isBusy(status) });
     };
     this.#removed.signal.addEventListener("abort", chat.snapshot.subscribe(noteTurn));
     if (saved?.goesOn) void chat.retry();
@@ -99,7 +102,7 @@ export class MountedChat {
   remove(isPageEnding: boolean): void {
     const { chat } = this.#scope;
     chat.flush();
-    this.#saved?.close(this.#pages.isPaused && isBusy(chat.snapshot.get().status));
+    this.#saved?.close(this.#isBetweenRequests);
     // The next page sends what is left. This one must not send it too, should Back revive it.
     if (isPageEnding) chat.account.get().transport.isClosed = true;
     this.#removed.abort();
@@ -109,13 +112,9 @@ export class MountedChat {
 
   #onNewPage(): void {
     const { chat } = this.#scope;
-    if (isBusy(chat.snapshot.get().status)) {
-      const names = [...chat.registry.tools().keys()];
-      this.#pages.waitFor(() => {
-        const tools = chat.registry.tools();
-        return names.every((name) => tools.has(name));
-      });
-    }
+    // The new page's script may register a moment after its element is there.
+    if (isBusy(chat.snapshot.get().status) && this.#registrations.size > 0)
+      this.#pages.waitFor(() => this.#slot.registered.size > 0);
     // The swap may have come from a form that signs someone else in.
     chat.refresh();
     void this.#saved?.isStillTheirs(this.#slot.settings).then((isTheirs) => {
@@ -157,7 +156,7 @@ export class MountedChat {
       <AttachContext.Provider value={attach}>
         <Pilot
           apiUrl={apiUrlOf(settings)}
-          headers={() => this.#slot.settings.headers ?? {}}
+          headers={this.#headers}
           chats={settings.chats}
           chatId={saved ? undefined : settings["chat-id"]}
           user={settings.user}
@@ -191,6 +190,11 @@ export class MountedChat {
     this.#scope = usePilot();
     this.#send = usePilotSend();
     return null;
+  };
+
+  readonly #headers = (): HeadersInit => {
+    this.#isBetweenRequests = false;
+    return this.#slot.settings.headers ?? {};
   };
 
   readonly #onOpenChange = (isOpen: boolean): void => {

@@ -5,7 +5,6 @@ const CHECK_MS = 25;
 /** Pauses a turn while one page gives way to the next, so that it goes on with that page's tools. */
 export class PageChanges {
   #waits: { isOver: () => boolean; until: number }[] = [];
-  #paused = 0;
 
   constructor(ended: AbortSignal) {
     // A page's scripts register their tools as they load.
@@ -13,18 +12,12 @@ export class PageChanges {
     addEventListener("beforeunload", () => this.waitFor(() => false), { signal: ended });
   }
 
-  get isPaused(): boolean {
-    return this.#paused > 0;
-  }
-
   waitFor(isOver: () => boolean): void {
     this.#waits.push({ isOver, until: performance.now() + LONGEST_WAIT_MS });
   }
 
   settled = async (): Promise<void> => {
-    this.#paused++;
     while (this.#isChanging()) await new Promise((resolve) => setTimeout(resolve, CHECK_MS));
-    this.#paused--;
   };
 
   #isChanging(): boolean {
