@@ -259,13 +259,25 @@ test("on a phone the chat gives way to the next page, unless its turn goes on", 
   model,
 }) => {
   await page.setViewportSize({ width: 390, height: 700 });
-  await model.will([call("leave")], [WAIT, "[Page one](one.html)"]);
+  await model.will([call("leave")], [WAIT, "All done."]);
   await chat.open(twoPages(pages, STORED));
   await chat.send();
   await expect(page).toHaveTitle("two");
   await loaded(page);
   await model.release();
-  await expect(chat.button("Send")).toBeVisible();
+  await chat.done();
   await page.goto(new URL("one.html", page.url()).href);
+  await expect(chat.button("Open assistant")).toBeVisible();
+});
+
+test("a chat that starts open stays closed once the user has closed it", async ({
+  page,
+  pages,
+  chat,
+}) => {
+  await page.goto(twoPages(pages, 'surface="modal" default-open'));
+  await loaded(page);
+  await chat.button("Close assistant").click();
+  await next(page);
   await expect(chat.button("Open assistant")).toBeVisible();
 });

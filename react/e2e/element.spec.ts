@@ -8,6 +8,9 @@ import { violations } from "./axe.js";
 import { loaded, SCRIPT, STORED, script, test } from "./element-site.js";
 import { Chat, call, WAIT } from "./fixtures.js";
 
+// In Firefox, Playwright's screenshot adds a <style>, which the pages' policy reports.
+test.use({ screenshot: "only-on-failure" });
+
 const MAIN = '<main><h1>Trips</h1><input aria-label="Search"></main>';
 const CHAT_CODE = "**/chat-*.js";
 const TIMES = '{type: "object", properties: {times: {type: "integer", maximum: 5}}}';

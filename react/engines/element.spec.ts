@@ -12,7 +12,10 @@ test("<pilot-chat> has its styles under a strict policy, and its turn crosses a 
   model,
 }) => {
   const headers = JSON.stringify({ authorization: `Bearer traveller-${crypto.randomUUID()}` });
-  const url = new Pages(site.pages).page("home", `<pilot-chat ${STORED} headers='${headers}'></pilot-chat>`);
+  const url = new Pages(site.pages).page(
+    "home",
+    `<pilot-chat ${STORED} headers='${headers}'></pilot-chat>`,
+  );
   const inChat = (selector: string, expression: string) =>
     expect.poll(() =>
       webkit.run(`const root = document.querySelector("pilot-chat").shadowRoot;
@@ -23,10 +26,10 @@ test("<pilot-chat> has its styles under a strict policy, and its turn crosses a 
   await webkit.open(url);
   await inChat(".pilot-launcher", "offsetWidth").toBe(52);
   await webkit.press(`${KEYS.tab}${KEYS.enter}Go${KEYS.enter}`);
-  await inChat(".pilot-question", "textContent").toContain("Refund ticket");
+  await inChat(".pilot-question", "textContent").toContain("Pay a ticket");
   await webkit.press("Draft");
   await webkit.open(`${url}?next`);
-  await inChat("[role=log] .pilot-question", "textContent").toContain("Refund ticket");
+  await inChat("[role=log] .pilot-question", "textContent").toContain("Pay a ticket");
   await inChat(".pilot-composer textarea", "value").toBe("Draft");
   await inChat("dialog", "offsetWidth").toBe(400);
 });

@@ -1,3 +1,4 @@
+import { isPhone } from "../chat/phone.js";
 import { activeElement } from "../core/dom.js";
 import { type Attributes, allLabels } from "./attributes.js";
 import type { MountedChat } from "./chat/index.js";
@@ -52,8 +53,8 @@ export class Session {
     this.#slot = slot;
     this.#connections = slot.connections;
     this.#state = readStored<TabState>("element", apiUrl);
-    this.#state.isOpen ??= slot.settings["default-open"];
     if (!wasReloaded()) this.#uncoverPage();
+    this.#state.isOpen ??= slot.settings["default-open"] && !isPhone();
     this.#showing = this.#placeholder();
     const onUse = (event: Event): void => {
       this.#isInUse = event.composedPath().includes(this.#slot.frame);
