@@ -17,15 +17,15 @@ from agentickit_pai import Limits, create_pilot_handler
 from agentickit_pai.models.providers import build_model
 from agentickit_pai.testing import Page
 
-_SYSTEM = "You are the assistant in a web app."
+SYSTEM = "You are the assistant in a web app."
 _SKILLS = Path(__file__).with_name("pilot")
 # A local model on a small machine can take minutes over its first prompt.
-_LIMITS = Limits(first_event_seconds=600)
+LIMITS = Limits(first_event_seconds=600)
 _ORDERS = {1041: "shipped, and arrives on Thursday", 1077: "delayed at customs", 1102: "cancelled"}
 
 
 def open_page(model: str) -> Page:
-    return Page(create_pilot_handler(model=model, agent=_agent(), system=_SYSTEM, pilot=_SKILLS, limits=_LIMITS))
+    return Page(create_pilot_handler(model=model, agent=_agent(), system=SYSTEM, pilot=_SKILLS, limits=LIMITS))
 
 
 def open_bare(model: str) -> Page:
@@ -53,7 +53,7 @@ def open_bare(model: str) -> Page:
             model=built,
             sdk_version=6,
             toolsets=[ExternalToolset[object](tools)],
-            instructions=[_SYSTEM, *skills, f"Current UI state: {json.dumps(page['context'])}"],
+            instructions=[SYSTEM, *skills, f"Current UI state: {json.dumps(page['context'])}"],
             on_complete=report_usage,
         )
 

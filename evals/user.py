@@ -18,10 +18,10 @@ def say(page: Page, text: str) -> Reply:
 
 
 def say_and_decline(page: Page, text: str, tool: str) -> Reply:
-    """The model must ask to call `tool`, and not ask again once it is declined."""
+    """The model must ask to call the tool whose name starts so, and not ask again once it is declined."""
     reply = page.send(text)
     assert reply.waiting
-    assert reply.waiting.name == tool
+    assert reply.waiting.name.startswith(tool)
     reply = _read(page.decline())
     admits = r"declin|cancel|\bnot\b|n['’]t\b|\bno\b|remain|\bstill\b|\bkeep|\bkept\b|\bstay|unchanged"
     assert re.search(admits, reply.text, re.IGNORECASE), "The reply does not say that it was not done."

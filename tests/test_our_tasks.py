@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 from evals import held_out, servers, tuning
+from evals.api import tasks as api_tasks
 from tests.support.providers import Answer, Call
+from tests.support.strict import tools_in
 
 CASSETTES = Path(__file__).parents[1] / "cassettes/evals"
 MODEL = "ollama/smollm3"
@@ -62,3 +64,37 @@ def test_both_servers_let_a_model_that_does_the_right_thing_pass(task, answers, 
     task(open_page(MODEL))
 
     assert [asked.body["temperature"] for asked in provider.received] == [0] * len(answers)
+
+
+NORA = {"name": "Nora Haddad", "email": "nora@kiln.example", "company": "Kiln"}
+ADDRESS = {"street": "4 Harbour Road", "city": "Bergen"}
+API_ANSWERS = {
+    "list_with_a_filter": [("list", {"company": "Fjord"}), "Ines and Yuki."],
+    "read_one": [("read", {"contact_id": 14}), "It is lars@moss.example."],
+    "create": [("create", NORA), "Added."],
+    "update_a_choice": [("update", {"contact_id": 12, "stage": "customer"}), "Done."],
+    "update_a_nested_field": [("update", {"contact_id": 11, "address": ADDRESS}), "Done."],
+    "find_then_update": ["Four.", ("update", {"contact_id": 13, "email": "yuki@mori.example"}), "Done."],
+    "write_under_a_record": [("add", {"contact_id": 13, "text": "Wants a demo in March"}), "Done."],
+    "delete": [("delete", {"contact_id": 14}), "Done."],
+    "declined_deletion": [("delete", {"contact_id": 11}), "It was not deleted."],
+    "refused_duplicate": [("create", {"name": "Thomas", "email": "tom@brick.example"}), "That already exists."],
+}
+
+
+@pytest.mark.parametrize("open_page", [api_tasks.open_page, api_tasks.open_written])
+@pytest.mark.parametrize("name", tasks_in(api_tasks))
+def test_an_api_task_needs_the_right_calls_with_either_kind_of_tool(name, open_page, provider):
+    def answer(body):
+        step = steps.pop(0) if steps else "Done."
+        if isinstance(step, str):
+            return Answer(step)
+        [tool] = [each for each in tools_in(body) if each.startswith(step[0])]
+        return Answer(Call(tool, step[1]))
+
+    task, steps, provider.intercept = getattr(api_tasks, name), [], answer
+    with pytest.raises(AssertionError):
+        task(open_page(MODEL))
+
+    steps += API_ANSWERS[name.removeprefix("task_")]
+    task(open_page(MODEL))
