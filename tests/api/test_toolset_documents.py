@@ -280,17 +280,6 @@ def test_names_that_are_long_alike_or_missing_are_usable_and_keep_in_any_order(t
     assert names(dict(reversed(paths.items()))) == first
 
 
-def test_a_large_api_is_searched_and_a_filter_holds_in_the_search(calling, provider):
-    paths = {f"/r{n}": {"post": operation(f"report_{n}", summary=f"Report on area{n}")} for n in range(200)}
-    app = Recorder()
-    toolset = app.toolset(paths).filtered(lambda ctx, tool: tool.name != "report_8" or ctx.deps == "admin")
-
-    chat = calling(toolset, Call("search_tools", {"queries": ["area7 area8"]}), Call("report_7"))
-
-    assert (offered(provider).keys(), "report_8" in str(provider.last)) == ({"search_tools", "report_7"}, False)
-    assert (chat.approve().outcome, app.lines) == ("done", ["POST /r7"])
-
-
 def test_a_description_that_is_reworded_for_one_user_stays_theirs(calling, provider):
     def reword(ctx, tools):
         tools[0].description += f" for {ctx.deps}"

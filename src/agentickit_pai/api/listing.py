@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic_ai import AbstractToolset, Agent, CombinedToolset, FunctionToolset, ToolDefinition, WrapperToolset
 
-from .toolset import MOST_SHOWN, ApiToolset
+from .search import MOST_SHOWN
+from .toolset import ApiToolset
 
 
 @dataclass
@@ -70,7 +71,7 @@ class Listing:
             else:
                 self.tools.append((api.tools[entry.name].definition, request))
         self.left_out |= catalog.left_out
-        if api.is_searched:
+        if api.index:
             self.notes.append(f"An API has over {MOST_SHOWN} operations, so the model searches for the one it needs.")
 
 

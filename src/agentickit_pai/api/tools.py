@@ -1,7 +1,6 @@
 """One operation as a tool: its check, its preview, its call, and how the API's answer ends it."""
 
 import logging
-from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -26,7 +25,7 @@ _MOST_REDIRECTS = 3
 
 
 class ApiTool:
-    def __init__(self, entry: Entry, catalog: Catalog, client: Client, *, is_deferred: bool) -> None:
+    def __init__(self, entry: Entry, catalog: Catalog, client: Client) -> None:
         self._operation = operation = entry.operation
         self._catalog = catalog
         self._client = client
@@ -41,19 +40,19 @@ class ApiTool:
             kind="unapproved" if entry.asks else "function",
             # Writes reach the app in the order in which the user read them.
             sequential=operation.method != "GET",
-            defer_loading=is_deferred,
             metadata={
                 "title": entry.title,
+                "operation": f"{operation.method} {operation.route.template}",
                 "http_request": self._http_request,
                 **({"preview": self._preview, "preview_holds": self._holds} if operation.method != "GET" else {}),
             },
         )
 
-    def offered_by(self, toolset: AbstractToolset[Any], retries: int) -> ToolsetTool[Any]:
+    def offered_by(self, toolset: AbstractToolset[Any], retries: int, *, is_deferred: bool) -> ToolsetTool[Any]:
         return ToolsetTool(
             toolset=toolset,
             # It is copied, since `prepared` may edit it for one user.
-            tool_def=copy(self.definition),
+            tool_def=replace(self.definition, defer_loading=is_deferred),
             max_retries=retries,
             args_validator=self._validator,
             args_validator_func=self._check,

@@ -6,17 +6,17 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic_ai import AbstractToolset, RunContext, ToolsetTool
+from pydantic_ai import AbstractToolset, Agent, RunContext, ToolsetTool
 
 from .. import options
 from ..errors import Failure
 from .caller import current_caller
 from .catalog import Catalog, Selection
 from .client import Client
+from .search import MOST_SHOWN, Index
 from .sources import Source, read_catalog
 from .tools import ApiTool
 
-MOST_SHOWN = 40
 _SEARCH_FIRST = (
     "The app has more operations than your tools show. Search for the tool that you need before you give up."
 )
@@ -27,10 +27,9 @@ class Api:
 
     def __init__(self, catalog: Catalog, client: Client) -> None:
         self.catalog = catalog
-        self.is_searched = len(catalog.entries) > MOST_SHOWN
-        self.tools = {
-            each.name: ApiTool(each, catalog, client, is_deferred=self.is_searched) for each in catalog.entries
-        }
+        self.tools = {each.name: ApiTool(each, catalog, client) for each in catalog.entries}
+        is_large = len(self.tools) > MOST_SHOWN
+        self.index = Index([tool.definition for tool in self.tools.values()]) if is_large else None
 
 
 class ApiToolset(AbstractToolset[Any]):
@@ -96,7 +95,7 @@ class ApiToolset(AbstractToolset[Any]):
             self._api = None
 
     async def get_instructions(self, ctx: RunContext[Any]) -> str | None:
-        return _SEARCH_FIRST if (await self.read()).is_searched else None
+        return _SEARCH_FIRST if (await self.read()).index else None
 
     async def get_tools(self, ctx: RunContext[Any]) -> dict[str, ToolsetTool[Any]]:
         caller = current_caller()
@@ -105,12 +104,22 @@ class ApiToolset(AbstractToolset[Any]):
             raise Failure(401, "auth", "Sign in again to go on.")
         api = await self.read()
         own_route, retries = api.catalog.names_at(caller.paths), ctx.max_retries
-        return {name: tool.offered_by(self, retries) for name, tool in api.tools.items() if name not in own_route}
+        chosen = api.index.chosen() if api.index else None
+        is_deferred = api.index is not None and chosen is None
+        names = (name for name in (api.tools if chosen is None else chosen) if name not in own_route)
+        return {name: api.tools[name].offered_by(self, retries, is_deferred=is_deferred) for name in names}
 
     async def call_tool(
         self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]
     ) -> Any:
         return await (await self.read()).tools[name].call(tool_args)
+
+
+def has_api(agent: Agent[Any, Any]) -> bool:
+    leaves: list[AbstractToolset[Any]] = []
+    for toolset in agent.toolsets:
+        toolset.apply(leaves.append)
+    return any(isinstance(leaf, ApiToolset) for leaf in leaves)
 
 
 def _is_asgi(app: Any) -> bool:

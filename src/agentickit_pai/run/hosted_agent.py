@@ -10,6 +10,9 @@ import pydantic_ai
 from pydantic_ai import Agent, BinaryImage, DeferredToolRequests, FunctionToolset, TextOutput
 from pydantic_ai.capabilities import AbstractCapability, ProcessEventStream, ReinjectSystemPrompt, UseThreadExecutor
 
+from ..api.search import ApiSearch
+from ..api.toolset import has_api
+
 logger = logging.getLogger("agentickit_pai")
 
 READ_SKILL = "read_skill"
@@ -55,6 +58,8 @@ def host(agent: Agent[Any, Any] | None, *, has_skills: bool) -> HostedAgent:
     if agent.event_stream_handler:
         # The run's handler is ours, and would take the place of this one.
         capabilities.append(ProcessEventStream(agent.event_stream_handler))
+    if has_api(agent):
+        capabilities.append(ApiSearch())
     own: list[AbstractCapability[Any]] = []
     agent.root_capability.apply(own.append)
     has_own_threads = any(isinstance(capability, UseThreadExecutor) for capability in own)
