@@ -13,7 +13,6 @@ import pytest
 from asgiref.sync import sync_to_async
 from django.contrib.auth import get_user_model
 from django.core.asgi import get_asgi_application
-from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 from django.db import connections, transaction
 from django.db.backends.signals import connection_created
@@ -37,14 +36,6 @@ from .wsgi_server import serve_wsgi
 
 CSRF_TOKEN = "a" * 32
 SERVERS_HEADERS = ("connection", "server", "transfer-encoding")
-
-
-@pytest.fixture(scope="session")
-def users(tmp_path_factory):
-    django_project.configure(tmp_path_factory.mktemp("django"))
-    call_command("migrate", verbosity=0)
-    yield get_user_model().objects
-    connections.close_all()
 
 
 @pytest.fixture(
