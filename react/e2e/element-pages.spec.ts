@@ -23,7 +23,7 @@ const ACTIONS = `
   const note = (name) => localStorage.ran = (localStorage.ran ?? "") + name + " on " + here() + ";";
   function register() {
     const chat = document.querySelector("pilot-chat");
-    const action = (name, more) => chat.action({name, description: name, handler: () => note(name), ...more});
+    const action = (name, more) => chat.action({name, description: "Does " + name, handler: () => note(name), ...more});
     action("book", {mutating: true});
     action("leave", {async handler() {
       note("leave");
@@ -112,7 +112,7 @@ for (const [way, htmx] of [
       await model.will([call("book")], [REFUND]);
       await chat.open(twoPages(pages, attributes, htmx));
       await chat.send();
-      await expect(chat.confirmation).toContainText("book");
+      await expect(chat.confirmation).toContainText("Does book");
       await page.addInitScript("window.LATE = 400");
       await page.evaluate("window.LATE = 400");
       await next(page);
@@ -180,6 +180,7 @@ test("an open sidebar has its place before the chat has loaded", async ({ page, 
   const before = await places();
   await page.route("**/chat-*.js", () => {});
   await next(page);
+  await expect(chat.box).toBeVisible();
   expect(await places()).toEqual(before);
 });
 
