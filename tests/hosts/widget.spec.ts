@@ -43,9 +43,14 @@ for (const [name, command] of Object.entries({
     await signIn(page, await project.serve(command));
     const printer = page.getByRole("main").getByRole("listitem").filter({ hasText: "printer" });
 
-    model.will([call("close_ticket", { number: 1 })]);
+    model.will(
+      [call("list_tickets")],
+      [call("open_ticket", { title: "A chair" })],
+      [call("close_ticket", { number: 1 })],
+    );
     await chat.send("Close the one about the printer");
     await chat.answerable();
+    await expect(page.getByRole("main")).toContainText("A chair");
     const response = await page.reload();
     expect(response?.headers()["content-security-policy"]).toBe("default-src 'self'");
     await chat.answerable();
@@ -70,7 +75,7 @@ for (const [name, command] of Object.entries({
     await chat.button("Stop").click();
     await expect(chat.log).toContainText("One two threeStopped");
     await expect.poll(() => model.abandoned).toBe(1);
-    expect(model.prompts).toHaveLength(3);
+    expect(model.prompts).toHaveLength(5);
   });
 }
 
