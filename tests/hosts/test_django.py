@@ -16,16 +16,16 @@ from django.core.asgi import get_asgi_application
 from django.core.wsgi import get_wsgi_application
 from django.db import connections, transaction
 from django.db.backends.signals import connection_created
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from django.test import Client, override_settings
-from django.urls import clear_url_caches
+from django.urls import clear_url_caches, path
 from django.utils import translation
 from fastapi import Depends, Response
-from pydantic_ai import RunContext
+from pydantic_ai import Agent, RunContext
 from pydantic_ai.conversation_store import InMemoryConversationStore
 from werkzeug.wsgi import ClosingIterator
 
-from agentickit_pai import Limits
+from agentickit_pai import ApiToolset, Limits
 from tests.chats.visitor import Visitor, calls_in, prompt, said
 from tests.support.providers import Answer, Call
 from tests.support.serving import until
@@ -299,7 +299,8 @@ def test_an_async_tool_keeps_its_connection_only_while_it_is_using_it(provider, 
 
     @urls.agent.tool_plain
     async def iterating():
-        return [await asyncio.sleep(0.02, each.username) async for each in users.order_by("username").aiterator(1)]
+        both = users.filter(username__in=["ada", "bob"]).order_by("username")
+        return [await asyncio.sleep(0.02, each.username) async for each in both.aiterator(1)]
 
     @urls.agent.tool_plain
     async def in_a_transaction():
@@ -335,11 +336,13 @@ def test_a_response_has_the_headers_that_it_has_without_django(provider, urls, a
         kept = [{name: value for name, value in each.headers.items() if name not in skipped} for each in responses]
         return [(each.status_code, dict(each.cookies)) for each in responses], kept
 
-    configure(deps=Depends(with_cookies), chats=InMemoryConversationStore(), allowed_origins=["https://app.example"])
+    options = {"deps": Depends(with_cookies), "allowed_origins": ["https://app.example"]}
+    configure(chats=InMemoryConversationStore(), **options)
     route(urls.pilot.respond)
     with override_settings(MIDDLEWARE=[]):
         through_django = headers(Visitor(serve()))
 
+    configure(chats=InMemoryConversationStore(), **options)
     assert through_django == headers(Visitor(host(urls.pilot)))
     assert through_django[0] == [(status, {"first": "1", "second": "2"}) for status in (200, 204, 200, 204, 404)]
 
@@ -406,6 +409,23 @@ def test_an_approved_tool_writes_although_each_view_is_a_transaction(
     chat.decide(True)
 
     assert (chat.calls[0]["output"], chat.text, users.get(username="ada").first_name) == (1, "Done.", "Signed")
+
+
+def test_an_api_call_passes_djangos_middleware_as_the_signed_in_user(provider, urls, ada, handler):
+    def whoami(request):
+        return JsonResponse(
+            {"name": request.user.username, "host": request.get_host(), "ip": request.META["REMOTE_ADDR"]}
+        )
+
+    urls.urlpatterns.append(path("whoami", whoami))
+    document = {"openapi": "3.1.0", "paths": {"/whoami": {"post": {"operationId": "whoami", "responses": {}}}}}
+    api = ApiToolset(get_asgi_application(), openapi=document, include=["whoami"], unasked=["whoami"])
+    urls.pilot = handler(agent=Agent(toolsets=[api]), user=urls.user_id)
+    provider.will(Call("whoami"), "Done.")
+
+    outputs = [frame["output"] for frame in frames(ada.post("Who am I?")) if "output" in frame]
+
+    assert outputs == [{"name": "ada", "host": httpx2.URL(ada.url).netloc.decode(), "ip": "127.0.0.1"}]
 
 
 @pytest.mark.parametrize("setup", ["wsgi-plain"])

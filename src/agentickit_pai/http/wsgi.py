@@ -13,7 +13,7 @@ from urllib.parse import quote
 from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
-from ..runtime.loops import ProcessLoop
+from ..runtime.background_loop import BACKGROUND_LOOP
 from ..runtime.timings import Timings
 from .app_call import AppCall, is_stream
 from .host import AppFor, Host
@@ -21,8 +21,6 @@ from .host import AppFor, Host
 _Result = TypeVar("_Result")
 
 _FUNCTION = "agentickit_pai.function"
-
-_LOOP = ProcessLoop("agentickit-pai runs")
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,7 @@ def respond(app_for: AppFor, request: WsgiRequest, timings: Timings) -> tuple[in
 
     Closing the response does not wait for a stored run, since the server may need this thread to serve its Stop.
     """
-    timings = _for_wsgi(timings, request.environ)
+    loop, timings = BACKGROUND_LOOP.get(), _for_wsgi(timings, request.environ)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         async with request.around_run():
@@ -68,7 +66,7 @@ def respond(app_for: AppFor, request: WsgiRequest, timings: Timings) -> tuple[in
     async def start(*, holds_exit: bool) -> AppCall:
         call = AppCall(app, _scope_of(request), request.body, timings)
         if holds_exit:
-            _LOOP.finish_before_exit(call.task)
+            BACKGROUND_LOOP.finish_before_exit(call.task)
         return call
 
     # A server that waits for its requests when it exits waits for their runs. One that reloads at an edit does neither.
@@ -81,7 +79,7 @@ def respond(app_for: AppFor, request: WsgiRequest, timings: Timings) -> tuple[in
     except BaseException:
         # The app may be waiting for this thread, which will not come back.
         call.close()
-        _LOOP.get().call_soon_threadsafe(call.task.cancel)
+        loop.call_soon_threadsafe(call.task.cancel)
         raise
 
 
@@ -94,7 +92,7 @@ def _for_wsgi(timings: Timings, environ: Mapping[str, Any]) -> Timings:
 
 
 def _wait_for(work: Coroutine[Any, Any, _Result]) -> _Result:
-    return asyncio.run_coroutine_threadsafe(work, _LOOP.get()).result()
+    return asyncio.run_coroutine_threadsafe(work, BACKGROUND_LOOP.get()).result()
 
 
 async def _ask_for_call(send: Send, function: Callable[[], _Result]) -> _Result:

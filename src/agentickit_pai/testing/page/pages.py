@@ -4,12 +4,11 @@ import asyncio
 import os
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from contextlib import AsyncExitStack
-from functools import cache
 from typing import Any, Self, TypeVar, overload
 
 from starlette.types import ASGIApp
 
-from ...runtime.loops import start_loop
+from ...runtime.background_loop import BACKGROUND_LOOP
 from .chat import Chat
 from .connection import Connection
 from .forms import Form, FormTools
@@ -230,14 +229,8 @@ class Page(_Hooks):
         _wait_for(self._exits.aclose())
 
 
-@cache
-def _loop() -> asyncio.AbstractEventLoop:
-    """One for all pages: a handler outlives a test, and its connections belong to the loop that made them."""
-    return start_loop("agentickit-pai page")
-
-
 def _wait_for(work: Coroutine[Any, Any, _Result]) -> _Result:
-    future = asyncio.run_coroutine_threadsafe(work, _loop())
+    future = asyncio.run_coroutine_threadsafe(work, BACKGROUND_LOOP.get())
     try:
         error = future.exception()
     finally:

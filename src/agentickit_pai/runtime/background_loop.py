@@ -1,4 +1,4 @@
-"""Event loops on threads of their own, for callers that have none."""
+"""An event loop on a thread of its own, for callers that have none: WSGI's views, and plain tests."""
 
 import asyncio
 import concurrent.futures.thread  # noqa: F401  # pyright: ignore[reportUnusedImport]
@@ -13,7 +13,7 @@ _NO_THREADS = (
 )
 
 
-def start_loop(name: str) -> asyncio.AbstractEventLoop:
+def _start_loop() -> asyncio.AbstractEventLoop:
     started, callers_thread = Future[asyncio.AbstractEventLoop](), threading.get_native_id()
 
     def run() -> None:
@@ -29,15 +29,14 @@ def start_loop(name: str) -> asyncio.AbstractEventLoop:
             with suppress(SystemExit, KeyboardInterrupt):
                 loop.run_until_complete(first_task)
 
-    threading.Thread(target=run, name=name, daemon=True).start()
+    threading.Thread(target=run, name="agentickit-pai loop", daemon=True).start()
     return started.result()
 
 
-class ProcessLoop:
-    """One loop for each process, since a handler's connections belong to the loop that made them."""
+class _BackgroundLoop:
+    """A process has one, since a handler's connections belong to the loop that made them."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self) -> None:
         self._reset()
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._reset)
@@ -47,7 +46,7 @@ class ProcessLoop:
 
     def get(self) -> asyncio.AbstractEventLoop:
         with self._lock:
-            self._loop = self._loop or start_loop(self._name)
+            self._loop = self._loop or _start_loop()
             return self._loop
 
     def finish_before_exit(self, task: asyncio.Task[None]) -> None:
@@ -67,3 +66,6 @@ class ProcessLoop:
         self._lock = threading.Lock()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._unfinished = set[threading.Event]()
+
+
+BACKGROUND_LOOP = _BackgroundLoop()
