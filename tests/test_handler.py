@@ -194,3 +194,8 @@ def test_a_wrong_option_fails_at_creation_with_the_fix(options, fix, handler):
 def test_a_wrong_limit_is_named(value):
     with pytest.raises(ValueError, match=r"Limits\(messages="):
         Limits(messages=value)
+
+
+def test_middleware_may_take_the_handler_for_a_function(handler):
+    pilot = handler()
+    assert f"{pilot.__module__}.{pilot.__name__}" == "agentickit_pai.http.endpoint.PilotHandler"

@@ -247,7 +247,7 @@ describe("several calls of one action", () => {
     serve(calls(1, 2));
     const turn = open(<Action preview={() => ({ left })} handler={() => left--} />).send();
     await click("Confirm (2)");
-    await asks(/has changed, so nothing ran.*Left9/);
+    await asks(/has changed, so it did not run.*Left9/);
     expect(left).toBe(9);
     await click("Confirm");
     await turn;

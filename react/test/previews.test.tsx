@@ -30,7 +30,7 @@ describe("an action's preview", () => {
     await asks(/Euros20/);
     euros = 30;
     await click("Confirm");
-    await asks(/has changed, so nothing ran.*Euros30/);
+    await asks(/has changed, so it did not run.*Euros30/);
     expect(handler).not.toHaveBeenCalled();
     // It has arrived anew, so the second half of a double click falls through.
     expect(document.querySelector(".pilot-guard[inert]")).not.toBeNull();

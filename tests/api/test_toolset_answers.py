@@ -3,6 +3,8 @@
 import asyncio
 import json
 import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
@@ -15,11 +17,13 @@ from starlette.responses import (
     StreamingResponse,
 )
 
-from tests.calls.asking import marks_of, only_page_held
+from agentickit_pai.run.run import Run
+from tests.calls.asking import marks_of, only_page_held, only_stored
 from tests.support.providers import Answer, Call
+from tests.support.serving import until
 from tests.support.wire import frames
 
-from .calling import ITEMS, Recorder, in_query, operation, told
+from .calling import ITEMS, TEXT, Recorder, fields, in_path, in_query, operation, told
 
 GATE = {"id": 1, "title": "Oil the gate", "note": "Squeaks", "seen": "2027-01-02T10:00:00Z"}
 
@@ -54,7 +58,7 @@ def test_a_write_asks_with_its_record_and_runs_once(calling, app, call, preview)
 @only_page_held
 def test_a_put_shows_that_what_it_leaves_out_may_be_lost(calling, app):
     chat = calling(app.toolset(ITEMS), Call("replace", {"id": 1, "title": "Paint"}))
-    assert chat.preview["after"] == {**GATE, "title": "Paint", "note": "(not sent, so the app may reset it)"}
+    assert chat.preview["after"] == {**GATE, "title": "Paint", "Not sent, so the app may reset": "note"}
 
 
 @pytest.mark.parametrize(
@@ -109,7 +113,79 @@ def test_a_write_to_a_record_that_is_not_there_fails_unasked_unless_it_may_creat
     app = Recorder(get=JSONResponse({"detail": "No such item."}, 404))
     chat = calling(app.toolset(ITEMS), Call("delete", {"id": 1}))
     assert (chat.outcome, "No such item." in told(provider)) == ("failed", True)
-    assert calling(app.toolset(ITEMS), Call("replace", {"id": 1})).approve().outcome == "done"
+    assert calling(app.toolset(ITEMS), Call("replace", {"id": 1})).outcome == "failed"
+    with_no_create = {"/items/{id}": ITEMS["/items/{id}"]}
+    assert calling(app.toolset(with_no_create), Call("replace", {"id": 1})).approve().outcome == "done"
+
+
+WITHIN = {
+    "/items/{id}": {
+        "get": operation("read", in_path("id")),
+        "patch": operation("move", in_path("id"), body=fields(shelf_id=TEXT)),
+    },
+    "/items/{id}/cancel": {"post": operation("cancel", in_path("id"), body=fields(reason=TEXT))},
+    "/items/{id}/parts": {"get": operation("parts", in_path("id")), "post": operation("add_part", in_path("id"))},
+    "/items/{id}/parts/{part}": {"delete": operation("remove_part", in_path("id"), in_path("part"))},
+}
+
+
+@only_page_held
+@pytest.mark.parametrize(
+    ("name", "arguments", "is_within"),
+    [
+        ("move", {"shelf_id": "2"}, False),
+        ("cancel", {}, False),
+        ("add_part", {}, True),
+        ("remove_part", {"part": "3"}, True),
+    ],
+)
+def test_a_write_whose_fields_are_not_the_records_shows_it_whole(calling, name, arguments, is_within):
+    views = count()
+    shelf = {"name": "Top"}
+    app = Recorder(get=lambda request: asyncio.sleep(0, {"data": {"shelf": shelf, "views": next(views)}}))
+    chat = calling(app.toolset(WITHIN), Call(name, {"id": "1", **arguments}))
+    record = {"data": {"shelf": shelf, "views": 0}}
+    assert chat.preview == ({"belongs_to": record} if is_within else record)
+
+    shelf["name"] = "Bottom"
+    assert chat.approve().outcome == ("done" if is_within else "approval-requested")
+    assert (chat.approve().outcome, len(writes(app))) == ("done", 1)
+
+
+def test_a_secret_in_a_response_reaches_neither_the_model_nor_the_chat(calling, provider):
+    record = {"title": "Gate", "hooks": [{"apiKey": "k-81f2-secret"}], "next_page_token": "p-81f2-0002", "token": "ETH"}
+    app = Recorder(get=record, patch={"access_token": "t-81f2-secret"})
+    calls = (
+        Call("read", {"id": 1}),
+        Call("change", {"id": 1, "note": "••••••"}),
+        Call("change", {"id": 1, "title": "A"}),
+    )
+
+    chat = calling(app.toolset(ITEMS), *calls).approve()
+
+    everything = f"{chat.kept}{provider.last}"
+    assert ("secret'" in everything or 'secret"' in everything, "p-81f2-0002" in everything, "ETH" in everything) == (
+        False,
+        True,
+        True,
+    )
+    assert [request.content for request in app.requests if request.content] == [b'{"title":"A"}']
+
+
+@only_stored
+def test_a_stop_lets_the_write_in_progress_finish_and_starts_no_other(calling, app, monkeypatch):
+    stopped, stop = threading.Event(), Run.stop
+    monkeypatch.setattr(Run, "stop", lambda run, *args, **options: (stop(run, *args, **options), stopped.set()))
+    app.answers["post"] = lambda request: asyncio.to_thread(stopped.wait, 30)
+    chat = calling(app.toolset(ITEMS), Answer(*(Call("create", {"title": str(n)}) for n in range(3))))
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(chat.approve)
+        until(lambda: writes(app))
+        chat.op("stop")
+
+    outcomes = [(marks_of(call) or {}).get("outcome", "done") for call in chat.kept]
+    assert (len(writes(app)), outcomes) == (1, ["done", "not_run", "not_run"])
 
 
 def test_writes_of_one_step_run_in_their_order(calling, app):
@@ -211,7 +287,8 @@ def endless(media_type):
         (Response("a;é".encode("latin-1"), media_type="text/csv; charset=latin-1"), "a;é"),
         (Response(b"\x89PNG", media_type="image/png"), "The response is a file (image/png)"),
         (Response(b"{not json", media_type="application/json"), "{not json"),
-        (Response(rb'["\ud83d"]', media_type="application/json"), "�"),
+        (Response(rb'["\ud83d"]', media_type="application/json"), r"\ud83d"),
+        (Response(b"[" * 900 + b"]" * 900, media_type="application/json"), "[[["),
         (JSONResponse({"job": 1, "success": False}), '"success":false'),
         (
             JSONResponse([1], headers={"link": '</items?skip=1>; rel="next"', "set-cookie": "a=b"}),

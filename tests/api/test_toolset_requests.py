@@ -154,6 +154,7 @@ def test_a_value_does_not_move_into_the_next_parameter_or_a_mount(calling):
         (in_query("q", INTEGER), 2**63 + 1, "q=9223372036854775809"),
         (in_query("q", INTEGER), None, ""),
         (in_query("q"), "3", "q=3"),
+        (in_query("q"), 5.5, "q=5.5"),
         (in_query("q", LIST), ["a", "b"], "q=a&q=b"),
         (in_query("q", LIST, explode=False), ["a", "b"], "q=a%2Cb"),
         (in_query("q", LIST, explode=False), ["a,b"], None),
@@ -248,3 +249,12 @@ def test_a_call_cannot_start_another_chat(provider, handler, host):
     provider.will(Call("chat", {"body": {"messages": messages}}), "Told.")
     post(host(pilot))
     assert ("cannot call an assistant's route" in told(provider), len(provider.received)) == (True, 2)
+
+
+@only_page_held
+@pytest.mark.parametrize(("path", "called"), [("/items", "/api/v1/items"), ("/api/v1/items", "/api/v1/items")])
+def test_a_base_urls_path_is_there_once(calling, path, called):
+    app = Recorder()
+    with serve(app) as url:
+        calling(app.toolset({path: {"get": operation("list")}}, at=f"{url}/api/v1/"), Call("list"))
+    assert app.lines == [f"GET {called}"]

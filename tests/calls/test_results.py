@@ -114,3 +114,10 @@ def test_a_page_is_given_the_result_of_a_call_in_an_earlier_message(asked, bank)
     (late,) = [frame for frame in frames(chat.say("Never mind")) if frame["type"] == "data-pilot-result"]
 
     assert late["data"] == {"toolCallId": chat.calls[0]["toolCallId"], "state": "output-available", "output": "Paid."}
+
+
+def test_the_model_is_told_that_a_list_is_empty(asked, provider):
+    chat = asked(Agent(tools=[Tool(list, name="look")]), Call("look"))
+    assert (prompt(provider, "tool"), chat.kept[0]["output"]) == (["[]"], [])
+    chat.say("And now?")
+    assert prompt(provider, "tool") == ["[]"]

@@ -19,8 +19,10 @@ class NewItem(BaseModel):
 
 
 class ItemChanges(BaseModel):
-    title: Title | None = None
-    note: Note | None = None
+    """A field that is left out stays as it is."""
+
+    title: Title = ""
+    note: Note = ""
 
 
 class PublicItem(BaseModel, from_attributes=True):
@@ -58,7 +60,7 @@ def read_item(item: OwnItem) -> PublicItem:
 
 @router.patch("/{item_id}", summary="Change item")
 def change_item(db: Database, item: OwnItem, changes: ItemChanges) -> PublicItem:
-    for name, value in changes.model_dump(exclude_none=True).items():
+    for name, value in changes.model_dump(exclude_unset=True).items():
         setattr(item, name, value)
     db.commit()
     return PublicItem.model_validate(item)

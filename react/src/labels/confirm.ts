@@ -9,7 +9,7 @@ export const confirmLabels = {
   fold: "Fold the question",
   unfold: "Show the question",
   unclearNumber: "Write a plain number, such as 1250 or 12.50.",
-  changed: "What this would do has changed, so nothing ran. Check it again.",
+  changed: "What this would do has changed, so it did not run. Check it again.",
   leftWaiting: "This was left waiting and has not run. Do you still want it?",
   formNotShowing: "The form is closed. Open it again to confirm this.",
   formSubmitDisabled: "This cannot be confirmed while the form's submit button is disabled.",

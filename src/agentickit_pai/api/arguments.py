@@ -15,6 +15,7 @@ from ..schemas.tree import Schema, without_patterns
 from .document import as_list
 from .operations import BODY, DRAFT, FORM, Operation, Parameter
 from .paths import Routes, is_one_segment
+from .secrets import MASK
 
 _SEPARATORS = {"spaceDelimited": " ", "pipeDelimited": "|"}
 
@@ -48,7 +49,7 @@ class ArgumentRules:
         return self._validators["#"].is_valid(arguments)
 
     def repaired(self, arguments: Json) -> Json:
-        """Models write `"3"` for 3, and null for what they leave out. A value that is valid as it is stays so."""
+        """Models write `"3"` for 3, 5.5 for `"5.5"`, and null for what they leave out. A valid value stays as it is."""
         repaired = dict(arguments)
         for name, value in arguments.items():
             validator = self._validators.get(f"#/properties/{name}")
@@ -56,6 +57,8 @@ class ArgumentRules:
                 continue
             if value is None and name not in self.schema.get("required", ()):
                 del repaired[name]
+            elif type(value) in (int, float) and validator.is_valid(str(value)):
+                repaired[name] = str(value)
             elif isinstance(value, str):
                 with suppress(ValueError, RecursionError):
                     if (parsed := json.loads(value)) is not None and validator.is_valid(parsed):
@@ -74,6 +77,8 @@ def path_for(operation: Operation, arguments: Json) -> str:
 
 
 def request_for(operation: Operation, arguments: Json, routes: Routes) -> ApiRequest:
+    if MASK in str(arguments):
+        raise Unsendable(f"{MASK} stands for a secret that you are not shown. Leave that field out.")
     route, values = operation.route, _path_values(operation, arguments)
     path = route.filled(values)
     is_in_place = all(map(is_one_segment, values.values())) and route.values_in(path) == values

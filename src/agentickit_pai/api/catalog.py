@@ -65,7 +65,8 @@ class Catalog:
         listed = [_Listed(method, Route(path, [method]), fields) for method, path, fields in document.operations()]
         included = _matching("include", selection.include, listed) - _matching("exclude", selection.exclude, listed)
         unasked = _matching("unasked", selection.unasked, listed)
-        self.prefix = prefix
+        # A base URL may end in what the document's own paths begin with.
+        self.prefix = "" if all(each.route.template.startswith(f"{prefix}/") for each in included) else prefix
         self.key_headers = frozenset(document.key_headers)
         self.routes = Routes([*(each.route for each in listed), *unlisted])
         self.entries: list[Entry] = []
@@ -85,6 +86,7 @@ class Catalog:
             self.entries.append(
                 Entry(name=names[each], title=title, description=description, asks=asks, operation=operation)
             )
+        self.path_names = {name for entry in self.entries for name in entry.operation.route.names}
         self._by_shape: dict[str, list[Entry]] = {}
         self._by_last_segment: dict[str, list[Entry]] = {}
         for entry in self.entries:

@@ -58,6 +58,10 @@ class Routes:
 
     def __init__(self, routes: Collection[Route]) -> None:
         self._routes = routes
+        self._shapes = {(method, route.shape) for route in routes for method in route.methods}
+
+    def has(self, method: str, shape: str) -> bool:
+        return (method, shape) in self._shapes
 
     def is_only_for(self, route: Route, method: str, path: str) -> bool:
         if not route.names:

@@ -1,14 +1,13 @@
 """A response as the model and the card get it. It does no I/O."""
 
-import json
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from ..calls import Outcome
-from ..json_values import Json, as_object, whole_characters
+from ..json_values import Json, as_object
 from .client import ApiResponse
 from .document import as_list
 from .operations import Operation
@@ -69,8 +68,8 @@ def _sentence(detail: Any) -> str:
 
 def _json_in(answer: ApiResponse) -> Any:
     if answer.is_whole and "json" in answer.response.headers.get("content-type", "json"):
-        with suppress(ValueError, RecursionError):
-            return json.loads(whole_characters(json.dumps(json.loads(answer.content), ensure_ascii=False)))
+        with suppress(ValueError):
+            return from_json(answer.content)
     return _NOT_JSON
 
 

@@ -90,4 +90,7 @@ async def _fetch(client: Client, targets: list[str], chat: Scope) -> tuple[bytes
             return found.content, f"The OpenAPI document at {target}"
         tried[target] = "a web page" if found.response.is_success else found.response.status_code
     answers = ", ".join(f"{target} ({answer})" for target, answer in tried.items())
-    raise DocumentError(f"The API shows no OpenAPI document to a visitor who is not signed in, at {answers}. {_FIX}")
+    host = client.base.host if client.base else dict(chat["headers"]).get(b"host", b"localhost").decode("latin-1")
+    raise DocumentError(
+        f"No OpenAPI document is at {answers}, asked for with no credentials on the host {host}. {_FIX}"
+    )

@@ -16,8 +16,9 @@ from .caller import current_caller
 from .catalog import Catalog, Entry
 from .client import ApiResponse, Client
 from .operations import Operation
-from .previews import acts_on_all, changed_fields, preview_of, read_for
+from .previews import differences, is_time_at, subject_of
 from .results import detail_of, result_of, value_of
+from .secrets import masked
 
 logger = logging.getLogger("agentickit_pai")
 
@@ -61,7 +62,7 @@ class ApiTool:
     async def call(self, arguments: Json) -> Any:
         answer = await self._send(self._request(self._operation, arguments))
         _raise_unless_done(answer, self._operation.method)
-        return result_of(answer, self._operation)
+        return masked(result_of(answer, self._operation), self._catalog.path_names)
 
     async def _check(self, _: RunContext[Any], /, **arguments: Any) -> None:
         if not self._rules.accepts(arguments):
@@ -73,21 +74,21 @@ class ApiTool:
         return {"method": self._operation.method, "path": self._catalog.prefix + path_for(self._operation, arguments)}
 
     async def _preview(self, _: RunContext[Any], /, **arguments: Any) -> Any:
-        if not (found := read_for(self._operation, arguments, self._catalog)):
+        if not (subject := subject_of(self._operation, arguments, self._catalog)):
             return None
-        answer = await self._send(self._request(*found))
-        if answer.response.status_code == 404 and self._operation.method == "PUT":
-            # A PUT may create its record.
+        answer = await self._send(self._request(subject.read, subject.read_arguments))
+        if answer.response.status_code == 404 and subject.may_be_new:
             return None
         _raise_unless_done(answer, "GET")
-        return preview_of(value_of(answer), self._operation, arguments, found[0])
+        return subject.preview(masked(value_of(answer), self._catalog.path_names))
 
     async def _holds(self, ctx: RunContext[Any], seen: Any, now: Any, arguments: Json) -> bool:
-        changed = changed_fields(seen, now, self._operation, arguments)
-        if changed and acts_on_all(self._operation):
-            # A field that changes with each read, as a count of views does, would ask for ever.
-            changed -= changed_fields(now, await self._preview(ctx, **arguments), self._operation, arguments)
-        return not changed
+        subject, changed = subject_of(self._operation, arguments, self._catalog), {*differences(seen, now)}
+        if subject and (written := subject.written(now)) is not None and subject.written(seen) is not None:
+            return written.isdisjoint(field[:2] for field in changed)
+        # A time such as `last_seen`, or a count of views that each read raises, would ask for ever.
+        changed = {field for field in changed if not (is_time_at(seen, field) and is_time_at(now, field))}
+        return not changed or changed <= {*differences(now, await self._preview(ctx, **arguments))}
 
     def _request(self, operation: Operation, arguments: Json) -> ApiRequest:
         try:

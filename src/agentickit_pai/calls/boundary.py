@@ -89,6 +89,10 @@ class ToolBoundary(Capability):
     ) -> Any:
         opened = self.calls.get(call)
         if ctx.tool_call_approved or call.tool_name not in self.browser_tools:
+            if tool_def.sequential and self.calls.has_started_one and self.calls.is_stopping:
+                # A Stop waits for the approved call in progress, and not for those that are queued behind it.
+                raise ending_as(opened, Outcome.NOT_RUN)
+            self.calls.has_started_one = True
             earlier = await self.journal.start(call.tool_call_id) if opened.state is State.WAITING else None
             # The run may have been stopped meanwhile.
             opened.state = opened.state.after(Event.START)

@@ -60,6 +60,8 @@ class OpenCall:
 
 class OpenCalls:
     def __init__(self) -> None:
+        self.is_stopping = False
+        self.has_started_one = False
         self._calls: dict[str, OpenCall] = {}
 
     @property

@@ -99,6 +99,7 @@ class Run:
         """
         self._stopped_as = self._stopped_as or ending or Stopped()
         self._waits_for_approved_tools &= not at_once
+        self._calls.is_stopping = True
         self._cancel_if_due()
 
     def _cancel_if_due(self) -> None:

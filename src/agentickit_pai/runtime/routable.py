@@ -9,6 +9,11 @@ from starlette.types import Receive, Scope, Send
 
 
 class Routable(ABC):
+    @property
+    def __name__(self) -> str:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """Middleware such as slowapi's takes each route's endpoint for a function."""
+        return type(self).__name__
+
     @overload
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None: ...
     @overload

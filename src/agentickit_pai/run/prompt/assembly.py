@@ -12,6 +12,7 @@ from pydantic_ai.models.wrapper import WrapperModel
 from ...capability import Capability
 from ...models.adapted import ModelAdapter
 from ...models.choice import models_in, unwrap
+from ...models.compat.empty_lists import with_empty_lists_written
 from ...models.compat.ollama import is_ollama
 from ...models.compat.withdrawals import without_withdrawals
 from ...usage import Meter
@@ -82,6 +83,7 @@ class _PromptedModel(WrapperModel):
     ) -> list[ModelMessage]:
         prompt, parameters = self._prompt, model_request_parameters or ModelRequestParameters()
         messages = without_withdrawals(messages, listed={tool.name for tool in parameters.function_tools})
+        messages = with_empty_lists_written(messages)
         prompt.window.send(messages, parameters)
         model, run_input, places = unwrap(self), prompt.run_input, prompt.state.places(messages)
         placed = with_page_state(
