@@ -27,6 +27,8 @@ from .document import as_list
 
 MOST_SHOWN = 40
 _MOST_FOUND = 10
+# A common word matches most of an API, and listing all of that is needed only where a filter hides the best.
+_FIRST_LISTED = 50
 # pydantic-ai takes the first name for itself in an agent that has deferred tools.
 _NAMES = ("search_tools", "search_api")
 _DESCRIPTION = "Find the app's operations by keywords. Those that it finds become tools that you can call."
@@ -111,14 +113,18 @@ class _Searched(WrapperToolset[Any]):
     ) -> Any:
         if not isinstance(tool.toolset, _Searched):
             return await self.wrapped.call_tool(name, tool_args, ctx, tool)
-        queries = tool_args["queries"]
-        tools, _ = await self._listed(ctx, lambda index: index.candidates(ctx, queries))
-        matches = {name: each.tool_def for name, each in tools.items() if _operation_of(each.tool_def)}
-        best = [matches[name] for name in keywords_search(ctx, queries, [*matches.values()])[:_MOST_FOUND]]
+        best = await self._best(ctx, tool_args["queries"], _FIRST_LISTED)
+        if len(best) < _MOST_FOUND:
+            best = await self._best(ctx, tool_args["queries"], None)
         return [
             {"name": each.name, "description": _first_line(each.description), "operation": _operation_of(each)}
             for each in best
         ] or _NOTHING
+
+    async def _best(self, ctx: RunContext[Any], queries: Sequence[str], most: int | None) -> list[ToolDefinition]:
+        tools, _ = await self._listed(ctx, lambda index: index.candidates(ctx, queries)[:most])
+        matches = {name: each.tool_def for name, each in tools.items() if _operation_of(each.tool_def)}
+        return [matches[name] for name in keywords_search(ctx, queries, [*matches.values()])[:_MOST_FOUND]]
 
     async def _listed(self, ctx: RunContext[Any], choice: _Choice) -> tuple[dict[str, ToolsetTool[Any]], bool]:
         """Also returns whether any API is large."""
