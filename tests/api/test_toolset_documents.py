@@ -253,7 +253,7 @@ def test_the_model_is_shown_plain_json_schema_with_only_what_it_may_send(tools_o
 
     assert [*shown["properties"]] == ["key", "filter_tag", "title", "size", "has_password", "tree"]
     assert (shown["required"], shown["properties"]["title"]) == (["key", "title"], TEXT)
-    assert shown["properties"]["size"]["anyOf"] == [{**INTEGER, "exclusiveMinimum": 0, "default": 1}, {"type": "null"}]
+    assert shown["properties"]["size"] == {"type": ["integer", "null"], "exclusiveMinimum": 0, "default": 1}
     assert shown["$defs"]["Node"]["properties"]["children"]["items"] == {"$ref": "#/$defs/Node"}
 
 

@@ -82,7 +82,7 @@ class Catalog:
                 self.left_out[str(each)] = str(error) if isinstance(error, LeftOut) else f"is malformed: {error!r}"
                 continue
             title, asks = _title_of(each), each.method != "GET" and each not in unasked
-            description = _description_of(each, title)
+            description = f"{_description_of(each, title)}\n{operation.body.advice if operation.body else ''}".strip()
             self.entries.append(
                 Entry(name=names[each], title=title, description=description, asks=asks, operation=operation)
             )

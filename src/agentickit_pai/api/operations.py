@@ -11,6 +11,7 @@ from ..schemas.tree import Schema
 from .document import Document, LeftOut, as_list
 from .paths import Route
 from .schemas import Schemas, Withheld, without_null
+from .wording import advice_for, simplified
 
 BODY = "body"
 FORM = "application/x-www-form-urlencoded"
@@ -20,7 +21,6 @@ STREAMS = re.compile(r"event-stream|ndjson|jsonl|json-seq|x-mixed-replace")
 _JSON = re.compile(r"application/([\w.-]+\+)?json\b|\*/\*")
 # Anthropic refuses a whole request over one argument with another name.
 _ARGUMENT = re.compile(r"[A-Za-z0-9_.-]{1,64}")
-_REPLACES = "It replaces the record, so also give the fields that stay as they are."
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class Body:
     is_spread: bool
     """Its fields stand beside the parameters, and not under `body`."""
     fields: Sequence[str]
+    advice: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,7 +77,7 @@ def read_operation(document: Document, schemas: Schemas, method: str, route: Rou
         in_path = [arguments.add_path(name, declared.get(("path", name), {})) for name in dict.fromkeys(route.names)]
         in_query = [arguments.add_query(name, each) for (place, name), each in declared.items() if place == "query"]
         body = arguments.add_body(document.resolve(fields.get("requestBody")))
-        schema = schemas.with_definitions(arguments.schema())
+        schema = simplified(schemas.with_definitions(arguments.schema()))
         check_schema({**schema, **DRAFT})
     except SchemaError as error:
         raise LeftOut(f"has a schema that cannot be used, at {error.path.lstrip('.')}: {error.message[:-1]}") from error
@@ -145,8 +146,6 @@ class _Arguments:
         if self._method == "PATCH":
             # A model that sees a default sends it, and so overwrites what the user did not mention.
             fields = {name: _without(field, ("default",)) for name, field in fields.items()}
-        if self._method == "PUT" and not set(fields) <= set(as_list(schema.get("required"))):
-            self._rest["description"] = _REPLACES
         if is_spread:
             self._properties |= fields
             self._required += as_list(schema.get("required")) if is_required else ()
@@ -155,7 +154,8 @@ class _Arguments:
             raise LeftOut(f"has both a body and a parameter named {BODY}")
         else:
             self._add(BODY, {**schema, "properties": fields} if fields else schema, is_required=is_required)
-        return Body("application/json" if media_type == "*/*" else media_type, is_required, is_spread, [*fields])
+        sent_as = "application/json" if media_type == "*/*" else media_type
+        return Body(sent_as, is_required, is_spread, [*fields], advice_for(self._method, schema))
 
     def _schema_of(self, name: str, declared: Mapping[str, Any]) -> Schema:
         holder = next(iter(as_object(declared.get("content")).values()), declared)
