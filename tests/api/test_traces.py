@@ -20,6 +20,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Found propagated context")
 @only_on("fastapi", "by-url")
 def test_the_apis_own_span_is_a_child_of_the_calls(exporter, site, model):  # noqa: F811
     """FastAPI makes its own spans, once there is a tracer provider."""
+    pytest.importorskip("fastapi.telemetry", reason="Our lowest OpenTelemetry allows only a FastAPI that makes none.")
     site.add_copilot()
     page = site.open()
     model.will(Use("list_items"), Use("create_item", {"title": "Buy oil"}))
