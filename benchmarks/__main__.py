@@ -6,7 +6,7 @@ from functools import partial
 
 import click
 
-from . import cost, endurance, faults, limits, long_chats, stored, workers
+from . import api, cost, endurance, faults, limits, long_chats, stored, workers
 from .processes import Server, serving
 
 _BENCHMARKS: dict[str, Callable[[Server], Coroutine[None, None, None]]] = {
@@ -15,6 +15,7 @@ _BENCHMARKS: dict[str, Callable[[Server], Coroutine[None, None, None]]] = {
     "stored": stored.long_chat,
     "list": stored.listing,
     "long": long_chats.long_chats,
+    "api": api.api,
     "sink": cost.sink,
     "limits": limits.limits,
     "results": limits.results,

@@ -3,7 +3,7 @@
 `say COUNT MILLISECONDS [WORDS]` streams that many chunks, that far apart, of one word or more.
 `call A B…` calls each tool in turn, then answers.
 `tell NAME A B…` does so too, and begins each step with words that are all different.
-`do A B…` calls each tool in turn, then answers with 100 words and no pause.
+`do A B…` calls each tool in turn, then answers with 100 words and no pause. `search` stands for an API's search.
 
 A request for a summary gets 300 words.
 """
@@ -32,7 +32,7 @@ _calls = deque[dict[str, int]](maxlen=1_000)
 async def complete(request: Request) -> Response:
     body = await request.json()
     messages: list[dict[str, Any]] = body["messages"]
-    asked = max(index for index, message in enumerate(messages) if message["role"] == "user")
+    asked = max(index for index, message in enumerate(messages) if _is_the_users(message))
     content: Any = messages[asked]["content"]
     text = content if isinstance(content, str) else "\n".join(block.get("text", "") for block in content)
     if not (command := _COMMAND.search(text)):
@@ -52,9 +52,16 @@ async def complete(request: Request) -> Response:
     if verb == "call":
         _prompts.append(json.dumps([body["tools"], messages]))
     waiting = rest[step:]
+    if waiting[:1] == ["search"]:
+        waiting = [name for tool in body["tools"] if (name := tool["function"]["name"]).startswith("search")]
     answer = _say(20, 0, 5) if verb == "do" else _say(36, 0.005)
     stream = _call(waiting[0], command[0]) if waiting else answer
     return StreamingResponse(stream, media_type="text/event-stream")
+
+
+def _is_the_users(message: dict[str, Any]) -> bool:
+    """pydantic-ai announces the tools that a search has found in a message of the same role."""
+    return message["role"] == "user" and not str(message["content"]).startswith("<system>The following tool")
 
 
 async def uncached(_: Request) -> Response:
@@ -99,7 +106,8 @@ async def _tell(step: int, name: str, tools: list[str]) -> AsyncIterator[str]:
 
 
 async def _call(tool: str, question: str) -> AsyncIterator[str]:
-    function = {"name": tool, "arguments": json.dumps({"title": question, "rank": 1})}
+    arguments = {"queries": ["list region 1"]} if tool.startswith("search") else {"title": question, "rank": 1}
+    function = {"name": tool, "arguments": json.dumps(arguments)}
     yield _chunk({"tool_calls": [{"index": 0, "id": token_hex(6), "type": "function", "function": function}]})
     yield _chunk({}, "tool_calls") + "data: [DONE]\n\n"
 
