@@ -1,6 +1,7 @@
 """A user's suite records a copilot that has `ApiToolset`, and replays it with no provider."""
 
 import pytest
+from pydantic import BaseModel, Field
 
 from tests.support.providers import Call
 from tests.support.serving import serve
@@ -64,7 +65,18 @@ def test_an_app_in_this_process_really_runs_in_a_replay(record):
 
 
 def test_an_api_at_a_url_is_replayed_for_any_of_the_tests_in_any_order(record):
-    with serve(create_app()) as url:
+    class Invitation(BaseModel):
+        """A cassette hides values by such names, and must leave their schemas alone."""
+
+        token: str = Field("none", min_length=3, description="The invitation's code.")
+        api_key: str | None = None
+
+    app = create_app()
+
+    @app.post("/invitations", tags=["items"])
+    def accept(invitation: Invitation, access_token: str = ""): ...
+
+    with serve(app) as url:
         suite = record(repr(url))
 
     suite.run().assert_outcomes(passed=2)
