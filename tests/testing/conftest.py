@@ -12,7 +12,7 @@ from tests.support.serving import serve
 
 KEY = "sk-ant-0123456789abcdefghij"
 # The first three are slow to import. The last collects this whole process's garbage after each run.
-SLOW_PLUGINS = ("logfire", "inline_snapshot", "hypothesispytest", "unraisableexception")
+SLOW_PLUGINS = ("faker", "logfire", "inline_snapshot", "hypothesispytest", "unraisableexception")
 
 SETTINGS = """
     [pytest]
