@@ -14,6 +14,7 @@ for (const [name, value] of Object.entries({
   navigator,
   FormData: window.FormData,
   NodeFilter: window.NodeFilter,
+  ShadowRoot: window.ShadowRoot,
   XMLHttpRequest: window.XMLHttpRequest,
 })) {
   Object.defineProperty(globalThis, name, { value, configurable: true });
