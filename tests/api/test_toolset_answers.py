@@ -56,6 +56,15 @@ def test_a_write_asks_with_its_record_and_runs_once(calling, app, call, preview)
 
 
 @only_page_held
+@pytest.mark.parametrize("description", ["", "Its owner is told."])
+def test_the_question_has_the_documents_words_once_and_none_that_are_for_the_model(calling, provider, description):
+    paths = {"/a": {"patch": operation("a", body=fields(b=TEXT), summary="Change a thing", description=description)}}
+    [call] = calling(Recorder().toolset(paths), Call("a")).kept
+    assert (call["title"], marks_of(call, "call").get("description", "")) == ("Change a thing", description)
+    assert "Give only the fields" in str(provider.last["tools"])
+
+
+@only_page_held
 def test_a_put_shows_that_what_it_leaves_out_may_be_lost(calling, app):
     chat = calling(app.toolset(ITEMS), Call("replace", {"id": 1, "title": "Paint"}))
     assert chat.preview["after"] == {**GATE, "title": "Paint", "Not sent, so the app may reset": "note"}

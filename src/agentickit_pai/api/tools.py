@@ -43,6 +43,7 @@ class ApiTool:
             sequential=operation.method != "GET",
             metadata={
                 "title": entry.title,
+                "model_advice": operation.body.advice if operation.body else "",
                 "operation": f"{operation.method} {operation.route.template}",
                 "http_request": self._http_request,
                 **({"preview": self._preview, "preview_holds": self._holds} if operation.method != "GET" else {}),

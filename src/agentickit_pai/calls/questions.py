@@ -105,5 +105,7 @@ def editable_keys(tool: ToolDefinition) -> list[str]:
 
 
 def _description_of(tool: ToolDefinition) -> str:
-    text = tool.description or ""
-    return ((match[1] or "") if (match := _WITH_RETURNS.fullmatch(text)) else text).strip()
+    """The user reads it under the tool's title, and without what only tells the model how to call it."""
+    text, metadata = tool.description or "", tool.metadata or {}
+    text = (match[1] or "") if (match := _WITH_RETURNS.fullmatch(text)) else text
+    return text.removeprefix(f"{metadata.get('title')}\n").replace(metadata.get("model_advice", ""), "").strip()
