@@ -213,6 +213,21 @@ describe("a late result", () => {
     expect(onToolResult).toHaveBeenCalledOnce();
   });
 
+  test("of a call that was queued behind it follows Stop too, which withdraws that one", async () => {
+    const bank = gate();
+    const endpoint = serve([refund(), approval("t", "refund", { n: 2 })], [bank, paid, gate()]);
+    const page = open(view);
+    void page.send();
+    await click("Confirm (2)");
+    await waitFor(() => expect(endpoint.bodies).toHaveLength(2));
+    page.chat().stop();
+    const queued = { approvalId: expect.any(String), toolCallId: "t", toolName: "refund" };
+    await waitFor(() =>
+      expect(endpoint.bodies[2]).toEqual({ op: "withdraw", approvals: [queued] }),
+    );
+    expect(endpoint.requests[1]?.signal?.aborted).toBe(false);
+  });
+
   test("does not reach the next user", async () => {
     const bank = gate();
     const endpoint = serve([refund()], [bank, paid]);

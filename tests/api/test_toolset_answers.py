@@ -151,14 +151,37 @@ WITHIN = {
 def test_a_write_whose_fields_are_not_the_records_shows_it_whole(calling, name, arguments, is_within):
     views = count()
     shelf = {"name": "Top"}
-    app = Recorder(get=lambda request: asyncio.sleep(0, {"data": {"shelf": shelf, "views": next(views)}}))
+    app = Recorder(get=lambda request: asyncio.sleep(0, {"id": 1, "data": {"shelf": shelf, "views": next(views)}}))
     chat = calling(app.toolset(WITHIN), Call(name, {"id": "1", **arguments}))
-    record = {"data": {"shelf": shelf, "views": 0}}
-    assert chat.preview == ({"belongs_to": record} if is_within else record)
+    record = {"id": 1, "data": {"shelf": shelf, "views": 0}}
+    assert chat.preview == ({"belongs_to": {"id": 1}} if is_within else record)
 
     shelf["name"] = "Bottom"
     assert chat.approve().outcome == ("done" if is_within else "approval-requested")
     assert (chat.approve().outcome, len(writes(app))) == ("done", 1)
+
+
+@only_page_held
+def test_a_page_that_holds_its_chat_withdraws_the_writes_that_have_not_started(calling, app):
+    may_end = threading.Event()
+    app.answers["post"] = lambda request: asyncio.to_thread(may_end.wait, 30)
+    chat = calling(app.toolset(ITEMS), Answer(*(Call("create", {"title": str(n)}) for n in range(4))))
+    approvals = [
+        {"approvalId": call["approval"]["id"], "toolCallId": call["toolCallId"], "toolName": "create"}
+        for call in chat.calls
+    ]
+    other_user = chat.copy()
+    other_user.name = "bo"
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(chat.approve)
+        until(lambda: writes(app))
+        answers = chat.op("withdraw", approvals=approvals[:3]), other_user.op("withdraw", approvals=approvals)
+        may_end.set()
+
+    outcomes = [(marks_of(call) or {}).get("outcome", "done") for call in chat.calls]
+    assert ([each.status_code for each in answers], outcomes) == ([204, 204], ["done", "not_run", "not_run", "done"])
+    assert (len(writes(app)), chat.op("withdraw", approvals=[3]).status_code) == (2, 400)
 
 
 def test_a_secret_in_a_response_reaches_neither_the_model_nor_the_chat(calling, provider):

@@ -1,6 +1,6 @@
 import type { UIMessage } from "ai";
 import { type Cause, Conversation } from "./conversation.js";
-import { approvedCalls, callsOf, textOf, waitingCalls } from "./history.js";
+import { approvedCalls, callsOf, nameOf, textOf, waitingCalls } from "./history.js";
 import { loadTurnCode } from "./load.js";
 import { replacedIn, withReplaced } from "./replaced.js";
 import { restore, resumePoint } from "./saved.js";
@@ -71,6 +71,20 @@ export class PageConversation extends Conversation {
     this.#isCutOff = !waitingCalls(this.now.messages)[0];
     this.stop();
     this.#isCutOff = false;
+  }
+
+  /** The connection stays open for the approved call in progress, so those behind it are withdrawn. */
+  override stop(): void {
+    const [, ...queued] = approvedCalls(this.now.messages);
+    const approvals = queued.map((call) => ({
+      approvalId: call.approval?.id,
+      toolCallId: call.toolCallId,
+      toolName: nameOf(call),
+    }));
+    // If this fails they run, and their cards say so.
+    if (this.isBusy && this.#isMounted && queued[0])
+      this.#transport.post({ op: "withdraw", approvals }).catch(() => {});
+    super.stop();
   }
 
   override leave(): void {

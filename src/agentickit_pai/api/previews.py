@@ -11,6 +11,7 @@ from .catalog import Catalog
 from .operations import Operation
 
 _LEFT_OUT = "Not sent, so the app may reset"
+_NAMING_FIELDS = 4
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d\S*")
 
 Field = tuple[str, ...]
@@ -38,7 +39,9 @@ class Subject:
 
     def preview(self, record: Any) -> Any:
         if self._relation is _Relation.BELONGS_TO:
-            return {"belongs_to": record}
+            # A few fields tell which record it is, and all of them would push the call's own values out of sight.
+            plain = [(name, value) for name, value in as_object(record).items() if type(value) in (str, int)]
+            return {"belongs_to": dict(plain[:_NAMING_FIELDS])} if plain else None
         if not self._is_change_of(as_object(record)):
             return record
         remark = {_LEFT_OUT: ", ".join(names)} if (names := self._left_out(record)) else {}

@@ -20,7 +20,7 @@ from ..run.events import Ending, Failed, Paused, RunEvent
 from ..users.ids import scope_of, user_text
 from ..wire import PageRequest, Reply, build_run_input, changes_in, load_json, opening_frames, parse_request
 from ..wire.messages import Call
-from ..wire.operations import parse_rating
+from ..wire.operations import parse_rating, parse_withdrawal
 from ..wire.results import in_order
 from ..wire.summaries import is_crowded, since_the_summary
 from .body import off_loop_if_large
@@ -55,13 +55,17 @@ class PageChats:
             exchange.trace.operation("rate", asked.id)
             exchange.trace.rated(asked.rating, asked.metadata, is_from_the_page=True)
             await exchange.stream.respond(None)
+        elif body["op"] == "withdraw":
+            exchange.trace.operation("withdraw", None)
+            await self._journal_for(exchange).withdraw(parse_withdrawal(body))
+            await exchange.stream.respond(None)
         else:
             raise Failure.invalid(Issue("op", "This server keeps no chats. Give create_pilot_handler its `chats`."))
 
     async def _answer_turn(self, exchange: Exchange, value: object) -> None:
         copilot, trace, stream, account = self._copilot, exchange.trace, exchange.stream, exchange.account
         compute = partial(off_loop_if_large, exchange.body)
-        journal = ApprovalJournal(self._records, copilot.limits, copilot.timings, owner=self._owner_of(exchange))
+        journal = self._journal_for(exchange)
         posted, summary, crowded = await compute(lambda: self._parse(value, len(exchange.body)))
         page, results = await journal.look_up(posted)
         approved = [call for call in in_order(page.latest_calls) if call.is_approved]
@@ -86,10 +90,10 @@ class PageChats:
         if stream.page_left:
             trace.stopped()
 
-    def _owner_of(self, exchange: Exchange) -> str:
+    def _journal_for(self, exchange: Exchange) -> ApprovalJournal:
         """With no `user` function, plain `deps` still tell users apart."""
-        deps = exchange.deps
-        return scope_of(self._namespace, exchange.user or user_text(deps) or "")
+        owner = scope_of(self._namespace, exchange.user or user_text(exchange.deps) or "")
+        return ApprovalJournal(self._records, self._copilot.limits, self._copilot.timings, owner=owner)
 
     def _parse(self, value: Any, body_bytes: int) -> tuple[PageRequest, Summary | None, bool]:
         copilot = self._copilot

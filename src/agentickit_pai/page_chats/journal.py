@@ -9,7 +9,7 @@ import json
 import logging
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -27,6 +27,7 @@ from ..runtime.timings import Timings
 from ..wire import PageRequest
 from ..wire.marks import with_marks
 from ..wire.messages import Call, Message
+from ..wire.operations import QueuedApproval
 from ..wire.results import arguments_of, in_order, with_result
 from .records import Records
 
@@ -133,6 +134,13 @@ class ApprovalJournal:
                 await asyncio.shield(self._records.swap(self._key(call), text, _Record.ended(result).text))
             except Exception as error:
                 _warn(error)
+
+    async def withdraw(self, approvals: Sequence[QueuedApproval]) -> None:
+        """Ends those that have not started. The request that was to run them then finds their result."""
+        keys = [self._key_of(each.approval_id, each.call_id, each.tool) for each in approvals]
+        for key, text in zip(keys, await self._records.read(keys) if keys else [], strict=True):
+            if _Record.parse(text).state is State.WAITING:
+                await self._swap(key, text, _Record.ended(CallResult.of(Outcome.NOT_RUN)))
 
     async def hand_over(self) -> None:
         """An approved call that waits again goes on under a new approval, or in the page, so this one is over."""

@@ -226,6 +226,25 @@ def parse_rating(body: Mapping[str, Any]) -> RateReply:
     return validate(_OPERATIONS["rate"], body)
 
 
+@dataclass(frozen=True)
+class QueuedApproval:
+    approval_id: Annotated[str, Field(alias="approvalId")]
+    call_id: Annotated[str, Field(alias="toolCallId")]
+    tool: Annotated[str, Field(alias="toolName")]
+
+
+@dataclass(frozen=True)
+class _Withdrawal:
+    approvals: Annotated[tuple[QueuedApproval, ...], Field(max_length=1_000), FailFast()]
+
+
+_WITHDRAWAL = TypeAdapter(_Withdrawal)
+
+
+def parse_withdrawal(body: Mapping[str, Any]) -> tuple[QueuedApproval, ...]:
+    return validate(_WITHDRAWAL, body).approvals
+
+
 def parse_turn(value: object, limits: Limits) -> PostedTurn:
     # A page may post its whole chat, however long.
     body, _ = since_the_summary(value, needs_content=False)
