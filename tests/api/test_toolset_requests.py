@@ -258,3 +258,12 @@ def test_a_base_urls_path_is_there_once(calling, path, called):
     with serve(app) as url:
         calling(app.toolset({path: {"get": operation("list")}}, at=f"{url}/api/v1/"), Call("list"))
     assert app.lines == [f"GET {called}"]
+
+
+@only_page_held
+def test_a_route_may_begin_as_the_apps_root_path_does(calling, provider):
+    app = FastAPI(root_path="/api")
+    app.get("/api/keys", operation_id="keys")(lambda: "Ours.")
+    app.get("/keys")(lambda: "Another route's.")
+    calling(ApiToolset(app, include=["keys"]), Call("keys"))
+    assert told(provider) == "Ours."

@@ -60,13 +60,16 @@ class _Listed:
 
 
 class Catalog:
-    def __init__(self, document: Document, selection: Selection, prefix: str, unlisted: Collection[Route]) -> None:
-        """Each path is called under `prefix`. `unlisted` has the app's routes, whether the document has them or not."""
+    def __init__(
+        self, document: Document, selection: Selection, unlisted: Collection[Route], *, prefix: str, base_path: str
+    ) -> None:
+        """Paths are called under the base URL's path, or else under `prefix`. `unlisted` has the app's own routes."""
         listed = [_Listed(method, Route(path, [method]), fields) for method, path, fields in document.operations()]
         included = _matching("include", selection.include, listed) - _matching("exclude", selection.exclude, listed)
         unasked = _matching("unasked", selection.unasked, listed)
         # A base URL may end in what the document's own paths begin with.
-        self.prefix = "" if all(each.route.template.startswith(f"{prefix}/") for each in included) else prefix
+        is_in_the_paths = all(each.route.template.startswith(f"{base_path}/") for each in included)
+        self.prefix = ("" if is_in_the_paths else base_path) if base_path else prefix
         self.key_headers = frozenset(document.key_headers)
         self.routes = Routes([*(each.route for each in listed), *unlisted])
         self.entries: list[Entry] = []

@@ -42,8 +42,8 @@ async def read_catalog(client: Client, source: Source, selection: Selection, cha
 
     def build() -> Catalog:
         document = Document(content, name)
-        prefix = getattr(client.app, "root_path", "").rstrip("/") if is_own else base_path or document.prefix
-        return Catalog(document, selection, prefix, _routes_of(client.app))
+        prefix = getattr(client.app, "root_path", "").rstrip("/") if is_own else document.prefix
+        return Catalog(document, selection, _routes_of(client.app), prefix=prefix, base_path=base_path)
 
     return await REQUEST_THREADS.run(build)
 
