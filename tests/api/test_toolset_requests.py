@@ -261,6 +261,7 @@ def test_a_base_urls_path_is_there_once(calling, path, called):
 
 
 @only_page_held
+@pytest.mark.filterwarnings("ignore:The `root_path` parameter is deprecated")
 def test_a_route_may_begin_as_the_apps_root_path_does(calling, provider):
     app = FastAPI(root_path="/api")
     app.get("/api/keys", operation_id="keys")(lambda: "Ours.")
