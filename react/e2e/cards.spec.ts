@@ -202,7 +202,9 @@ for (const isStored of [false, true]) {
       await chat.button("Raise the price").click();
       await chat.answerable();
       await chat.button("Confirm").dblclick({ delay: 60 });
-      await expect(chat.confirmation).toContainText(/has changed, so it did not run.*Total30 euros/);
+      await expect(chat.confirmation).toContainText(
+        /has changed, so it did not run.*Total30 euros/,
+      );
       await chat.answerable();
       expect(await violations(page)).toEqual([]);
       await chat.button("Confirm").click();

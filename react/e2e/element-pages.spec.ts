@@ -1,6 +1,7 @@
+import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import { findChromium } from "./chromium.mjs";
-import { loaded, type Pages, SCRIPT, STORED, signIn, test } from "./element-site.js";
+import { loaded, type Pages, SCRIPT, STORED, script, signIn, test } from "./element-site.js";
 import { Chat, call, WAIT } from "./fixtures.js";
 
 // Playwright turns the browser's back/forward cache off, and the headless shell has it only on request.
@@ -44,13 +45,13 @@ const ACTIONS = `
   addEventListener("pageshow", ({persisted}) => window.wasCached = persisted);`;
 
 /** Two pages that link to each other. Returns the first one's URL. */
-function twoPages(pages: Pages, attributes: string, htmx = ""): string {
+function twoPages(pages: Pages, attributes: string, htmx = "", second = attributes): string {
   const head = `${SCRIPT}<script type="module" src="${pages.file("app.js", ACTIONS)}"></script>`;
   const page = (name: string, next: string) =>
     pages.page(
       name,
       `<body hx-boost="true" hx-boost:inherited="true"><h1>Page ${name}</h1><a href="${next}.html">Next</a>
-      <input aria-label="Search" autofocus><pilot-chat ${attributes}></pilot-chat>`,
+      <input aria-label="Search" autofocus><pilot-chat ${name === "one" ? attributes : second}></pilot-chat>`,
       { head: head + htmx },
     );
   page("two", "one");
@@ -67,6 +68,18 @@ async function next(page: Page) {
 async function back(page: Page) {
   await page.evaluate("history.back()");
   await expect(page.getByRole("heading", { name: "Page one" })).toBeVisible();
+}
+
+/** Sends a message and types a draft while the chat's code is stalled. Returns what lets it load. */
+async function typeEarly(page: Page, url: string): Promise<() => void> {
+  let load!: () => void;
+  const mayLoad = new Promise<void>((resolve) => {
+    load = resolve;
+  });
+  await page.route("**/chat-*.js", (route) => mayLoad.then(() => route.continue()));
+  await new Chat(page).open(url);
+  await page.keyboard.type("First\nSecond");
+  return load;
 }
 
 const ran = (page: Page) => page.evaluate("localStorage.ran");
@@ -98,6 +111,43 @@ for (const [way, htmx] of [
     await expect(chat.box).toHaveValue("Draft");
     expect((await model.report()).prompts).toHaveLength(1);
   });
+
+  test(`what was typed before the chat loaded crosses ${way}, and is sent once`, async ({
+    page,
+    pages,
+    chat,
+    model,
+  }) => {
+    const load = await typeEarly(page, twoPages(pages, `${STORED} user="ann"`, htmx));
+    await next(page);
+    await expect(page.getByText(": First")).toBeVisible();
+    await expect(chat.box).toHaveValue("Second");
+    load();
+    await chat.done();
+    await page.reload();
+    await chat.done();
+    await expect(chat.box).toHaveValue("Second");
+    expect((await model.report()).prompts.map(({ user }) => user)).toEqual([["First"]]);
+  });
+
+  for (const [who, first, second] of [
+    ["another user", 'user="ann"', 'user="bob"'],
+    ["a user whom no page names", "", ""],
+  ]) {
+    test(`it does not reach ${who}, after ${way}`, async ({ page, pages, chat, model }) => {
+      const url = twoPages(pages, `${STORED} ${first}`, htmx, `${STORED} ${second}`);
+      const load = await typeEarly(page, url);
+      await next(page);
+      await expect(chat.box).toHaveValue("");
+      await expect(page.getByText("First")).toHaveCount(0);
+      load();
+      await loaded(page);
+      await chat.send("Mine");
+      await chat.done();
+      expect((await model.report()).prompts.map(({ user }) => user)).toEqual([["Mine"]]);
+      expect(await page.evaluate("JSON.stringify(sessionStorage)")).not.toMatch(/First|Second/);
+    });
+  }
 
   for (const [kind, attributes] of [
     ["stored", STORED],
@@ -281,4 +331,91 @@ test("a chat that starts open stays closed once the user has closed it", async (
   await chat.button("Close assistant").click();
   await next(page);
   await expect(chat.button("Open assistant")).toBeVisible();
+});
+
+test("a change of user drops what waits for the chat, a script's message too", async ({
+  page,
+  pages,
+  chat,
+  model,
+}) => {
+  const load = await typeEarly(page, twoPages(pages, `${STORED} user="ann"`));
+  await script(page, 'chat.send("Third"); chat.setAttribute("user", "bob"); chat.send("Mine")');
+  load();
+  await chat.done();
+  await expect(chat.box).toHaveValue("");
+  expect((await model.report()).prompts.map(({ user }) => user)).toEqual([["Mine"]]);
+});
+
+test("a message that has waited long for the chat returns to the box", async ({
+  page,
+  pages,
+  chat,
+}) => {
+  const load = await typeEarly(page, twoPages(pages, `${STORED} user="ann"`));
+  await page.clock.setSystemTime(Date.now() + 120_000);
+  await next(page);
+  load();
+  await expect(chat.box).toHaveValue(/^First\s+Second$/);
+  expect(chat.stored.join()).not.toContain("First");
+});
+
+for (const [kind, attributes] of [
+  ["stored", STORED],
+  ["page's own", ""],
+] as const) {
+  test(`a ${kind} chat reports a result once, though the next page sends it`, async ({
+    page,
+    pages,
+    chat,
+    model,
+  }) => {
+    await model.will([call("book")], [call("leave")]);
+    await page.addInitScript(`addEventListener("pilot-tool-result", ({detail}) => {
+      localStorage.heard = (localStorage.heard ?? "") + detail.name + ";";
+      if (detail.name === "book") location.reload();
+    })`);
+    await chat.open(twoPages(pages, attributes));
+    await chat.send();
+    await chat.button("Confirm").click();
+    await chat.done();
+    expect(await page.evaluate("localStorage.heard")).toBe("book;leave;");
+    expect((await model.report()).prompts).toHaveLength(3);
+  });
+
+  test(`an expired token loses nothing of a ${kind} chat`, async ({ page, pages, chat, model }) => {
+    await chat.open(twoPages(pages, `${attributes} user="ann"`));
+    await chat.send("First");
+    await chat.done();
+    const refusal = { status: 400, contentType: "text/html", body: "The CSRF token has expired." };
+    await page.route("**/api/*", (route) => route.fulfill(refusal));
+    // A page's own chat is not shown while the endpoint does not say who is signed in.
+    if (!attributes) await next(page);
+    await loaded(page);
+    await chat.send("Second");
+    await expect(page.getByRole("alert")).toContainText("Reload it to continue.");
+    await chat.box.fill("Draft");
+
+    await page.unroute("**/api/*");
+    await page.reload();
+    await expect(chat.log).toContainText("First");
+    await expect(chat.box).toHaveValue(attributes ? "Draft" : /^Second\s+Draft$/);
+    await chat.button(attributes ? "Retry" : "Send").click();
+    await chat.done(2);
+    expect((await model.newestPrompt()).user.join()).toMatch(/^First,Second/);
+  });
+}
+
+test("the guide's CSS keeps a fixed navbar beside the sidebar", async ({ page, pages, chat }) => {
+  const guide = readFileSync(new URL("../../docs/django.md", import.meta.url), "utf8");
+  const css = `.navbar { position: fixed; inset: 0 0 auto } ${guide.match(/```css\n(.*?)```/s)?.[1]}`;
+  const head = `${SCRIPT}<link rel="stylesheet" href="${pages.file("app.css", css)}">`;
+  await chat.open(pages.page("home", '<nav class="navbar">Home</nav><pilot-chat>', { head }));
+  await loaded(page);
+  const widthOf = async (role: "navigation" | "dialog") =>
+    Math.round((await page.getByRole(role).boundingBox())?.width ?? 0);
+  const whole = page.viewportSize()?.width as number;
+  await expect.poll(() => widthOf("navigation")).toBe(whole - (await widthOf("dialog")));
+  await chat.button("Close assistant").click();
+  await expect.poll(() => widthOf("navigation")).toBe(whole);
 });

@@ -223,3 +223,23 @@ test.each<[number, PilotProps["labels"], string]>([
   await open(<PilotChatView />, { labels }).send();
   expect((await screen.findByRole("alert")).textContent).toBe(`${words}Retry`);
 });
+
+const RELOAD = "This page may have expired. Reload it to continue.";
+const SIGN_IN = "You may need to sign in again.";
+const errorPage = (status: number) => new Response("<p>", { ...HTML, status });
+
+test.each<[string, Response, PilotProps["labels"], string]>([
+  ["Django's", errorPage(403), {}, RELOAD + SIGN_IN],
+  ["Flask-WTF's", errorPage(400), {}, RELOAD],
+  ["a translated", errorPage(400), { errors: { page_expired: "Neu laden." } }, "Neu laden."],
+  [
+    "Django REST framework's",
+    Response.json({ detail: "CSRF Failed." }, { status: 403 }),
+    {},
+    `CSRF Failed.${RELOAD} ${SIGN_IN}`,
+  ],
+])("%s refusal of an old token says to reload", async (_, response, labels, words) => {
+  serve(response);
+  await open(<PilotChatView />, { labels }).send();
+  expect((await screen.findByRole("alert")).textContent).toBe(`${words}Retry`);
+});

@@ -341,6 +341,35 @@ describe("a refused answer", () => {
     expect([endpoint.posted("get").length, page.chat().status]).toEqual([2, "error"]);
   });
 
+  test("is not reported again when the next page sends it", async () => {
+    const get = [resting(waiting), { ...resting(waiting), started: ["b"] }];
+    const endpoint = serveChats({ get, turn: [expired()] });
+    const props = { chats: true, chatId: "c", onToolResult: vi.fn() };
+    const first = open(<Action />, props);
+    await first.reach("error");
+    first.unmount();
+    const second = open(<Action />, props);
+    await second.reach("error");
+    await second.chat().retry();
+    expect(callsOf(endpoint.posted("turn")[1]?.messages[0])).toMatchObject([{ output: "done" }]);
+    expect(props.onToolResult).toHaveBeenCalledOnce();
+  });
+
+  test("is not reported again when it reaches the endpoint after the next page has opened", async () => {
+    const done = { ...waiting, state: "output-available", output: "done" };
+    const running = { ...resting(waiting), started: ["b"], elsewhere: true };
+    const endpoint = serveChats({ get: [resting(waiting), running, resting(done)] });
+    const props = { chats: true, chatId: "c", onToolResult: vi.fn() };
+    const first = open(<Action />, props);
+    await waitFor(() => expect(props.onToolResult).toHaveBeenCalled());
+    first.unmount();
+    const second = open(<Action />, props);
+    await waitFor(() => expect(endpoint.posted("get")).toHaveLength(3));
+    await second.reach("ready");
+    expect(callsOf(second.chat().messages.at(-1))).toMatchObject([{ output: "done" }]);
+    expect(props.onToolResult).toHaveBeenCalledOnce();
+  });
+
   test("goes with the message that the user sent after it", async () => {
     const get = [resting(waiting), expired(), { ...resting(waiting), started: ["b"] }];
     const endpoint = serveChats({ get, turn: [expired(), expired()] });

@@ -51,7 +51,10 @@ def test_the_tag_writes_the_script_and_the_element_for_the_requests_user_and_lan
         (_, script), (name, element) = render("{% pilot_chat chats=True default_open=False %}", request)
 
     assert script == {"type": "module", "src": "/static/pilot/pilot.js", "blocking": "render"}
-    assert (name, element.keys()) == ("pilot-chat", {"api-url", "headers", "lang", "user", "chunks", "chats"})
+    assert (name, element.keys()) == (
+        "pilot-chat",
+        {"api-url", "headers", "cookie-headers", "lang", "user", "chunks", "chats"},
+    )
     assert (element["api-url"], element["lang"], element["user"]) == ("/shop/api/pilot", "de-at", "1234")
     scripts = {file.name for file in STATIC.iterdir() if file.name.endswith(".js")} - {"pilot.js"}
     assert json.loads(element["chunks"]) == {name: f"/static/pilot/{name}" for name in scripts}
@@ -70,6 +73,23 @@ def test_django_accepts_the_tags_csrf_token_beside_the_apps_own_headers(header, 
         assert middleware.process_view(factory.post("/", headers=headers), view, (), {}) is None
         assert middleware.process_view(factory.post("/"), view, (), {}).status_code == 403
     assert headers["X-Shop"] == "7"
+
+
+@pytest.mark.parametrize(
+    ("settings", "headers", "expected"),
+    [
+        ({}, {}, {"X-CSRFTOKEN": "csrftoken"}),
+        ({"CSRF_COOKIE_NAME": "shop", "CSRF_HEADER_NAME": "HTTP_X_XSRF_TOKEN"}, {}, {"X-XSRF-TOKEN": "shop"}),
+        ({"CSRF_COOKIE_HTTPONLY": True}, {}, None),
+        ({"CSRF_USE_SESSIONS": True}, {}, None),
+        ({}, {"X-CSRFToken": "own"}, None),
+    ],
+)
+def test_the_tag_names_the_csrf_cookie_where_a_script_can_read_it(settings, headers, expected, render):
+    with override_settings(**settings):
+        _, (_, element) = render("{% pilot_chat headers=headers %}", headers=headers)
+
+    assert json.loads(element.get("cookie-headers", "null")) == expected
 
 
 def test_values_reach_the_element_as_they_were_given(render):

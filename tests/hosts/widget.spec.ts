@@ -21,9 +21,9 @@ const test = base.extend<{ desk: undefined }>({
   },
 });
 
-async function signIn(page: Page, url: string) {
+async function signIn(page: Page, url: string, name = "ada") {
   await page.goto(url);
-  await page.getByLabel("Username").fill("ada");
+  await page.getByLabel("Username").fill(name);
   await page.getByLabel("Password").fill("demo");
   await page.keyboard.press("Enter");
   await page.getByRole("button", { name: "Open assistant" }).click();
@@ -78,6 +78,40 @@ for (const [name, command] of Object.entries({
     expect(model.prompts).toHaveLength(5);
   });
 }
+
+test("an older tab follows each sign-in from another, though Django changes its CSRF token", async ({
+  page,
+  chat,
+  model,
+  project,
+  desk: _,
+}) => {
+  const bob =
+    "from django.contrib.auth.models import User; User.objects.create_user('bob', password='demo')";
+  await project.run("-m", "django", "shell", "-c", bob);
+  const url = await project.serve("-m django runserver PORT");
+  await signIn(page, url);
+  model.will();
+  await chat.send("My secret");
+  await chat.done();
+  const other = await page.context().newPage();
+
+  await page.context().clearCookies({ name: "sessionid" });
+  await chat.send("Again");
+  await expect(page.getByRole("alert")).toContainText("signed out");
+  await signIn(other, url);
+  await chat.button("Retry").click();
+  await chat.done(2);
+
+  await chat.box.fill("My draft");
+  await other.getByRole("button", { name: "Sign out" }).click();
+  await expect(other.getByLabel("Username")).toBeVisible();
+  await other.close();
+  await signIn(await page.context().newPage(), url, "bob");
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await expect(chat.log).not.toContainText("My secret");
+  await expect(chat.box).toHaveValue("");
+});
 
 test("the chat loads from a CDN that has only renamed files, under a policy of nonces", async ({
   page,

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { ownMember } from "../core/json.js";
-import { isStopLost, SIGN_IN } from "../core/refusals.js";
+import { isStopLost, mayBeExpired, RELOAD, SIGN_IN } from "../core/refusals.js";
 import { ConnectionError, type ErrorDetails, isAuthError } from "../core/request-error.js";
 import { fill } from "../provider/fill.js";
 import { type Labels, useLabels } from "./labels.js";
@@ -35,10 +35,15 @@ export function ErrorNote({ error, onRetry }: { error: Error; onRetry?: () => vo
 /** A 403 may be an expired token or a lack of rights, so the app's reason stays above the advice. */
 function linesFor(error: Error, labels: Labels): [string, string?] {
   const words = wordsFor(error, labels);
-  if (!isAuthError(error)) return [words];
-  const signIn = (english: string) => (labels.errors ? labels.errors.auth : english);
-  if (error.status === 401) return [signIn(SIGN_IN) ?? words];
-  return error.details?.code === "auth" ? [words] : [words, signIn(MAY_NEED_SIGN_IN)];
+  const own = (code: "auth" | "page_expired", english: string) =>
+    labels.errors ? labels.errors[code] : english;
+  if (isAuthError(error) && error.status === 401) return [own("auth", SIGN_IN) ?? words];
+  const advice = [
+    mayBeExpired(error) && own("page_expired", RELOAD),
+    isAuthError(error) && own("auth", MAY_NEED_SIGN_IN),
+  ];
+  const isSaid = isAuthError(error) && error.details?.code === "auth";
+  return isSaid ? [words] : [words, advice.filter((it) => it && it !== words).join(" ")];
 }
 
 function wordsFor(error: Error & { details?: ErrorDetails }, labels: Labels): string {

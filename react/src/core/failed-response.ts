@@ -1,4 +1,4 @@
-import { SIGN_IN, signedOut } from "./refusals.js";
+import { RELOAD, SIGN_IN, signedOut } from "./refusals.js";
 import { type ErrorCode, type ErrorDetails, RequestError } from "./request-error.js";
 
 interface Envelope {
@@ -37,7 +37,7 @@ function describeStatus(status: number): [ErrorCode, string] {
       "apiUrl answered with a web page. It may be wrong, or you may be signed out.",
     ];
   if (status === 401) return ["auth", SIGN_IN];
-  if (status === 403) return ["auth", "You may not use this chat, or need to sign in again."];
+  if (status === 400 || status === 403) return ["page_expired", RELOAD];
   if (status === 404 || status === 405)
     return ["unavailable", `No assistant answers at apiUrl (HTTP ${status}).`];
   if (status === 413)

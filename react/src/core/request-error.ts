@@ -1,6 +1,7 @@
 export type ErrorCode =
   | "connection"
   | "auth"
+  | "page_expired"
   | "refused"
   | "limit"
   | "too_many_runs"

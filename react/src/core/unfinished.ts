@@ -21,7 +21,7 @@ export function notSent(): Error {
 /** What is still true of a failure after a reload, when the user may be signed in and online again. */
 export function unfinishedBy(error: Error & { details?: ErrorDetails }): Unfinished {
   const { message, details } = error;
-  if (isAuthError(error)) return NOT_SENT;
+  if (isAuthError(error) || details?.code === "page_expired") return NOT_SENT;
   return details && details.code !== "auth" ? { message, details } : CUT_OFF;
 }
 

@@ -15,12 +15,8 @@ const LABEL_GROUPS = ["errors", "notices", "names", "descriptions", "confirm"];
 /** Each turns an attribute's text into its value, or throws what the text should be. */
 const PARSERS = {
   "api-url": (text: string) => (URL.canParse(text, document.baseURI) ? text : fail("a URL")),
-  headers: (text: string) =>
-    json<Record<string, string>>(
-      text,
-      'a JSON object of strings, such as {"X-CSRFToken": "…"}',
-      (value) => isTexts(value) && Boolean(new Headers(value as HeadersInit)),
-    ),
+  headers,
+  "cookie-headers": headers,
   chats: flag,
   "chat-id": String,
   user: String,
@@ -91,6 +87,14 @@ export function allLabels(attributes: Attributes) {
 
 function fail(expected: string): never {
   throw new Error(expected);
+}
+
+function headers(text: string): Record<string, string> {
+  return json(
+    text,
+    'a JSON object of strings, such as {"X-CSRFToken": "…"}',
+    (value) => isTexts(value) && Boolean(new Headers(value as HeadersInit)),
+  );
 }
 
 /** Vue and templates write a boolean as a word. */

@@ -62,6 +62,7 @@ export class PilotChatElement extends HTMLElement {
 
   attributeChangedCallback(name: string, before: string | null, text: string | null): void {
     if (text === before) return;
+    if (name === "user" && before) this.#slot.toSend = [];
     Object.assign(this.settings, { [name]: parseAttribute(name, text) });
     syncSoon();
   }

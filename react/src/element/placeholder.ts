@@ -3,16 +3,20 @@ import { PANEL_ICONS } from "../chat/panel-icons.js";
 import panelsCss from "../chat/panels.css?inline";
 import { isPhone } from "../chat/phone.js";
 import { hasFocus } from "../core/dom.js";
-import { type Attributes, allLabels } from "./attributes.js";
+import { type Attributes, allLabels, apiUrlOf } from "./attributes.js";
 import { addStyles, adoptStyles } from "./frame.js";
 import type { Slot } from "./session.js";
+import { readStored, writeStored } from "./storage.js";
 
 /** What the user has done while the chat was loading. */
 export interface Typed {
   /** The messages that they have sent. */
   sent: string[];
   text: string;
-  hasFocus: boolean;
+  /** When they last typed or sent. */
+  at: number;
+  user?: string;
+  hasFocus?: boolean;
 }
 
 export interface Change {
@@ -29,14 +33,17 @@ export function coversPage({ surface }: Attributes): boolean {
 export class Placeholder {
   /** Resolves once no input method is in the middle of a word. */
   composed: Promise<unknown> | undefined;
+  /** The messages that wait for the chat. */
+  sent: string[] = [];
 
   readonly #mount = create("div", { class: "pilot-mount" });
   readonly #box = create("textarea", { rows: "1", dir: "auto", enterkeyhint: "send" });
   readonly #messages = create("div", { class: "pilot-messages" });
   readonly #problem = create("div", { role: "alert" });
-  readonly #sent: string[] = [];
   readonly #onOpenChange: (isOpen: boolean) => void;
   #slot: Slot;
+  #user: string | undefined;
+  #typedAt = 0;
   #drawn = "";
   #giveRoomBack: (() => void) | undefined;
 
@@ -45,7 +52,7 @@ export class Placeholder {
     this.#onOpenChange = onOpenChange;
     addStyles(panelsCss + chatCss);
     const box = this.#box;
-    box.oninput = () => box.parentElement?.setAttribute("data-text", box.value);
+    box.oninput = () => this.#onTyped();
     box.addEventListener("compositionstart", () => {
       this.composed = new Promise((resolve) => box.addEventListener("compositionend", resolve));
     });
@@ -55,11 +62,17 @@ export class Placeholder {
       event.preventDefault();
       this.#send();
     };
+    // The user is checked below, as it is after a swap.
+    this.#fill(readStored<Typed>("typed", apiUrlOf(slot.settings)));
     this.update(slot, { hasMoved: true, isOpen });
   }
 
   update(slot: Slot, { hasMoved, isOpen }: Change): boolean {
+    const { user } = slot.settings;
+    // Where no page names its user, the next page may be someone else's.
+    const isOtherUser = user !== this.#user || (!user && slot !== this.#slot);
     this.#slot = slot;
+    if (isOtherUser) this.#fill({ user });
     if (!hasMoved && this.#drawn === JSON.stringify([slot.settings, isOpen])) return true;
     const hadFocus = hasFocus(this.#mount);
     this.#mount.toggleAttribute("data-was-open", isOpen);
@@ -84,8 +97,11 @@ export class Placeholder {
     this.#messages.ariaBusy = String(!hasFailed);
   }
 
-  typed(): Typed {
-    return { sent: this.#sent, text: this.#box.value, hasFocus: hasFocus(this.#mount) };
+  /** Hands what was typed to the chat, which keeps it from now on. */
+  take(): Typed {
+    const typed = { ...this.#typed, hasFocus: hasFocus(this.#mount) };
+    this.#fill({});
+    return typed;
   }
 
   remove(): void {
@@ -94,15 +110,37 @@ export class Placeholder {
     this.#mount.remove();
   }
 
+  get #typed(): Typed {
+    return { sent: this.sent, text: this.#box.value, at: this.#typedAt, user: this.#user };
+  }
+
+  #fill({ sent, text = "", at = 0, user }: Partial<Typed>): void {
+    // Storage can hold something else.
+    this.sent = Array.isArray(sent) ? sent.map(String) : [];
+    this.#box.value = text;
+    this.#user = user;
+    this.#onTyped(at);
+  }
+
+  /** It is stored at once, since Back shows the next page before this one is told that it ends. */
+  #onTyped(at = Date.now()): void {
+    const { settings } = this.#slot;
+    const { queued } = allLabels(settings);
+    this.#typedAt = at;
+    this.#box.parentElement?.setAttribute("data-text", this.#box.value);
+    this.#messages.replaceChildren(
+      ...this.sent.map((text) => create("p", { class: "pilot-hint" }, `${queued}: ${text}`)),
+    );
+    writeStored("typed", apiUrlOf(settings), this.#user ? this.#typed : {});
+  }
+
   #send(): void {
     this.#box.focus();
     const text = this.#box.value.trim();
     if (!text) return;
-    this.#sent.push(text);
-    const { queued } = allLabels(this.#slot.settings);
-    this.#messages.append(create("p", { class: "pilot-hint" }, `${queued}: ${text}`));
+    this.sent.push(text);
     this.#box.value = "";
-    this.#box.parentElement?.removeAttribute("data-text");
+    this.#onTyped();
   }
 
   #setOpen(isOpen: boolean): void {
@@ -168,6 +206,7 @@ export class Placeholder {
     const attach = button("attach", "pilot-icon-button", labels.attachButton);
     attach.disabled = true;
     const row = div("composer-row", attach, div("input", this.#box), send);
+    this.#onTyped(this.#typedAt);
     return [
       div("header", create("h2", {}, labels.title), ...buttons),
       div("transcript", div("scroller", this.#messages)),

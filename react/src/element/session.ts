@@ -28,10 +28,6 @@ export interface TabState {
 
 type ChatCode = typeof import("./chat/index.js");
 
-// A page that crashed, or that this tab is a copy of, never says that it has gone.
-const LONGEST_HANDOVER_MS = 1000;
-const CHECK_MS = 20;
-
 let code: ChatCode | undefined;
 
 /** One endpoint's chat on this page: a placeholder at first, and the real one once it is needed. */
@@ -74,7 +70,8 @@ export class Session {
     const takesFocus = hasMoved && this.#isInUse && activeElement() === document.body;
     if (!this.#showing.update(slot, { hasMoved, isOpen: this.#isOpen })) this.#restart();
     if (takesFocus) this.#showing.focus();
-    if ((this.#isOpen || this.#state.isBusy) && !this.#hasFailed) void this.#load();
+    const hasMessage = this.#showing instanceof Placeholder && this.#showing.sent[0];
+    if ((this.#isOpen || this.#state.isBusy || hasMessage) && !this.#hasFailed) void this.#load();
   }
 
   end(isPageEnding: boolean): void {
@@ -108,14 +105,6 @@ export class Session {
     if (!(this.#showing instanceof Placeholder)) writeStored("mounted", this.#apiUrl, {});
   }
 
-  /** Back shows a cached page before the one that it leaves has stored its draft and its answers. */
-  async #lastPageGone(): Promise<void> {
-    for (let ms = 0; ms < LONGEST_HANDOVER_MS; ms += CHECK_MS) {
-      if (!readStored<{ isMounted: true }>("mounted", this.#apiUrl).isMounted) return;
-      await new Promise((resolve) => setTimeout(resolve, CHECK_MS));
-    }
-  }
-
   #placeholder(): Placeholder {
     return new Placeholder(this.#slot, this.#isOpen, (isOpen) => {
       this.#remember({ isOpen });
@@ -131,12 +120,14 @@ export class Session {
     placeholder.setFailed(false);
     try {
       code ??= await importChunk<ChatCode>("chat");
-      await this.#lastPageGone();
-      if (this.#ended.signal.aborted) return;
-      const saved = await code.openSavedChat(this.#slot.settings);
-      await placeholder.composed;
-      if (this.#ended.signal.aborted) return;
-      const typed = placeholder.typed();
+      const { signal } = this.#ended;
+      const saved = await code.takeOver(
+        () => this.#slot.settings,
+        () => placeholder.composed,
+        signal,
+      );
+      if (signal.aborted) return;
+      const typed = placeholder.take();
       placeholder.remove();
       writeStored("mounted", this.#apiUrl, { isMounted: true });
       const link = { remember: this.#remember, restart: this.#restart };

@@ -3,7 +3,7 @@
 // The app needs this storage too, and a browser gives both about 5 MB.
 const MOST_CHARACTERS = 2_000_000;
 
-type Name = "element" | "mounted" | "saved-chat";
+type Name = "element" | "mounted" | "saved-chat" | "typed";
 
 export function readStored<Value>(name: Name, apiUrl: string): Partial<Value> {
   try {

@@ -4,10 +4,10 @@ import { approvedCalls, type Call, callsOf, filesOf, keyOf, waitingCalls } from 
 import { Journal } from "../journal.js";
 import { toError } from "../json.js";
 import { stateOf } from "../outcomes.js";
-import { isBadRequest, isChatError, isStopLost } from "../refusals.js";
+import { isBadRequest, isChatError, isStopLost, needsCredentials } from "../refusals.js";
 import { callsReplaced, MOST_REPLACED } from "../replaced.js";
 import { readReply } from "../reply.js";
-import { isAuthError, isOverALimit, isTooLarge, RequestError } from "../request-error.js";
+import { isOverALimit, isTooLarge, RequestError } from "../request-error.js";
 import { type Host, PROMPT_SECONDS, TurnLoop } from "../turn-loop.js";
 import { CUT_OFF, errorOf } from "../unfinished.js";
 import { type ChatStore, type StoredChat, within } from "./chat-store.js";
@@ -136,7 +136,7 @@ export class StoredConversation extends Conversation {
     // A message is still on its way once the user has left, and nothing here would show its refusal.
     const error = this.hasLeft ? await this.#outbox.refusal : this.now.error;
     const isRefused = this.hasLeft
-      ? isOverALimit(error) || isAuthError(error) || isChatError(error, "not_found")
+      ? isOverALimit(error) || needsCredentials(error) || isChatError(error, "not_found")
       : await super.takeBack();
     // One that was too large has been dropped already.
     return isRefused && (this.#outbox.drop(last) || isTooLarge(error)) ? last : undefined;
@@ -393,7 +393,7 @@ export class StoredConversation extends Conversation {
     await this.runTurn(this.#upTo(posted));
     // A Retry that was refused has streamed nothing, and the cards must still say how calls ended.
     const { error, messages } = this.now;
-    if (isAuthError(error) && messages.at(-1) === posted) this.update({ messages: shown });
+    if (needsCredentials(error) && messages.at(-1) === posted) this.update({ messages: shown });
   }
 
   /** How the last run failed, if it did. Retry then goes on from its last stored step. */

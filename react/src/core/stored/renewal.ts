@@ -1,4 +1,4 @@
-import { isAuthError } from "../request-error.js";
+import { needsCredentials } from "../refusals.js";
 
 // The endpoint takes a handler for interrupted once its claim is 15 seconds old.
 const RENEW_MS = 5000;
@@ -9,7 +9,7 @@ export function keepRenewing(claim: () => Promise<void>, report: (error: unknown
   // The app may refresh its token in time to save the claim.
   let refusals = 0;
   const onFailure = (error: unknown): void => {
-    if (!isAuthError(error)) return;
+    if (!needsCredentials(error)) return;
     if (++refusals === 1) report(error);
     if (refusals === MOST_REFUSED_RENEWALS) clearInterval(renewal);
   };

@@ -1,5 +1,5 @@
 import type { UIMessage } from "ai";
-import { isAuthError } from "../request-error.js";
+import { needsCredentials } from "../refusals.js";
 import type { ChatSnapshot } from "../snapshot.js";
 import type { StoredChat } from "./chat-store.js";
 import { isTransient, pause } from "./connection.js";
@@ -88,7 +88,7 @@ export class Watcher {
     } catch (error) {
       turn.throwIfAborted();
       if (connection.signal.aborted) return true;
-      if (isAuthError(error)) throw error;
+      if (needsCredentials(error)) throw error;
       if (isTransient(error)) change({ isReconnecting: true });
       return false;
     }

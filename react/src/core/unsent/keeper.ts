@@ -3,6 +3,7 @@ import type { Conversation } from "../conversation.js";
 import { queueOf } from "../queue.js";
 import { isEmpty, isUnstored, messagesIn, restore, settleEdits, unsentIn } from "./restore.js";
 import { type Kept, readKept, type Unsent, writeKept } from "./storage.js";
+import { addTold, readTold } from "./told.js";
 
 // A reload takes less than this, and signing in as someone else takes more.
 const RELOAD_MS = 10_000;
@@ -42,6 +43,12 @@ export class UnsentKeeper {
       check();
     };
 
+    const recallTold = (): void => {
+      for (const key of readTold(this.#apiUrl)) chat.account.get().told.add(key);
+    };
+    recallTold();
+    unmounted.addEventListener("abort", chat.account.subscribe(recallTold));
+
     let { status } = chat.snapshot.get();
     const unwatch = chat.snapshot.subscribe(() => {
       const before = status;
@@ -64,6 +71,7 @@ export class UnsentKeeper {
     unmounted.addEventListener("abort", () => {
       if (chat.options.pageSettled) this.#closedAt = Date.now();
       writeKept(this.#apiUrl, [...this.#unclaimed, ...this.#ofThisUser()]);
+      addTold(this.#apiUrl, chat.account.get().told);
       unwatch();
       chat.keeper = undefined;
     });
@@ -116,6 +124,7 @@ export class UnsentKeeper {
   readonly #store = (): void => {
     const mayEnd = this.#closedAt !== undefined || document.hidden;
     writeKept(this.#apiUrl, [...this.#unclaimed, ...(mayEnd ? this.#ofThisUser() : [])]);
+    if (mayEnd) addTold(this.#apiUrl, this.#chat.account.get().told);
   };
 
   /** Where nothing says who the user is, their text can outlast only a reload. */

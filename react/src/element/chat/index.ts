@@ -2,4 +2,4 @@
 import "./no-eval.js";
 
 export { MountedChat } from "./mounted-chat.js";
-export { openSavedChat } from "./saved-chat.js";
+export { takeOver } from "./take-over.js";

@@ -6,6 +6,7 @@ import { PilotModal, PilotPopup, PilotSidebar } from "../../chat/panels.js";
 import { queueOf } from "../../core/queue.js";
 import type { Registration } from "../../core/registry.js";
 import { type ChatStatus, isBusy } from "../../core/snapshot.js";
+import { PROMPT_SECONDS } from "../../core/turn-loop.js";
 import { usePilotSend } from "../../hooks/use-pilot-send.js";
 import { type PilotScope, usePilot } from "../../provider/context.js";
 import { Pilot } from "../../provider/pilot.js";
@@ -16,6 +17,7 @@ import type { Change, Typed } from "../placeholder.js";
 import type { Registered } from "../registrations.js";
 import type { Slot, TabState } from "../session.js";
 import { attachWithin } from "./attach.js";
+import { headersOf } from "./headers.js";
 import { offerOf } from "./offers.js";
 import { PageChanges } from "./page-changes.js";
 import type { SavedChat } from "./saved-chat.js";
@@ -73,8 +75,12 @@ export class MountedChat {
     noteTurn();
 
     const queue = queueOf(chat);
-    for (const text of typed.sent) queue.add({ text, files: [] });
-    if (typed.text) flushSync(() => queue.takeBack({ text: typed.text, files: [] }));
+    const drafts = typed.sent.map((text) => ({ text, files: [] }));
+    // A message that has waited for long may no longer be meant, so it returns to the box.
+    const isRecent = Date.now() - typed.at < PROMPT_SECONDS * 1000;
+    if (isRecent) for (const draft of drafts.splice(0)) queue.add(draft);
+    if (typed.text) drafts.push({ text: typed.text, files: [] });
+    flushSync(() => queue.takeBack(...drafts));
     if (typed.hasFocus) this.focus();
   }
 
@@ -194,7 +200,7 @@ export class MountedChat {
 
   readonly #headers = (): HeadersInit => {
     this.#isBetweenRequests = false;
-    return this.#slot.settings.headers ?? {};
+    return headersOf(this.#slot.settings);
   };
 
   readonly #onOpenChange = (isOpen: boolean): void => {

@@ -4,6 +4,7 @@ import { Transport } from "../../core/transport.js";
 import { PROMPT_SECONDS } from "../../core/turn-loop.js";
 import { type Attributes, apiUrlOf } from "../attributes.js";
 import { readStored, writeStored } from "../storage.js";
+import { headersOf } from "./headers.js";
 
 interface Stored {
   messages: UIMessage[];
@@ -21,9 +22,12 @@ export class SavedChat {
   readonly goesOn: boolean;
   readonly #apiUrl: string;
   readonly #stored: Stored;
+  /** Whether storage holds a chat that is not showing, since the endpoint did not say whose it is. */
+  readonly #hidesChat: boolean;
   #isClosed = false;
 
-  constructor(apiUrl: string, { pausedAt = 0, ...stored }: Stored) {
+  constructor(apiUrl: string, { pausedAt = 0, ...stored }: Stored, hidesChat = false) {
+    this.#hidesChat = hidesChat;
     this.#apiUrl = apiUrl;
     this.#stored = stored;
     this.initialMessages = stored.messages;
@@ -33,6 +37,8 @@ export class SavedChat {
 
   save(messages: UIMessage[], owner: string | undefined): void {
     if (this.#isClosed) return;
+    // A reload may bring that chat back, so a message that is refused too must not replace it.
+    if (this.#hidesChat && messages.every(({ role }) => role === "user")) return;
     this.#stored.messages = messages;
     // Someone else may sign in from another tab, and the chat does not become theirs by that.
     this.#stored.owner ??= owner;
@@ -64,7 +70,7 @@ export async function openSavedChat(settings: Attributes): Promise<SavedChat | u
   const now = await whoIsSignedIn(settings);
   const isTheirs = now && now.owner === stored.owner && settings.user === stored.user;
   if (now && !isTheirs) writeStored("saved-chat", apiUrl, {});
-  return new SavedChat(apiUrl, isTheirs ? (stored as Stored) : empty);
+  return new SavedChat(apiUrl, isTheirs ? (stored as Stored) : empty, !now);
 }
 
 function canBeRestored(messages: UIMessage[] | undefined): boolean {
@@ -78,7 +84,7 @@ function canBeRestored(messages: UIMessage[] | undefined): boolean {
 
 /** Nothing, if the endpoint does not say. One without sign-in answers with no owner. */
 function whoIsSignedIn(settings: Attributes): Promise<{ owner?: string } | undefined> {
-  const options = { apiUrl: apiUrlOf(settings), headers: settings.headers };
+  const options = { apiUrl: apiUrlOf(settings), headers: headersOf(settings) };
   const transport = new Transport(
     () => options,
     () => {},

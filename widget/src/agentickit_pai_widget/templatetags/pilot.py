@@ -46,9 +46,11 @@ def pilot_chat(
     **attributes: Any,
 ) -> str:
     """Each keyword is an attribute of `<pilot-chat>`, with `_` for `-`. `api_url` may be a URL pattern's name."""
+    own_headers = _as_mapping(headers)
     element = {
         "api-url": resolve_url(api_url) if api_url else f"{get_script_prefix()}api/pilot",
-        "headers": {**_csrf_header(context), **_as_mapping(headers)},
+        "headers": {**_csrf_header(context), **own_headers},
+        "cookie-headers": _csrf_cookie(own_headers),
         "lang": get_language(),
         "user": None if "user" in attributes else _user_id(context),
         # A storage may rename each file, or sign its URL.
@@ -61,8 +63,19 @@ def pilot_chat(
 def _csrf_header(context: template.Context) -> dict[str, str]:
     # Using this lazy value is what makes Django set the cookie.
     token = context.get("csrf_token")
-    name = settings.CSRF_HEADER_NAME.removeprefix("HTTP_").replace("_", "-")
-    return {name: str(token)} if token and token != "NOTPROVIDED" else {}
+    return {_csrf_header_name(): str(token)} if token and token != "NOTPROVIDED" else {}
+
+
+def _csrf_cookie(own_headers: Mapping[str, str]) -> dict[str, str] | None:
+    """Each login changes the token, and only the cookie tells an older tab of that."""
+    name = _csrf_header_name()
+    is_given = name.lower() in map(str.lower, own_headers)
+    is_readable = not (settings.CSRF_USE_SESSIONS or settings.CSRF_COOKIE_HTTPONLY)
+    return {name: settings.CSRF_COOKIE_NAME} if is_readable and not is_given else None
+
+
+def _csrf_header_name() -> str:
+    return settings.CSRF_HEADER_NAME.removeprefix("HTTP_").replace("_", "-")
 
 
 def _user_id(context: template.Context) -> object:
