@@ -8,7 +8,7 @@ from starlette.types import ASGIApp
 
 from ..runtime.timings import Timings
 
-Caller = Callable[[Callable[[], Any]], Awaitable[Any]]
+OnThread = Callable[[Callable[[], Any]], Awaitable[Any]]
 """It calls a plain function on a thread."""
 
 
@@ -17,7 +17,7 @@ class Host:
     request: Any
     """The framework's own request, which a `deps` function gets."""
     timings: Timings
-    on_request_thread: Caller | None = None
+    on_request_thread: OnThread | None = None
     """Under WSGI it calls a function on the request's thread, where the app keeps its connections and its user."""
 
 

@@ -15,7 +15,7 @@ from .. import options
 from ..errors import Failure
 from ..runtime.threads import REQUEST_THREADS
 from ..users.ids import UserId, user_text
-from .host import Caller, Host
+from .host import Host, OnThread
 from .host_response import Additions
 
 if TYPE_CHECKING:
@@ -50,21 +50,21 @@ class SignIn:
             if deps is NOT_GIVEN and self._dependency:
                 # Reading an ORM object's id may query the database, and wait for a connection.
                 return await self._dependency.resolve(
-                    request, partial(self._user_of, caller=REQUEST_THREADS.run), additions
+                    request, partial(self._user_of, on_thread=REQUEST_THREADS.run), additions
                 )
             if deps is NOT_GIVEN:
-                caller = host.on_request_thread or REQUEST_THREADS.run
-                deps = None if self.deps is None else await _call(self.deps, host.request, caller)
+                on_thread = host.on_request_thread or REQUEST_THREADS.run
+                deps = None if self.deps is None else await _call(self.deps, host.request, on_thread)
             return deps, await self._user_of(deps, host.on_request_thread)
         except HTTPException as error:
             # The app wrote this detail for its user. FastAPI allows any JSON there, but a banner needs text.
             message = error.detail if type(error.detail) is str else "The request was refused."
             raise Failure(error.status_code, "auth", message, code="refused", headers=error.headers) from error
 
-    async def _user_of(self, deps: Any, caller: Caller | None) -> str:
+    async def _user_of(self, deps: Any, on_thread: OnThread | None) -> str:
         if self.user is None:
             return ""
-        user = await _call(self.user, deps, caller)
+        user = await _call(self.user, deps, on_thread)
         text = "" if user is None else user_text(user)
         if text is None:
             wanted = "The server's `user` function must return a string, an integer or a UUID"
@@ -74,10 +74,10 @@ class SignIn:
         return text
 
 
-async def _call(function: Any, argument: Any, caller: Caller | None) -> Any:
+async def _call(function: Any, argument: Any, on_thread: OnThread | None) -> Any:
     """It awaits only a coroutine, since `deps` may be an awaitable object such as a Redis client."""
     bound = partial(function, argument)
-    value = bound() if caller is None or inspect.iscoroutinefunction(function) else await caller(bound)
+    value = bound() if on_thread is None or inspect.iscoroutinefunction(function) else await on_thread(bound)
     return await value if inspect.iscoroutine(value) else value
 
 
