@@ -12,14 +12,14 @@ const REPLACED = new Map([
   [source("provider/styles.tsx"), source("element/chat/styles.tsx")],
   [source("chat/picture.tsx"), source("element/chat/picture.tsx")],
 ]);
-const ON_DEMAND = /import\("\.\/(highlight|typeset)\.js"\)/;
+const ON_DEMAND = /(?<!typeof )import\("\.+\/(highlight|typeset|screen)(\/index)?\.js"\)/;
 
 const forTheElement = {
   name: "pilot-element",
   load: (id) => (REPLACED.has(id) ? `export * from ${JSON.stringify(REPLACED.get(id))}` : null),
   transform(code, id) {
     if (id === source("element/chat/no-eval.ts")) return { code, moduleSideEffects: true };
-    if (!id.startsWith(source("markdown")) || !ON_DEMAND.test(code)) return null;
+    if (!id.startsWith(source("")) || !ON_DEMAND.test(code)) return null;
     const loader = `import { importChunk } from ${JSON.stringify(source("element/chunks.ts"))};`;
     return loader + code.replace(ON_DEMAND, 'importChunk("$1")');
   },
@@ -51,5 +51,7 @@ async function bundle(entry, fileName, chunks = {}) {
 if (!process.argv[2]) rmSync(outDir, { recursive: true, force: true });
 const highlight = await bundle("markdown/highlight.tsx", "highlight-[hash].js");
 const typeset = await bundle("markdown/typeset.ts", "typeset-[hash].js");
-const chat = await bundle("element/chat/index.ts", "chat-[hash].js", { highlight, typeset });
+const screen = await bundle("screen/index.ts", "screen-[hash].js");
+const chunks = { highlight, typeset, screen };
+const chat = await bundle("element/chat/index.ts", "chat-[hash].js", chunks);
 await bundle("element/index.ts", "pilot.js", { chat });

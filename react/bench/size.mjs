@@ -12,11 +12,13 @@ import manifest from "../package.json" with { type: "json" };
 const BUDGET = 15_000;
 const ELEMENT_BUDGET = 10_000;
 const HOOKS = `Pilot, usePilotState, usePilotAction, usePilotForm, usePilotInstructions,
-  usePilotRenderer, usePilotSend, usePilotSuggestions`;
+  usePilotRenderer, usePilotRoutes, usePilotSend, usePilotSuggestions`;
 const ON_DEMAND = {
   turns: "/dist/core/schemas/parse.js",
   questions: "/dist/question/question.js",
   forms: "/dist/forms/tools.js",
+  routes: "/dist/navigation/routes.js",
+  screen: "/dist/screen/screen.js",
   chats: "/dist/core/stored/conversation.js",
   code: "/dist/markdown/highlight.js",
   maths: "/dist/markdown/typeset.js",

@@ -16,8 +16,10 @@ export {
   type PilotRenderProps,
   usePilotRenderer,
 } from "./hooks/use-pilot-renderer.js";
+export { usePilotRoutes } from "./hooks/use-pilot-routes.js";
 export { usePilotSend } from "./hooks/use-pilot-send.js";
 export { type PilotStateOptions, usePilotState } from "./hooks/use-pilot-state.js";
 export { usePilotSuggestions } from "./hooks/use-pilot-suggestions.js";
 export type { PilotLabels } from "./labels/index.js";
+export type { PilotRoutesOptions } from "./navigation/routes.js";
 export { Pilot, type PilotProps } from "./provider/pilot.js";

@@ -1,14 +1,20 @@
 // A call as its card may show it, with no secret in it.
 import { nameOf } from "../core/history.js";
-import { isRecord } from "../core/json.js";
+import { isRecord, ownMember } from "../core/json.js";
 import { callMarks, inputOf, resultMarks } from "../core/marks.js";
 import type { Note } from "../core/notes.js";
 import { type Call, stateOf } from "../core/outcomes.js";
-import type { Shown } from "../core/shown.js";
+import type { Caption, Shown } from "../core/shown.js";
 import { masked, secretsIn, secretsOfTool, withoutQuoted } from "../values/secrets.js";
 
 const FILL = /^(set_.+_fields?|add_.+_row)$/;
 const FILL_VALUES = ["value", "values", "row"];
+/** Until a call reaches the screen, nothing is known of its controls, and any value may be a password. */
+const UNREAD: Record<string, Caption["verb"]> = {
+  screen_press: "Press",
+  screen_fill: "Fill",
+  screen_point: "Point",
+};
 
 export interface ShownCall {
   shown: Shown;
@@ -28,7 +34,9 @@ export function shownOf(call: Call, note: Note | undefined): Shown {
 }
 
 export function shownCall(call: Call, note: Note | undefined): ShownCall {
-  const shown = shownOf(call, note);
+  const known = shownOf(call, note);
+  const verb = !known.caption && (ownMember(UNREAD, nameOf(call)) as Caption["verb"] | undefined);
+  const shown = verb ? { ...known, caption: { verb, name: "" }, secrets: ["fields"] } : known;
   // Version 6 of the AI SDK keeps an input that was refused under another name.
   const input = inputOf(call) ?? (call as { rawInput?: unknown }).rawInput;
   const fields = shown.secrets ? undefined : unreadFields(call, input);
@@ -37,7 +45,8 @@ export function shownCall(call: Call, note: Note | undefined): ShownCall {
   const redact = <Value>(value: Value): Value => withoutQuoted(value, secrets);
   return {
     // A state's preview is its input, in which one member must not be able to hide another.
-    shown: shown.replacesInput ? shown : { ...shown, preview: redact(shown.preview) },
+    shown:
+      shown.replacesInput || shown.caption ? shown : { ...shown, preview: redact(shown.preview) },
     input: masked(input, fields ? FILL_VALUES : paths),
     fields,
     redact,

@@ -32,7 +32,6 @@ export interface ToolCardProps {
 export function ToolCard(props: ToolCardProps): ReactNode {
   const { call, note, activity, children } = props;
   const labels = useLabels();
-  const title = useTitle(nameOf(call), call.title);
   const [open, setOpen] = useState(false);
   const status = statusOf(call, activity);
   const subject = shownCall(call, note);
@@ -40,6 +39,10 @@ export function ToolCard(props: ToolCardProps): ReactNode {
   const progress = status === "Running" ? note?.progress : undefined;
   const why = shown.problems?.length ? undefined : redact(explanationOf(call, status, labels));
   const heading = headingOf(status, shown);
+  const title = useTitle(
+    { name: nameOf(call), title: call.title, caption: shown.caption },
+    heading === "Done",
+  );
 
   return (
     <div className="pilot-tool" data-status={status.toLowerCase()}>

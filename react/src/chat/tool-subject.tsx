@@ -16,12 +16,12 @@ const LONGEST_SHOWN = 600;
 export function ToolSubject({ input, fields, shown }: ShownCall): ReactNode {
   const labels = useLabels();
   const toWords = useToWords();
-  const { preview, replacesInput, changes, isCut } = shown;
+  const { preview, caption, replacesInput, changes, isCut } = shown;
   const fits = isChange(preview) || isShort(preview);
   let cut: ReactNode;
   if (Array.isArray(changes)) cut = <ChangeList changes={changes} />;
   else if (isCut) cut = <Marker>{labels.toolNotKept}</Marker>;
-  if (replacesInput) return cut ?? (fits && <Preview value={preview} />);
+  if (replacesInput || caption) return cut ?? (fits && <Preview value={preview} />);
   if (fields) return fields.length > 0 && <Values value={fields.map(toWords)} />;
   return (
     <>

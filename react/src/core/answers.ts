@@ -3,8 +3,6 @@ import { type ResultMarks, unmarkAsked } from "./marks.js";
 import { type Call, type Outcome, sentenceOf } from "./outcomes.js";
 import type { Edits } from "./prompt.js";
 
-export const LONGEST_REASON = 1000;
-
 /** How a call ends, or how its approval is answered, as fields of its part. */
 export type Answer = { resultProviderMetadata?: { pilot: ResultMarks } } & (
   | { state: "output-available"; output: unknown }
@@ -30,24 +28,10 @@ export function failure(error: unknown, outcome: Outcome = "failed"): Answer {
   return marked({ state: "output-error", errorText }, { outcome });
 }
 
-/** What a thrown value tells the user. The language's own errors are bugs, and tell them nothing. */
-export function reasonIn(error: unknown): string | undefined {
-  const isBug = [TypeError, ReferenceError, SyntaxError].some((kind) => error instanceof kind);
-  const text = typeof error === "string" ? error : (error as Partial<Error> | null)?.message;
-  return isBug || typeof text !== "string" ? undefined : text.slice(0, LONGEST_REASON) || undefined;
-}
-
 /** The answer of a browser call that does not run. */
 export function refusal(outcome: Outcome, said?: { reason?: string; feedback?: string }): Answer {
   const { reason = sentenceOf(outcome), feedback } = said ?? {};
   return marked(success({ ok: false, reason, feedback }), { outcome });
-}
-
-/** The user's no to a waiting call of either kind. */
-export function turnDown(call: Call, outcome: "declined" | "cancelled", feedback?: string): Answer {
-  if (call.state !== "approval-requested") return refusal(outcome, { feedback });
-  const reason = feedback ?? (outcome === "declined" ? undefined : sentenceOf(outcome));
-  return { state: "approval-responded", approval: { ...call.approval, approved: false, reason } };
 }
 
 /** The call with this answer in place of any that it had. */

@@ -1,26 +1,18 @@
-import {
-  type Answer,
-  failure,
-  LONGEST_REASON,
-  marked,
-  reasonIn,
-  refusal,
-  success,
-  turnDown,
-} from "./answers.js";
+import { type Answer, failure, marked, refusal, success } from "./answers.js";
 import type { Cell } from "./cell.js";
-import { type Approval, confirmPrompt, type Proposal } from "./confirm.js";
+import { type Approval, confirmPrompt, type Proposal, turnDown } from "./confirm.js";
 import { type Behind, browserCallsLike, groupOf, type Joined, serverCallsLike } from "./group.js";
 import { type Call, nameOf } from "./history.js";
 import { messageOf, toJson } from "./json.js";
 import { isSameJson } from "./json-text.js";
 import { keepKeysInChat, typingPaused } from "./keystrokes.js";
-import { callMarks } from "./marks.js";
+import { callMarks, resultMarks } from "./marks.js";
 import type { Note } from "./notes.js";
 import { obstructed } from "./obstacles.js";
 import type { Tool } from "./offer.js";
 import { sentenceOf, stateOf } from "./outcomes.js";
 import type { ConfirmPrompt, Obstacle, Prompt, RefusedEdits, RenderPrompt } from "./prompt.js";
+import { LONGEST_REASON, reasonIn } from "./reasons.js";
 import type { Registration, Registry } from "./registry.js";
 import { isUnanswered, watchRequests } from "./requests.js";
 import { parse } from "./schemas/parse.js";
@@ -92,7 +84,9 @@ export class CallRunner {
     const tool = this.#registry.tools().get(nameOf(call))?.tool;
     // A form that is not showing may still be loading.
     if (!tool || tool.isBlocked) return false;
-    if (!callMarks(call).asked) return true;
+    const wasAsked = Boolean(callMarks(call).asked);
+    if (tool.canTakeOver) return tool.canTakeOver(call.input, wasAsked);
+    if (!wasAsked) return true;
     return parse(tool.parameters, call.input).then(
       () => true,
       () => false,
@@ -100,29 +94,43 @@ export class CallRunner {
   }
 
   async #run(call: Call, turn: Turn): Promise<Answer> {
-    const name = nameOf(call);
-    const found = this.#registry.tools().get(name);
+    const found = this.#registry.tools().get(nameOf(call));
     if (!found) return refusal("unmounted");
-    const { registration } = found;
+    const { tool, registration } = found;
+    let input: unknown;
+    try {
+      input = await parse(tool.parameters, call.input);
+    } catch (error) {
+      return failure(error, "not_run");
+    }
+    if (tool.isBlocked) {
+      const { result, shown = {} } = (await tool.run?.(input)) ?? {};
+      return withShown(success(result), shown);
+    }
+
+    // The page may have changed by the end of the call, so this is said at its start.
+    const caption = tool.caption?.(input);
+    if (!caption) return this.#runChecked(call, turn, registration, input);
+    const named = { caption, secrets: tool.secrets?.(input) };
+    turn.note({ shown: named });
+    const answer = await this.#runChecked(call, turn, registration, input, named);
+    return withShown(answer, { ...named, ...resultMarks(answer as Call).shown });
+  }
+
+  async #runChecked(
+    call: Call,
+    turn: Turn,
+    registration: Registration,
+    checked: unknown,
+    named?: Shown,
+  ): Promise<Answer> {
     // The user approves this registration's tool, so a namesake that mounts later cannot step in.
     const current = (): Tool | undefined =>
       registration
         .get()
         ?.tools()
-        .find((tool) => tool.name === name);
-
-    let input: unknown;
-    try {
-      input = await parse(found.tool.parameters, call.input);
-    } catch (error) {
-      return failure(error, "not_run");
-    }
-
-    if (found.tool.isBlocked) {
-      const { result, shown = {} } = (await found.tool.run?.(input)) ?? {};
-      return withShown(success(result), shown);
-    }
-
+        .find((tool) => tool.name === nameOf(call));
+    let input = checked;
     let approval: KeptApproval | undefined;
     /** Resolves with the answer to a call that may not run, and with nothing if it may. */
     const confirm = async (): Promise<Answer | undefined> => {
@@ -156,7 +164,7 @@ export class CallRunner {
         current(),
         registration,
         input,
-        approval?.preview,
+        { ...named, preview: approval?.preview },
         turn,
       ).catch(failure);
       return approval ? marked(answer, { answer: "approved", edits: approval.edits }) : answer;
@@ -178,11 +186,13 @@ export class CallRunner {
   ): Promise<Answer | KeptApproval> {
     const tool = current() as Tool;
     let approved = turn.approved?.registration === registration ? turn.approved : undefined;
-    const findObstacle = approved?.findObstacle ?? tool.watchObstacles?.();
+    const findObstacle = approved?.findObstacle ?? tool.watchObstacles?.(input);
+    const caption = tool.caption?.(input);
     const follow = tool.livePreview && (() => previewOf(current()?.livePreview?.(input)));
     const proposal = {
       description: tool.summary ?? tool.description,
       input,
+      caption,
       editable: tool.editable,
       wasLeft: !(tool.mutating || tool.asks?.(input)),
       follow,
@@ -207,13 +217,13 @@ export class CallRunner {
         // A form's values are not saved with a call that the user turned down.
         return obstacle
           ? obstructed(obstacle, said)
-          : withShown(said, follow ? { secrets } : { preview });
+          : withShown(said, follow || caption ? { secrets } : { preview });
       }
       approved = { ...said, registration, findObstacle };
       turn.onApprove(approved);
       await turn.rendered();
       // The question itself has kept a live preview true.
-      if (follow || turn.signal.aborted) return approved;
+      if (follow || turn.signal.aborted || findObstacle?.()) return approved;
     }
   }
 
@@ -225,8 +235,8 @@ export class CallRunner {
     registration?: Registration,
   ): Promise<Answer | Approval> {
     const name = nameOf(call);
-    // A change to a state or a form is shown against the page as it is, which says more.
-    const isOnThePage = proposal.follow && isChange(proposal.preview);
+    // A change to a state, a form or the screen is shown against the page as it is, which says more.
+    const isOnThePage = proposal.caption ?? (proposal.follow && isChange(proposal.preview));
     const replaced = isOnThePage ? [] : turn.replaced.filter((other) => other.name === name);
     const whole = { ...proposal, name, replaced, given: call.input, refused: turn.refused };
     return this.#ask<Approval, ConfirmPrompt>(call, turn, registration, (answer, isOpen) => {
@@ -306,12 +316,12 @@ export class CallRunner {
   }
 }
 
-/** `preview` is the one that the user approved. */
+/** `approved` has the preview that the user saw. */
 async function runHandler(
   tool: Tool | undefined,
   registration: Registration,
   input: unknown,
-  preview: unknown,
+  approved: Shown,
   turn: Turn,
 ): Promise<Answer> {
   if (turn.signal.aborted) return refusal("cancelled");
@@ -331,7 +341,7 @@ async function runHandler(
         undoAt,
         secrets: tool.secrets?.(input),
       }
-    : { preview };
+    : approved;
   turn.note({ shown, undo });
   turn.onStart(saysSomething(shown) && canSave(shown) ? shown : undefined);
   keepKeysInChat(rendered, turn.signal);
@@ -340,7 +350,7 @@ async function runHandler(
   void turn.rendered();
   let answer: Answer;
   if (tool.run) {
-    answer = await tool.run(input).then((report) => {
+    answer = await tool.run(input, approved.preview).then((report) => {
       shown = { ...shown, ...(toJson(report.shown) as Shown) };
       turn.note({ shown, undo: report.undo });
       return report.isUnanswered ? unanswered(success(report.result)) : success(report.result);

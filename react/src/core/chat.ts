@@ -18,6 +18,8 @@ import type { UnsentKeeper } from "./unsent/keeper.js";
 export interface ChatOptions extends TransportOptions, TurnListeners {
   /** A model to ask for. The endpoint must allow it. */
   model?: string;
+  /** Shows the model the page as text, and lets it use the page's controls. */
+  screen?: boolean;
   /** The chat to show, or null for a new one. A change opens that chat. */
   chatId?: string | null;
   /** Called when another chat is showing. A new chat is null until its first message. */

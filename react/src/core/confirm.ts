@@ -1,7 +1,9 @@
-// What a confirmation shows, and what the user's yes to it covers.
+// What a confirmation shows, what the user's yes to it covers, and what their no says.
+import { type Answer, refusal } from "./answers.js";
 import { Cell } from "./cell.js";
 import { toJson } from "./json.js";
 import { isSameJson } from "./json-text.js";
+import { type Call, sentenceOf } from "./outcomes.js";
 import type { ConfirmPrompt, ConfirmProps, Edits, Obstacle } from "./prompt.js";
 import { isChange } from "./shown.js";
 
@@ -11,7 +13,7 @@ const FOLLOW_MS = 200;
 /** What the user is asked to confirm. */
 export interface Proposal
   extends Omit<ConfirmProps, "approve" | "cancel">,
-    Pick<ConfirmPrompt, "given" | "wasLeft" | "edits" | "refused"> {
+    Pick<ConfirmPrompt, "given" | "caption" | "wasLeft" | "edits" | "refused"> {
   editable: readonly string[] | undefined;
   /** A state's or a form's preview as it is now. */
   follow?(): unknown;
@@ -34,6 +36,7 @@ export function confirmPrompt(
     findObstacle,
     check,
     given,
+    caption,
     wasLeft,
     edits,
     refused,
@@ -62,7 +65,7 @@ export function confirmPrompt(
       props.set({ ...before, preview, obstacle });
     return preview;
   }
-  const timer = follow && setInterval(refresh, FOLLOW_MS);
+  const timer = (follow ?? findObstacle) && setInterval(refresh, FOLLOW_MS);
 
   // The user edits what the model wrote, or else the default that the schema put in its place.
   const values = { ...(toJson(input) as Edits), ...(given as Edits) };
@@ -70,9 +73,9 @@ export function confirmPrompt(
     kind: "confirm",
     props,
     onClose: () => clearInterval(timer),
-    replacesInput: follow !== undefined,
+    replacesInput: Boolean(follow ?? caption),
     editable: Object.fromEntries(editable.map((key) => [key, values[key]])),
-    ...{ given, wasLeft, edits, refused },
+    ...{ given, caption, wasLeft, edits, refused },
     async approve(edits) {
       const seen = props.get().preview;
       const preview = refresh();
@@ -82,6 +85,13 @@ export function confirmPrompt(
       onApprove({ input: await check?.({ ...(given as Edits), ...edits }), edits, preview });
     },
   };
+}
+
+/** The user's no to a waiting call of either kind. */
+export function turnDown(call: Call, outcome: "declined" | "cancelled", feedback?: string): Answer {
+  if (call.state !== "approval-requested") return refusal(outcome, { feedback });
+  const reason = feedback ?? (outcome === "declined" ? undefined : sentenceOf(outcome));
+  return { state: "approval-responded", approval: { ...call.approval, approved: false, reason } };
 }
 
 function afterIn(preview: unknown): unknown {

@@ -1,5 +1,8 @@
 // The chat may be in a shadow root, where the DOM's own ways to ask these stop at the host element.
 
+/** Every part of our own interface is inside one of these. */
+export const CHAT = ".pilot,pilot-chat";
+
 export function activeElement(): HTMLElement | null {
   let active = document.activeElement;
   while (active?.shadowRoot?.activeElement) active = active.shadowRoot.activeElement;
@@ -16,14 +19,15 @@ export function targetOf(event: Event): Element | null {
 export function ancestors(element: Element | null): Element[] {
   if (!element) return [];
   const { parentElement, parentNode } = element;
-  return [
-    element,
-    ...ancestors(parentNode instanceof ShadowRoot ? parentNode.host : parentElement),
-  ];
+  return [element, ...ancestors(parentElement ?? (parentNode as ShadowRoot | null)?.host ?? null)];
 }
 
 export function closest(element: Element | null, selector: string): Element | undefined {
   return ancestors(element).find((it) => it.matches(selector));
+}
+
+export function isInChat(element: Element | null): boolean {
+  return closest(element, CHAT) !== undefined;
 }
 
 export function contains(outer: Element | null | undefined, inner: Element | null): boolean {

@@ -1,6 +1,7 @@
 // The calls of one tool that wait in one step, which one question asks about.
-import { type Answer, marked, turnDown } from "./answers.js";
+import { type Answer, marked } from "./answers.js";
 import type { KeptApproval } from "./call-runner.js";
+import { turnDown } from "./confirm.js";
 import { type Call, nameOf } from "./history.js";
 import { callMarks } from "./marks.js";
 import type { Tool } from "./offer.js";

@@ -32,13 +32,8 @@ export function approvedCalls(messages: UIMessage[]): Call[] {
   );
 }
 
-/** The message from the step of its last call on, which is where answers are. */
-export function fromLastCalls(message: UIMessage): UIMessage {
-  const lastCall = message.parts.findLastIndex(isToolUIPart);
-  const step = message.parts.findLastIndex(
-    ({ type }, at) => at < lastCall && type === "step-start",
-  );
-  return { ...message, parts: message.parts.slice(Math.max(step, 0)) };
+export function isSummary(part: Part): boolean {
+  return part.type === "data-pilot-summary";
 }
 
 export function textOf(message: UIMessage): string {

@@ -1,6 +1,7 @@
 import { jsonSchema } from "ai";
 import { toJson } from "./json.js";
 import type { Tool } from "./offer.js";
+import { instructionsIn, statesIn } from "./page.js";
 import type { Registry } from "./registry.js";
 
 const NAME = "inspect_context";
@@ -28,8 +29,10 @@ export function inspectTool(registry: Registry): Tool {
 }
 
 function describePage(registry: Registry): Record<(typeof SECTIONS)[number], unknown[]> {
+  // A result is stored with its chat, which the screen must not be.
+  const offers = registry.offers().filter(({ kind }) => kind !== "screen");
   return {
-    states: registry.states().map(({ name, state }) => ({
+    states: statesIn(offers).map(({ name, state }) => ({
       name,
       description: state.description,
       ...preview(state.value),
@@ -42,8 +45,10 @@ function describePage(registry: Registry): Record<(typeof SECTIONS)[number], unk
         mutating: Boolean(tool.mutating),
         hasRenderAndWait: Boolean(tool.renderAndWait),
       })),
-    forms: registry.offers("form").map(({ name, fields }) => ({ name, fields: fields() })),
-    instructions: registry.instructions(),
+    forms: offers.flatMap((it) =>
+      it.kind === "form" ? { name: it.name, fields: it.fields() } : [],
+    ),
+    instructions: instructionsIn(offers),
   };
 }
 

@@ -9,6 +9,8 @@ export const OBSTACLE_REASONS: Record<Obstacle, string> = {
     "The form's submit button is disabled, so it was not submitted. A field may be missing or invalid, nothing may have changed, or a save may be under way.",
   formAlreadySubmitted:
     "The user submitted the form themselves in the meantime, so it was not submitted again. Do not repeat it.",
+  screenChanged:
+    "No control on the screen has that number now, so it was not used. The page may have changed. Use a number from the newest screen.",
 };
 
 /** `said` is the user's no, whose words the model still gets. */

@@ -1,6 +1,6 @@
 import type { FlexibleSchema } from "ai";
 import type { Obstacle } from "./prompt.js";
-import type { Shown } from "./shown.js";
+import type { Caption, Shown } from "./shown.js";
 
 /** What an action's own prompt is given. */
 export interface RenderAndWaitProps<Input, Result = unknown> {
@@ -34,12 +34,16 @@ export interface Tool {
   livePreview?(input: unknown): unknown;
   /** Whether it may open a dialog, and so waits while the user is typing. */
   takesFocus?: boolean;
-  /** Takes the place of `handler` in a tool that has more for its card than a result. */
-  run?(input: unknown): Promise<Report>;
+  /** What its card and its question are called, in place of its name and its input. */
+  caption?(input: unknown): Caption;
+  /** Whether this page can go on with a call that it found waiting. */
+  canTakeOver?(input: unknown, wasAsked: boolean): boolean;
+  /** Takes the place of `handler` in a tool that has more for its card than a result. `approved` is the preview that the user saw. */
+  run?(input: unknown, approved?: unknown): Promise<Report>;
   /** The paths in an input of the secrets that their names do not give away. */
   secrets?(input: unknown): string[];
   /** Called when its question is put. The function that it returns says what is in the way by then. */
-  watchObstacles?(): () => Obstacle | undefined;
+  watchObstacles?(input: unknown): () => Obstacle | undefined;
   /** For now `run` only says why it cannot, so the user is not asked. */
   isBlocked?: boolean;
 }
@@ -63,18 +67,20 @@ export interface NamedState {
   state: PageState;
 }
 
+export interface LoadedOffer {
+  kind: "form" | "routes" | "screen";
+  name: string;
+  /** Until this resolves, it has no tools, fields or state. Each step of a turn waits for it. */
+  load(): Promise<void>;
+  tools(): Tool[];
+  fields(): string[] | undefined;
+  /** What the model may see of it. */
+  state(): NamedState | undefined;
+}
+
 /** What one hook offers to the model. Of two offers with one kind and name, the newer counts. */
 export type Offer =
   | { kind: "action"; name: string; tools(): Tool[] }
   | { kind: "state"; name: string; tools(): Tool[]; state: PageState }
-  | {
-      kind: "form";
-      name: string;
-      /** Until this resolves, the form has no tools, fields or state. */
-      load(): Promise<void>;
-      tools(): Tool[];
-      fields(): string[] | undefined;
-      /** Its values, if the model may see them. */
-      state(): NamedState | undefined;
-    }
+  | LoadedOffer
   | { kind: "instructions"; name: string; tools(): Tool[]; text: string };

@@ -6,7 +6,6 @@ import { replacedIn, withReplaced } from "./replaced.js";
 import { restore, resumePoint } from "./saved.js";
 import type { SharedJournal } from "./shared-journal.js";
 import { type ChatSnapshot, isBusy } from "./snapshot.js";
-import { sinceSummary } from "./summary.js";
 import type { Transport } from "./transport.js";
 import type { Host, TurnLoop } from "./turn-loop.js";
 import { CUT_OFF, type Unfinished, unfinishedBy, withMark } from "./unfinished.js";
@@ -128,6 +127,7 @@ export class PageConversation extends Conversation {
   }
 
   async #exchange(signal: AbortSignal, loop: TurnLoop): Promise<void> {
+    const { sinceSummary } = await loadTurnCode();
     const fields = await this.fields();
     signal.throwIfAborted();
     const messages = sinceSummary(this.now.messages);

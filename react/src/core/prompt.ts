@@ -1,9 +1,11 @@
 import type { Cell } from "./cell.js";
 import type { Registration } from "./registry.js";
+import type { Caption } from "./shown.js";
 import type { ReplacedCall } from "./snapshot.js";
 
-/** Why a form's call cannot run. Each is a label of the question, and of the card. */
-export type Obstacle = "formNotShowing" | "formSubmitDisabled" | "formAlreadySubmitted";
+/** Why a call cannot run by the time of its answer. Each is a label of the question, and of the card. */
+export type Obstacle =
+  "formNotShowing" | "formSubmitDisabled" | "formAlreadySubmitted" | "screenChanged";
 
 /** What a confirmation is given. */
 export interface ConfirmProps {
@@ -51,6 +53,7 @@ interface Open {
   callId: string;
   name: string;
   title: string | undefined;
+  caption?: Caption;
   group?: Group;
   /** Ends the call without running it, or declines its whole group. `feedback` is the user's own words. */
   refuse(outcome: "declined" | "cancelled", feedback?: string): void;

@@ -1,5 +1,5 @@
 import { Cell } from "./cell.js";
-import type { NamedState, Offer, Tool } from "./offer.js";
+import type { Offer, Tool } from "./offer.js";
 import { warn } from "./warn.js";
 
 /** One mounted hook: its newest offer, or `undefined` once it has unmounted. */
@@ -12,7 +12,7 @@ export class Registry {
   add(offer: Offer): Registration {
     const registration: Registration = new Cell<Offer | undefined>(offer);
     this.#registrations.add(registration);
-    const loading = offer.kind === "form" ? load(offer) : undefined;
+    const loading = load(offer);
     // Mounting stays linear in production, where nobody reads the warning.
     if (process.env.NODE_ENV !== "production") {
       const check = (): void => warnOfClashes(registration, this.#registrations);
@@ -22,9 +22,9 @@ export class Registry {
     return registration;
   }
 
-  /** Resolves once every form's code has arrived or failed to. The next call tries again. */
+  /** Resolves once every offer's code has arrived or failed to. The next call tries again. */
   async loaded(): Promise<void> {
-    await Promise.all(this.offers("form").map(load));
+    await Promise.all(this.offers().map(load));
   }
 
   remove(registration: Registration): void {
@@ -32,21 +32,9 @@ export class Registry {
     registration.set(undefined);
   }
 
-  /** The offers of one kind that count, oldest first. */
-  offers<Kind extends Offer["kind"]>(kind: Kind): Extract<Offer, { kind: Kind }>[] {
-    return this.#winners()
-      .map(({ offer }) => offer)
-      .filter((offer): offer is Extract<Offer, { kind: Kind }> => offer.kind === kind);
-  }
-
-  states(): NamedState[] {
-    return [...this.offers("form").flatMap((form) => form.state() ?? []), ...this.offers("state")];
-  }
-
-  instructions(): string[] {
-    return this.offers("instructions")
-      .map(({ text }) => text)
-      .filter((text) => text.trim() !== "");
+  /** The offers that count, oldest first. */
+  offers(): Offer[] {
+    return this.#winners().map(({ offer }) => offer);
   }
 
   tools(): Map<string, { tool: Tool; registration: Registration }> {
@@ -70,9 +58,13 @@ export class Registry {
   }
 }
 
-function load(form: Extract<Offer, { kind: "form" }>): Promise<void> {
-  return form.load().catch((error: unknown) => {
-    console.error(`[agentickit-pai] The tools of the form "${form.name}" did not load.`, error);
+function load(offer: Offer): Promise<void> | undefined {
+  if (!("load" in offer)) return undefined;
+  return offer.load().catch((error: unknown) => {
+    console.error(
+      `[agentickit-pai] The tools of the ${offer.kind} "${offer.name}" did not load.`,
+      error,
+    );
   });
 }
 

@@ -17,18 +17,24 @@ export interface Write {
 
 export interface Requests {
   writes: Write[];
+  /** How many other requests are under way. */
+  reads: number;
   /** Whether the page has begun to unload, which aborts its requests. */
   isLeaving: boolean;
   /** It began in an earlier task, so this is not a handler that ends by loading another page. */
   wasLeaving?: boolean;
 }
 
-const ownOptions = new WeakSet<RequestInit>();
+/** The element has a copy of this module in each of its files. */
+const OWN = Symbol.for("agentickit-pai.own");
 
 /** Marks a request as the chat's own, which says nothing of a handler's work. */
 export function unwatched(options: RequestInit): RequestInit {
-  ownOptions.add(options);
-  return options;
+  return Object.assign(options, { [OWN]: true });
+}
+
+export function hasNoAnswer({ status = -1 }: Write): boolean {
+  return NO_ANSWER.includes(status);
 }
 
 /**
@@ -37,7 +43,7 @@ export function unwatched(options: RequestInit): RequestInit {
  */
 export function isUnanswered(requests: Requests, words: string, isMutating = false): boolean {
   const { writes, isLeaving } = requests;
-  const lost = writes.filter(({ status = -1 }) => NO_ANSWER.includes(status));
+  const lost = writes.filter(hasNoAnswer);
   const refused = writes.filter((write) => Number(write.status) >= 400 && !lost.includes(write));
   // A refusal explains the failure, unless it is that of a second attempt.
   if (refused.length > 0) return lost.some(({ url }) => refused.some((it) => it.url === url));
@@ -49,18 +55,21 @@ export function isUnanswered(requests: Requests, words: string, isMutating = fal
 
 /** Calls go through unchanged. It lasts until the signal aborts. */
 export function watchRequests(signal: AbortSignal): Requests {
-  const requests: Requests = { writes: [], isLeaving: false };
+  const requests: Requests = { writes: [], reads: 0, isLeaving: false };
   function begin(url: unknown, method = "GET"): (status: number) => void {
     const write: Write = { url: String(url) };
-    if (!signal.aborted && !/^(GET|HEAD|OPTIONS)$/i.test(method)) requests.writes.push(write);
+    const isRead = /^(GET|HEAD|OPTIONS)$/i.test(method);
+    if (isRead) requests.reads++;
+    else if (!signal.aborted) requests.writes.push(write);
     return (status) => {
       write.status = status;
+      if (isRead) requests.reads--;
     };
   }
 
   wrap(globalThis, "fetch", signal, (fetch) => async (...args) => {
     const [target, options] = args;
-    if (options && ownOptions.has(options)) return fetch(...args);
+    if (options && OWN in options) return fetch(...args);
     const { url = target, method } = target as Partial<Request>;
     const end = begin(url, options?.method ?? method);
     let response: Response | undefined;
@@ -98,7 +107,8 @@ export function watchRequests(signal: AbortSignal): Requests {
   return requests;
 }
 
-function wrap<Owner, Key extends keyof Owner>(
+/** Puts a function in the place of another, until the signal aborts. */
+export function wrap<Owner, Key extends keyof Owner>(
   owner: Owner,
   key: Key,
   signal: AbortSignal,

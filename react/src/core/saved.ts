@@ -1,9 +1,8 @@
 import { isToolUIPart, type UIMessage } from "ai";
-import { waitingCalls, waitsForPage } from "./history.js";
+import { isSummary, waitingCalls, waitsForPage } from "./history.js";
 import { Journal } from "./journal.js";
 import { callMarks } from "./marks.js";
 import type { ChatSnapshot } from "./snapshot.js";
-import { isSummary } from "./summary.js";
 import { withoutMark } from "./unfinished.js";
 
 /** A saved chat, checked. Its calls are closed, unless the next to run was waiting for the user. */

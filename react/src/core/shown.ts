@@ -8,7 +8,15 @@ import type { Obstacle } from "./prompt.js";
 const MOST_CHARACTERS = 60_000;
 const LEAST_CHARACTERS_OF_A_VALUE = 40;
 
+/** Names a call by what it does to what, as in "Pressed Save". Each verb has its labels. */
+export interface Caption {
+  verb: "Press" | "Fill" | "Point" | "Find" | "Read" | "Go";
+  name: string;
+}
+
 export interface Shown {
+  /** With one, the call's input is not shown, since its numbers mean nothing to the user. */
+  caption?: Caption;
   preview?: unknown;
   /** The preview is of a state or a form, and says all that the input does. */
   replacesInput?: true;
@@ -32,7 +40,10 @@ export interface Shown {
 
 /** The label that words a problem. */
 export type ProblemCode =
-  Extract<keyof typeof callLabels, `field${string}`> | Obstacle | "formNotSubmitted" | "toolError";
+  | Extract<keyof typeof callLabels, `${"field" | "screen" | "route"}${string}`>
+  | Obstacle
+  | "formNotSubmitted"
+  | "toolError";
 
 export interface ShownProblem {
   /** The field's label. */

@@ -35,7 +35,10 @@ export function savedStateUndo(
   const isHere = () => undoAt === addressHash();
   if (!isChange(preview) || !isHere()) return undefined;
   return () => {
-    const offer = registry.offers("state").find(({ tools }) => tools()[0]?.name === toolName);
+    const offer = registry
+      .offers()
+      .filter((it) => it.kind === "state")
+      .find(({ tools }) => tools()[0]?.name === toolName);
     return isHere() && putBack(offer, structuredClone(preview.before), [jsonText(preview.after)]);
   };
 }

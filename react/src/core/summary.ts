@@ -1,5 +1,5 @@
 import type { UIMessage } from "ai";
-import type { Part } from "./history.js";
+import { isSummary } from "./history.js";
 
 /** Where the chat resumes after the newest summary of its older turns. */
 export interface Summary {
@@ -10,10 +10,6 @@ export interface Summary {
   /** In a chat that the page holds. */
   text?: string;
   opaque?: unknown;
-}
-
-export function isSummary(part: Part): boolean {
-  return part.type === "data-pilot-summary";
 }
 
 export function summaryOf(messages: UIMessage[]): Summary | undefined {

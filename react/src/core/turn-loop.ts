@@ -1,13 +1,13 @@
 import type { UIMessage, UIMessageChunk } from "ai";
-import { type Answer, answered, endedAs, marked, turnDown } from "./answers.js";
+import { type Answer, answered, endedAs, marked } from "./answers.js";
 import { CallRunner, type KeptApproval, type Turn } from "./call-runner.js";
 import type { Cell } from "./cell.js";
+import { turnDown } from "./confirm.js";
 import type { Behind } from "./group.js";
 import {
   approvedCalls,
   type Call,
   callsOf,
-  fromLastCalls,
   keyOf,
   mapCalls,
   waitingCalls,
@@ -15,6 +15,7 @@ import {
   withCall,
 } from "./history.js";
 import type { Journal } from "./journal.js";
+import { fromLastCalls } from "./last-step.js";
 import { type ResultFrame, withKnown, withResultFrame } from "./late-results.js";
 import { editsOf, markCall, unmarkAsked } from "./marks.js";
 import { type Note, noteFrom } from "./notes.js";

@@ -18,6 +18,7 @@ const PARSERS = {
   headers,
   "cookie-headers": headers,
   chats: flag,
+  screen: flag,
   "chat-id": String,
   user: String,
   model: String,
@@ -64,7 +65,7 @@ export function parseAttribute(name: string, text: string | null): unknown {
 
 /** Other libraries put attributes on any element, but those have a prefix or a sign of their own. */
 export function reportUnknownAttributes(element: HTMLElement): void {
-  const known = new Set([...ATTRIBUTES, "screen", "routes", "class", "exportparts"]);
+  const known = new Set([...ATTRIBUTES, "class", "exportparts"]);
   for (const key in HTMLElement.prototype) known.add(key.toLowerCase());
   for (const name of element.getAttributeNames()) {
     if (!known.has(name) && /^([a-z][a-z_]*$|(api|chat|default|keep)-)/.test(name))

@@ -1,3 +1,4 @@
+import type { PilotRoutesOptions } from "../navigation/routes.js";
 import {
   ATTRIBUTES,
   type Attributes,
@@ -51,6 +52,11 @@ export class PilotChatElement extends HTMLElement {
   /** Adds text to the system prompt. */
   instructions(text: string): () => void {
     return this.#register({ kind: "instructions", options: text });
+  }
+
+  /** Tells the model what pages exist, and lets it go to them. */
+  routes(options: PilotRoutesOptions): () => void {
+    return this.#register({ kind: "routes", options });
   }
 
   /** Opens the chat and sends a message. */

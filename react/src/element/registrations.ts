@@ -1,6 +1,7 @@
 import { isRecord, messageOf } from "../core/json.js";
 import { checkName, checkSchema } from "../core/schemas/endpoint-rules.js";
 import type { JsonSchema } from "../core/schemas/json-schema.js";
+import type { PilotRoutesOptions } from "../navigation/routes.js";
 import { report } from "./report.js";
 
 export interface ActionOptions {
@@ -25,10 +26,11 @@ export interface StateOptions {
   setValue?(value: unknown): unknown;
 }
 
-/** One call of the element's `action`, `state` or `instructions`. */
+/** One call of the element's `action`, `state`, `routes` or `instructions`. */
 export type Registered =
   | { kind: "action"; options: ActionOptions }
   | { kind: "state"; options: StateOptions }
+  | { kind: "routes"; options: PilotRoutesOptions }
   | { kind: "instructions"; options: string };
 
 const FUNCTIONS = ["handler", "preview", "renderAndWait", "setValue"];
@@ -40,14 +42,16 @@ export function isValid({ kind, options }: Registered): boolean {
     else if (typeof options !== "string") throw new Error("It takes a string.");
     return true;
   } catch (error) {
-    const name = isRecord(options) && options.name ? `"${options.name}"` : "";
+    const name = isRecord(options) && "name" in options ? `"${options.name}"` : "";
     report(`${kind}(${name}) is ignored. ${messageOf(error)}`);
     return false;
   }
 }
 
-function check(kind: "action" | "state", options: unknown): void {
+function check(kind: "action" | "state" | "routes", options: unknown): void {
   if (!isRecord(options)) throw new Error("It takes an object of options.");
+  // Routes are checked once their code has loaded.
+  if (kind === "routes") return;
   for (const key of ["name", "description"])
     if (typeof options[key] !== "string") throw new Error(`"${key}" must be a string.`);
   for (const key of FUNCTIONS)

@@ -1,28 +1,19 @@
 // What a field's elements say that it takes, and how a value is entered through them.
 import { Children, isValidElement, type ReactNode } from "react";
+import { enter } from "../controls/events.js";
+import { groupLabelOf, labelOf, tidy } from "../controls/labels.js";
+import {
+  CHECKBOX,
+  type Choice,
+  inputTraits,
+  isLocked,
+  RADIO,
+  selectTraits,
+  type Traits,
+} from "../controls/traits.js";
 import type { Shown } from "./elements.js";
-import type { Choice, Control, Kind, Traits } from "./fields.js";
-import { groupLabelOf, labelOf, tidy } from "./labels.js";
+import type { Control } from "./fields.js";
 import { closest, type Props } from "./react-tree.js";
-
-const RADIO = "[type=radio],[role=radio]";
-const CHECKBOX = "[type=checkbox],[role=checkbox],[role=switch]";
-const KINDS: Record<string, Kind> = {
-  number: "number",
-  range: "number",
-  date: "date",
-  time: "time",
-  "datetime-local": "datetime-local",
-  file: "file",
-};
-const FORMATS: Record<string, string> = {
-  email: "email",
-  url: "URL",
-  tel: "phone number",
-  month: "YYYY-MM",
-  week: "YYYY-Www",
-  color: "#rrggbb",
-};
 
 /** `holdsList` tells a group with one checkbox from a single checkbox. */
 export function readControl(
@@ -33,7 +24,7 @@ export function readControl(
   const options = readOptions(shown, holdsList);
   const texts = elements.filter(holdsText);
   const input = !options && texts.length === 1 ? texts[0] : undefined;
-  const traits = options ?? (input && readInput(input));
+  const traits = options ?? (input && inputTraits(input));
   const isGroup =
     elements.filter((it) => isSeen(it) && it.matches(`${RADIO},${CHECKBOX}`)).length > 1;
   const hasOwnDisplay = elements.some((element) => !isSeen(element));
@@ -43,7 +34,7 @@ export function readControl(
       isGroup || (traits?.kind === "list" && !elements.some(isSelect))
         ? groupLabelOf(elements)
         : (nameOf(elements) ?? tidy(input?.placeholder)),
-    isLocked: isLocked(elements),
+    isLocked: areLocked(elements),
     control: {
       elements,
       input,
@@ -81,7 +72,7 @@ function nameOf(elements: HTMLElement[]): string | undefined {
   // A button beside an input, such as "Show password", does not name the field.
   const named = drawn.filter((it) => !it.matches("button:not([role])"));
   return [...(named.length > 0 ? named : drawn), ...elements.filter((it) => !isSeen(it))]
-    .map(labelOf)
+    .map((it) => labelOf(it))
     .find(Boolean);
 }
 
@@ -90,32 +81,10 @@ function drawnFor(element: HTMLElement): HTMLElement | undefined {
   return before?.matches("[role=combobox]") ? before : undefined;
 }
 
-function isLocked(elements: HTMLElement[]): boolean {
+function areLocked(elements: HTMLElement[]): boolean {
   const holders = elements.filter((element) => !element.matches("button:not([role])"));
   const asked = holders.length > 0 ? holders : elements;
-  return (
-    asked.length > 0 &&
-    asked.every(
-      (element) =>
-        element.matches(":disabled,[aria-disabled=true],[aria-readonly=true]") ||
-        element.matches("fieldset:disabled div") ||
-        // A picker's text is read-only while its popup is not.
-        element.matches("[readonly]:not([aria-haspopup],[role=combobox])"),
-    )
-  );
-}
-
-function readInput(input: HTMLInputElement): Partial<Traits> {
-  const kind = KINDS[input.type];
-  const limit = (text: string | undefined): number | string | undefined =>
-    text && kind ? (kind === "number" ? Number(text) : text) : undefined;
-  return {
-    kind,
-    format: FORMATS[input.type],
-    min: limit(input.min),
-    max: limit(input.max),
-    maxLength: !kind && input.maxLength > 0 ? input.maxLength : undefined,
-  };
+  return asked.length > 0 && asked.every(isLocked);
 }
 
 function readOptions(shown: Shown, holdsList: boolean): Partial<Traits> | undefined {
@@ -132,14 +101,7 @@ function readOptions(shown: Shown, holdsList: boolean): Partial<Traits> | undefi
   const [select, another] = elements.filter(isSelect);
   // A control of several parts, such as a country code and a number, has no one list of choices.
   if (another || (select && elements.some(holdsText))) return undefined;
-  if (select) {
-    const choices = [...select.querySelectorAll("option")].map((option) => ({
-      value: option.value,
-      label: tidy(option.label || option.text),
-      disabled: option.disabled || option.parentElement?.matches("optgroup[disabled]"),
-    }));
-    return { kind: select.multiple ? "list" : "choice", choices };
-  }
+  if (select) return selectTraits(select);
   const radios = radiosIn(elements);
   if (radios.length > 0) {
     const choices = radios.map(choiceOf);
@@ -217,11 +179,7 @@ export function operate({ elements, input }: Control, text: string): void {
   const radios = radiosIn(elements);
   radios.find((radio) => radio.getAttribute("value") === text)?.click();
   const holder = radios.length === 0 ? (input ?? holderOf(elements)) : undefined;
-  if (!holder) return;
-  // React drops the event unless the value differs from the last that was assigned in this way.
-  if (holder.value === text && !isSelect(holder)) holder.value = text ? "" : " ";
-  Reflect.set(Object.getPrototypeOf(holder), "value", text, holder);
-  holder.dispatchEvent(new Event(isSelect(holder) ? "change" : "input", { bubbles: true }));
+  if (holder) enter(holder, text);
 }
 
 function holderOf(elements: HTMLElement[]): HTMLInputElement | HTMLSelectElement | undefined {

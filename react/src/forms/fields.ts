@@ -1,35 +1,8 @@
 // A form as a tree. A change is planned as a second tree, so the two can be compared and shown.
+import type { Choice, Traits } from "../controls/traits.js";
 import { toJson } from "../core/json.js";
 
 export type Field = Input | Group | Rows;
-
-export interface Choice {
-  value: unknown;
-  label?: string;
-  disabled?: boolean;
-}
-
-/** What a field takes. `datetime` is ISO 8601 text, and `Date` is the object. */
-export type Kind =
-  | ("text" | "number" | "integer" | "boolean" | "choice" | "list" | "file" | "any")
-  | ("date" | "time" | "datetime-local" | "datetime" | "Date");
-
-export interface Traits {
-  kind: Kind;
-  label?: string;
-  description?: string;
-  /** Of text, such as `email`. */
-  format?: string;
-  /** Of a `choice`, or of a `list`'s items. */
-  choices?: Choice[];
-  /** Of a `list`'s items. */
-  itemKind?: Kind;
-  min?: number | string;
-  max?: number | string;
-  maxLength?: number;
-  isLocked?: boolean;
-  isSecret?: boolean;
-}
 
 /** The elements that show a field. */
 export interface Control {

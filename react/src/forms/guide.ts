@@ -1,7 +1,8 @@
 // What the model is told about a form's fields. It depends on their values as little as it can.
+
+import { enabledChoices, listChoices, shorten, words } from "../controls/choices.js";
+import { DATE_FORMATS } from "../controls/dates.js";
 import { toWords } from "../values/words.js";
-import { enabledChoices, listChoices, shorten, words } from "./choices.js";
-import { DATE_FORMATS } from "./dates.js";
 import {
   childrenOf,
   columnOf,

@@ -1,10 +1,12 @@
 // One field that holds a single value or a plain list: what it takes, and what is entered in it.
+
+import { DATE_FORMATS, dateText, inputText, toDate } from "../controls/dates.js";
+import { tidy } from "../controls/labels.js";
+import type { Choice, Kind } from "../controls/traits.js";
 import { isRecord } from "../core/json.js";
 import { draftIn, mayShowFallback, readControl, shownText } from "./controls.js";
-import { DATE_FORMATS, dateText, inputText, toDate } from "./dates.js";
 import type { Shown } from "./elements.js";
-import { type Choice, type Control, columnOf, type Input, isEmpty, type Kind } from "./fields.js";
-import { tidy } from "./labels.js";
+import { type Control, columnOf, type Input, isEmpty } from "./fields.js";
 import { type Described, defined } from "./schema.js";
 
 export interface Sources {

@@ -1,7 +1,8 @@
 // Decides what a call would change, and what it may not. It changes nothing itself.
+
+import { Refusal, toEntry } from "../controls/entries.js";
 import { isRecord } from "../core/json.js";
 import type { Binding } from "./binding.js";
-import { Refusal, toEntry } from "./entries.js";
 import {
   type Field,
   fieldAt,

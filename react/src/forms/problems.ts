@@ -1,7 +1,8 @@
 // What went wrong with a call, as the model reads it and as its card says it.
+
+import { shorten } from "../controls/choices.js";
 import type { ProblemCode, ShownProblem } from "../core/shown.js";
 import { toWords } from "../values/words.js";
-import { shorten } from "./choices.js";
 import { fieldAt, type Group, join } from "./fields.js";
 
 const MOST_SHOWN = 50;

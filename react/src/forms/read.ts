@@ -1,4 +1,6 @@
 // Builds the tree of a form from its values, its defaults, its controls and its schema.
+
+import { isSecret } from "../controls/secrets.js";
 import { isRecord, ownMember } from "../core/json.js";
 import { type Binding, memoryOf } from "./binding.js";
 import { type Shown, shownFields } from "./elements.js";
@@ -15,7 +17,6 @@ import { readInput, type Sources } from "./inputs.js";
 import { defaultValues, isDisabled, isFieldArray } from "./internals.js";
 import { blankOf, commonRow } from "./rows.js";
 import { describeSchema } from "./schema.js";
-import { isSecret } from "./secrets.js";
 
 type Known = Pick<Sources, "value" | "start" | "schema">;
 

@@ -1,7 +1,7 @@
 // What the `schema` option says of each field, read from its JSON Schema.
 import type { ZodType } from "zod";
+import type { Choice, Kind, Traits } from "../controls/traits.js";
 import { isRecord } from "../core/json.js";
-import type { Choice, Kind, Traits } from "./fields.js";
 
 export interface Schema {
   $ref?: string;

@@ -1,25 +1,9 @@
-// Passwords, card details and one-time codes, whose values the model never sees.
-import { SECRET_WORDS, spaced, withoutQuoted } from "../values/secrets.js";
+// Keeps a form's secrets out of what the model and the cards are told.
+import { withoutQuoted } from "../values/secrets.js";
 import { type Field, inputsIn, isHidden, isInput, join } from "./fields.js";
 
-/** What the model reads in place of a secret. */
-export const HIDDEN = "(hidden)";
-
-const MARKED = ["password", "one-time-code", "cc-"].map((token) => `[autocomplete*=${token} i]`);
-// Many apps mark nothing, and a password that is showing has the type "text".
-const NAMED = new RegExp(`\\b(${SECRET_WORDS})s?\\b`);
-const KEY = /(?<![\w+/=-])(?=[\w+/=-]*\d)(?=[\w+/=-]*[a-z])[\w+/=-]{20,}/gi;
-const LABELLED = new RegExp(`(\\b(?:${SECRET_WORDS})s?(?: is)?: *)\\S+$`, "i");
 // A shorter value in a hidden input is an id or a flag, which any sentence may hold by chance.
 const SHORTEST_TOKEN = 6;
-
-/** `names` are a field's path and label. */
-export function isSecret(elements: HTMLElement[], ...names: (string | undefined)[]): boolean {
-  return (
-    elements.some((element) => element.matches(`[type=password],${MARKED}`)) ||
-    names.some((name) => NAMED.test(spaced(name)))
-  );
-}
 
 /** Takes the form's secrets out of a message, since an app may quote a value. */
 export function redactor(root: Field): (message: string) => string {
@@ -28,11 +12,6 @@ export function redactor(root: Field): (message: string) => string {
     return input.isSecret || (isHidden(input) && text.length >= SHORTEST_TOKEN) ? text : [];
   });
   return (message) => withoutQuoted(message, secrets);
-}
-
-/** A page may answer a submit with a new key or password, which it shows only to its user. */
-export function withoutNewSecrets(message: string): string {
-  return message.replace(KEY, HIDDEN).replace(LABELLED, `$1${HIDDEN}`);
 }
 
 /**

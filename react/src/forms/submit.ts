@@ -1,12 +1,14 @@
 // Submits a form, and reports only what could be seen of the outcome.
-import { reasonIn } from "../core/answers.js";
+
+import { shorten } from "../controls/choices.js";
+import { withoutNewSecrets } from "../controls/secrets.js";
 import { messageOf } from "../core/json.js";
 import { OBSTACLE_REASONS } from "../core/obstacles.js";
 import type { Report } from "../core/offer.js";
+import { reasonIn } from "../core/reasons.js";
 import { isUnanswered, type Requests, type Write, watchRequests } from "../core/requests.js";
 import { isVisible } from "../core/visibility.js";
 import type { Binding } from "./binding.js";
-import { shorten } from "./choices.js";
 import { formElement, shownFields } from "./elements.js";
 import { type Group, inputsIn, isEmpty } from "./fields.js";
 import { type Handled, runSubmitHandler } from "./handler.js";
@@ -15,7 +17,7 @@ import { watchMessages } from "./messages.js";
 import { isSubmitDisabled } from "./obstacles.js";
 import { asSentence, type Problem, problemsIn, shownProblems } from "./problems.js";
 import { readForm } from "./read.js";
-import { redactor, withoutNewSecrets } from "./secrets.js";
+import { redactor } from "./secrets.js";
 
 /** How long the page gets to answer, by what it shows of its work. */
 const WAIT_MS = { whileRequesting: 15_000, whileBusy: 5000, withNoSign: 1000, afterAnswer: 200 };

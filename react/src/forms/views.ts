@@ -1,4 +1,6 @@
 // A form's values as the user reads them, and as the model may.
+
+import { HIDDEN } from "../controls/secrets.js";
 import { toJson } from "../core/json.js";
 import { MASK } from "../values/secrets.js";
 import { toWords } from "../values/words.js";
@@ -19,7 +21,6 @@ import {
   toData,
 } from "./fields.js";
 import type { Change } from "./plan.js";
-import { HIDDEN } from "./secrets.js";
 
 /** In the terms that it writes them in. */
 export function forTheModel(root: Group): unknown {

@@ -1,5 +1,6 @@
 import { useContext } from "react";
 import type { ZodType } from "zod";
+import { onDemand } from "../core/on-demand.js";
 import type { Binding } from "../forms/binding.js";
 import { PilotContext } from "../provider/context.js";
 import { useOffer } from "./use-offer.js";
@@ -22,11 +23,9 @@ export interface PilotFormOptions {
   open?: () => unknown;
 }
 
-let code: typeof import("../forms/index.js") | undefined;
-
 /** Lets the model fill in, submit and reset a react-hook-form form. Returns the form. */
 export function usePilotForm<F extends Form>(form: F, options: PilotFormOptions = {}): F {
-  if (typeof form?.setValue !== "function") {
+  if (process.env.NODE_ENV !== "production" && typeof form?.setValue !== "function") {
     throw new TypeError(
       'usePilotForm takes the result of useForm() itself: usePilotForm(form, { name: "contact" }), ' +
         "not usePilotForm({ form }).",
@@ -41,16 +40,6 @@ export function usePilotForm<F extends Form>(form: F, options: PilotFormOptions 
     newest: () => newest(),
     rendered: async () => chat?.rendered(),
   };
-  const newest = useOffer({
-    kind: "form",
-    name,
-    async load() {
-      code ??= await import("../forms/index.js");
-      code.watchControls(binding);
-    },
-    tools: () => code?.formTools(binding) ?? [],
-    fields: () => code?.formFields(binding),
-    state: () => code?.formState(binding),
-  });
+  const newest = useOffer(onDemand("form", name, binding, () => import("../forms/index.js")));
   return form;
 }

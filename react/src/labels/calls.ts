@@ -46,4 +46,10 @@ export const callLabels = {
   fieldStale: "It shows another choice than the form holds. Choose it again.",
   fieldRequired: "It must be filled in.",
   fieldInvalid: "It is not valid.",
+
+  screenChanged: "The page no longer has that control, so it was not used.",
+  screenOtherSite: "It leads to another site, where only you can go.",
+  screenDisabled: "It is disabled.",
+  screenDeclined: "You said no to the page's own question.",
+  routeStayed: "The app stayed on this page.",
 };

@@ -14,6 +14,7 @@ export const confirmLabels = {
   formNotShowing: "The form is closed. Open it again to confirm this.",
   formSubmitDisabled: "This cannot be confirmed while the form's submit button is disabled.",
   formAlreadySubmitted: "You have submitted the form yourself, so there is nothing to confirm.",
+  screenChanged: "The page no longer has this control, so there is nothing to confirm.",
   alreadyDone: "Another version of this chat already did this.",
   maybeDone: "Another version of this chat may have done this already.",
   alreadyDoneWith: "Another version of this chat already did this, with:",

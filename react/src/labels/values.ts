@@ -15,4 +15,17 @@ export const valueLabels = {
   rowPlace: "at #{place}",
   rowMoved: "moves from #{from} to #{to}",
   newOrder: "New order:",
+
+  captionPress: "Press {name}",
+  captionPressDone: "Pressed {name}",
+  captionFill: "Fill in {name}",
+  captionFillDone: "Filled in {name}",
+  captionPoint: "Point to {name}",
+  captionPointDone: "Pointed to {name}",
+  captionFind: "Look for {name}",
+  captionFindDone: "Looked for {name}",
+  captionRead: "Read on",
+  captionReadDone: "Read on",
+  captionGo: "Go to {name}",
+  captionGoDone: "Went to {name}",
 };

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "re
 import { Cell } from "../core/cell.js";
 import { Chat, type ChatOptions } from "../core/chat.js";
 import { loadTurnCode } from "../core/load.js";
+import { onDemand } from "../core/on-demand.js";
 import type { Renderer } from "../hooks/use-pilot-renderer.js";
 import type { PilotLabels } from "../labels/index.js";
 import { PilotContext, type PilotScope, type Surface } from "./context.js";
@@ -49,6 +50,15 @@ export function Pilot(props: PilotProps): ReactNode {
       queueMicrotask(() => mounted.current || scope.chat.unmount());
     };
   }, [scope]);
+
+  useEffect(() => {
+    if (!options.screen) return;
+    const { registry } = scope.chat;
+    const registration = registry.add(
+      onDemand("screen", "screen", scope.chat, () => import("../screen/index.js")),
+    );
+    return () => registry.remove(registration);
+  }, [scope, options.screen]);
 
   useEffect(() => {
     const unmounted = new AbortController();

@@ -44,7 +44,7 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
   const toWords = useToWords();
   const asked = useCell(prompt.props);
   const description = (ownMember(descriptions, prompt.name) as string) ?? asked.description;
-  const title = useTitle(prompt.name, prompt.title);
+  const title = useTitle(prompt);
   const members = useMembers(prompt.group);
   const id = useId();
   const root = useRef<HTMLDivElement>(null);

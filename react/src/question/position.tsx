@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { Chat } from "../core/chat.js";
-import { type Call, callsOf, fromLastCalls, nameOf, waitsForPage } from "../core/history.js";
+import { type Call, callsOf, nameOf, waitsForPage } from "../core/history.js";
+import { fromLastCalls } from "../core/last-step.js";
 import { resultMarks } from "../core/marks.js";
 import { outcomeOf } from "../core/outcomes.js";
 import { usePilot } from "../provider/context.js";

@@ -42,7 +42,7 @@ export function Question({ prompt, focusChat }: Props): ReactNode {
     followsNewModals: prompt.kind === "confirm",
   });
   const Frame = belongsOnCard(prompt, { confirm }) ? Section : Dialog;
-  const title = useTitle(prompt.name, prompt.title);
+  const title = useTitle(prompt);
   const [isFolded, setFolded] = useState(false);
   // Unfolding puts the buttons where the finger has just been, so it counts as an arrival.
   const arrival = useMemo(() => ({ place, isFolded }), [place, isFolded]);

@@ -1,6 +1,7 @@
 import type { UIMessage } from "ai";
 import type { Cause } from "../conversation.js";
-import { callsOf, fromLastCalls, waitingCalls } from "../history.js";
+import { callsOf, waitingCalls } from "../history.js";
+import { fromLastCalls } from "../last-step.js";
 import { stateOf } from "../outcomes.js";
 import type { StoredChat } from "./chat-store.js";
 import type { StoredFiles } from "./files.js";

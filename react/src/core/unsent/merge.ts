@@ -1,5 +1,6 @@
 import type { UIMessage } from "ai";
-import { callsOf, fromLastCalls, keyOf, waitingCalls, withCall } from "../history.js";
+import { callsOf, keyOf, waitingCalls, withCall } from "../history.js";
+import { fromLastCalls } from "../last-step.js";
 import { type ChatSnapshot, isBusy } from "../snapshot.js";
 import type { Unsent } from "./storage.js";
 

@@ -2,7 +2,8 @@
 import type { UIMessage } from "ai";
 import type { Chat } from "../chat.js";
 import type { Conversation } from "../conversation.js";
-import { approvedCalls, fromLastCalls, keyOf, textOf, waitingCalls } from "../history.js";
+import { approvedCalls, keyOf, textOf, waitingCalls } from "../history.js";
+import { fromLastCalls } from "../last-step.js";
 import { type Draft, draftOf, queueOf } from "../queue.js";
 import { isBusy } from "../snapshot.js";
 import { PROMPT_SECONDS } from "../turn-loop.js";
@@ -25,7 +26,10 @@ export function unsentIn(chat: Chat): Unsent {
   const messages = conversation?.unsent() ?? [];
   const [step] = messages.filter(({ role }) => role === "assistant").map(fromLastCalls);
   // A stored turn that crosses pages is posted again, which the endpoint answers without running twice.
-  const goesOn = chat.options.chats && chat.options.pageSettled && isBusy(status);
+  const crossesPages =
+    chat.options.pageSettled ||
+    chat.registry.offers().some(({ kind }) => kind === "screen" || kind === "routes");
+  const goesOn = chat.options.chats && crossesPages && isBusy(status);
   // Elsewhere, answers that are only on their way have most likely arrived, and are left to that.
   const isOwed = step && (error || isReconnecting || (goesOn && !waitingCalls([step])[0]));
   const reply = isOwed && answersIn(step)[0] ? step : undefined;

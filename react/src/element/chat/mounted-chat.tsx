@@ -148,7 +148,8 @@ export class MountedChat {
       chat.registry.remove(registration);
     }
     for (const it of registered)
-      if (!this.#registrations.has(it)) this.#registrations.set(it, chat.registry.add(offerOf(it)));
+      if (!this.#registrations.has(it))
+        this.#registrations.set(it, chat.registry.add(offerOf(it, chat)));
     for (const text of toSend.splice(0)) this.#send(text);
   }
 
@@ -164,6 +165,7 @@ export class MountedChat {
           apiUrl={apiUrlOf(settings)}
           headers={this.#headers}
           chats={settings.chats}
+          screen={settings.screen}
           chatId={saved ? undefined : settings["chat-id"]}
           user={settings.user}
           model={settings.model}

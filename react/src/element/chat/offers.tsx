@@ -1,16 +1,19 @@
 import { generateId, jsonSchema, type Schema } from "ai";
 import { type ReactNode, useEffect, useRef } from "react";
 import { fromJSONSchema } from "zod";
+import type { Chat } from "../../core/chat.js";
 import type { Offer } from "../../core/offer.js";
 import type { JsonSchema } from "../../core/schemas/json-schema.js";
 import { actionOffer, type PilotActionOptions } from "../../hooks/use-pilot-action.js";
+import { routesOffer } from "../../hooks/use-pilot-routes.js";
 import { stateOffer } from "../../hooks/use-pilot-state.js";
 import type { ActionOptions, Registered, StateOptions } from "../registrations.js";
 
 const NO_INPUT = { type: "object", properties: {}, additionalProperties: false };
 
 /** What the hook of the same name would offer. */
-export function offerOf({ kind, options }: Registered): Offer {
+export function offerOf({ kind, options }: Registered, chat: Chat): Offer {
+  if (kind === "routes") return routesOffer(options, chat);
   if (kind === "action") return fromAction(options);
   if (kind === "state") return fromState(options);
   return { kind, name: generateId(), text: options, tools: () => [] };

@@ -1,5 +1,5 @@
 // Days and times as text. A day with no time is the user's own, and never a day in UTC.
-import type { Kind } from "./fields.js";
+import type { Kind } from "./traits.js";
 
 const DAY = /^(\d{4})-(\d\d?)-(\d\d?)(?:[T ](.+?)(Z|[+-]\d\d:?\d\d)?)?$/;
 const TIME = /^(\d\d?)(?::(\d\d)(:[0-5]\d)?(?:\.\d+)?)? ?([ap]m)?$/i;

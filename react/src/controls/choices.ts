@@ -1,5 +1,5 @@
 // Finds the option that the model means, and lists the options for it.
-import type { Choice, Traits } from "./fields.js";
+import type { Choice, Traits } from "./traits.js";
 
 const MOST_LISTED = 25;
 const LONGEST_LABEL = 60;

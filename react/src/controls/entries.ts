@@ -2,7 +2,21 @@
 import type { ProblemCode } from "../core/shown.js";
 import { enabledChoices, findChoice, listChoices } from "./choices.js";
 import { DATE_FORMATS, parseDate } from "./dates.js";
-import type { Input, Kind } from "./fields.js";
+import type { Kind, Traits } from "./traits.js";
+
+/** What is known of the field that a value is for. */
+export interface Target extends Traits {
+  /** What it holds now. */
+  entry: unknown;
+  /** What it holds when it is empty. */
+  blank: unknown;
+  holdsText?: boolean;
+  control?: {
+    input?: HTMLInputElement | HTMLTextAreaElement;
+    isNative?: boolean;
+    isOperated: boolean;
+  };
+}
 
 export class Refusal extends Error {
   constructor(
@@ -14,7 +28,7 @@ export class Refusal extends Error {
   }
 }
 
-export function toEntry(input: Input, given: unknown, path: string): unknown {
+export function toEntry(input: Target, given: unknown, path: string): unknown {
   const refuse = (message: string): never => {
     throw new Refusal(path, message);
   };
@@ -71,7 +85,7 @@ function toScalar(kind: Kind, given: unknown, refuse: Refuse): unknown {
 /** A browser silently cuts, rounds or drops what an input cannot hold, and the form would not know. */
 function fitted(
   element: HTMLInputElement | HTMLTextAreaElement,
-  { format, control, holdsText }: Input,
+  { format, control, holdsText }: Target,
   entry: string | number,
   refuse: Refuse,
 ): unknown {

@@ -1,0 +1,158 @@
+// What tells a control from every other: its page, its name, its row, and what it would send. The element
+// cannot, since a render may replace it, or give it to another row.
+import { ancestors, closest } from "../core/dom.js";
+import { effectOf, formOf } from "./effects.js";
+import { isField } from "./roles.js";
+import type { Control, Page } from "./walk.js";
+
+const ROW = "tr,[role=row]";
+const ITEM = "li,article,[role=listitem],[role=article]";
+const MOST_TEXTS = { ofARow: 60, nearby: 8 };
+/** The attributes that say which record a control acts on. */
+const TARGETS =
+  /^(href|formaction|onclick|(data-)?hx-(get|post|put|patch|delete|vals)|data-(\w+-)?(id|pk|key|url))$/;
+/** These hidden inputs differ at each load of the same form. */
+const TOKEN = /csrf|token|nonce|time|sig/i;
+
+/** Controls that look the same in every way are told apart by their elements, while those last. */
+const serials = new WeakMap<Element, number>();
+
+export class Identities {
+  readonly #page: Page;
+  readonly #namesakes = new Map<string, Control[]>();
+  readonly #keys = new Map<Control, string>();
+  readonly #rows = new Map<Control, string[]>();
+  readonly #forms = new Map<HTMLFormElement, string>();
+
+  constructor(page: Page) {
+    this.#page = page;
+    for (const control of page.controls) {
+      const group = this.#namesakes.get(nameOf(control));
+      if (group) group.push(control);
+      else this.#namesakes.set(nameOf(control), [control]);
+    }
+  }
+
+  /** It is a hash, so that it can be stored without the page's text. */
+  keyOf(control: Control): string {
+    if (!this.#keys.has(control)) this.#identify(this.#namesakes.get(nameOf(control)) as Control[]);
+    return this.#keys.get(control) as string;
+  }
+
+  /** The texts of the row, the item or the card that it belongs to, without its own name. */
+  rowOf(control: Control): string[] {
+    this.keyOf(control);
+    return this.#rows.get(control) as string[];
+  }
+
+  #identify(namesakes: Control[]): void {
+    const shared = namesakes.length > 1 ? sharedAncestors(namesakes) : undefined;
+    const counts = new Map<string, number>();
+    for (const [at, control] of namesakes.entries()) {
+      const { element, heading } = control;
+      const row = this.#row(control, shared, namesakes[at - 1]);
+      const address = element.ownerDocument.location?.href;
+      const key = hash([
+        location.href,
+        address,
+        nameOf(control),
+        row[0] ? row : heading,
+        this.#target(control),
+      ]);
+      this.#rows.set(control, row);
+      this.#keys.set(control, key);
+      counts.set(key, (counts.get(key) ?? 0) + 1);
+    }
+    for (const control of namesakes) {
+      const key = this.#keys.get(control) as string;
+      const count = counts.get(key) as number;
+      if (count === 1) continue;
+      if (!serials.has(control.element)) serials.set(control.element, Math.random());
+      this.#keys.set(control, hash([key, count, serials.get(control.element)]));
+    }
+  }
+
+  #row(
+    control: Control,
+    shared: Set<Element> | undefined,
+    previous: Control | undefined,
+  ): string[] {
+    const { element } = control;
+    const { texts, spans } = this.#page;
+    const [from, to] = spans.get(element) as [number, number];
+    const others = (around: Element | undefined): string[] => {
+      const [start, end] = (around && spans.get(around)) ?? [from, to];
+      if (around === element && around.matches(ROW)) return texts.slice(start, end);
+      const half = MOST_TEXTS.ofARow / 2;
+      return [
+        ...texts.slice(Math.max(start, from - half), from),
+        ...texts.slice(to, Math.min(end, to + half)),
+      ];
+    };
+    const row = others(closest(element, ROW));
+    if (row[0] || control.isPopup) return row;
+    const chain = ancestors(element);
+    if (shared) {
+      const own = others(chain.findLast((it) => !shared.has(it)));
+      if (own[0]) return own;
+      // In a flat list, a row is what stands between one such control and the next.
+      const start = previous ? (spans.get(previous.element) as number[])[1] : 0;
+      return texts.slice(Math.max(start as number, from - MOST_TEXTS.nearby / 2), from);
+    }
+    const item = others(closest(element, ITEM));
+    if (item[0] || isField(control) || formOf(element) || effectOf(control) !== "act") return item;
+    const isSmall = (it: Element): boolean => {
+      const [start, end] = spans.get(it) ?? [0, Infinity];
+      return end - start <= MOST_TEXTS.nearby;
+    };
+    return others(chain.findLast(isSmall));
+  }
+
+  #target(control: Control): string {
+    const { element } = control;
+    const names = element.getAttributeNames().filter((name) => TARGETS.test(name));
+    // A text field's `value` attribute follows what is typed in it.
+    if (element.matches("button,[type=submit],[type=checkbox],[type=radio]")) names.push("value");
+    const own = [...names, "name"].map((name) => element.getAttribute(name)).join();
+    const form = !isField(control) && formOf(element);
+    if (!form) return own;
+    if (!this.#forms.has(form)) this.#forms.set(form, hash(hiddenTargets(form)));
+    return own + this.#forms.get(form);
+  }
+}
+
+function nameOf({ role, name }: Control): string {
+  return `${role} ${name}`;
+}
+
+/** The elements that hold more than one of these. Each control's row is the largest that does not. */
+function sharedAncestors(controls: Control[]): Set<Element> {
+  const [once, shared] = [new Set<Element>(), new Set<Element>()];
+  for (const { element } of controls) {
+    for (const around of ancestors(element)) {
+      if (shared.has(around)) break;
+      (once.has(around) ? shared : once).add(around);
+    }
+  }
+  return shared;
+}
+
+function hiddenTargets(form: HTMLFormElement): unknown[] {
+  const hidden = [...form.querySelectorAll<HTMLInputElement>("input[type=hidden]")];
+  const names = form.getAttributeNames().filter((name) => name === "action" || TARGETS.test(name));
+  return [
+    ...names.map((name) => form.getAttribute(name)),
+    ...hidden.flatMap(({ name, value }) => (TOKEN.test(name) ? [] : [name, value])),
+  ];
+}
+
+/** Two 32-bit lanes. The platform's digests are asynchronous, and a page must not change meanwhile. */
+function hash(parts: unknown[]): string {
+  const text = JSON.stringify(parts);
+  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  for (let at = 0; at < text.length; at++) {
+    low = Math.imul(low ^ text.charCodeAt(at), 0x01000193);
+    high = Math.imul((high << 5) ^ (high >>> 27) ^ low, 0x85ebca6b);
+  }
+  return (low >>> 0).toString(36) + (high >>> 0).toString(36);
+}

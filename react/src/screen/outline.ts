@@ -1,0 +1,27 @@
+// Shows the user which control is meant. An animation changes no attribute, so the app sees nothing of it.
+
+const OUTLINE = {
+  outline: "3px solid var(--pilot-accent, #6d63ff)",
+  outlineOffset: "2px",
+};
+
+/** Scrolls to an element and outlines it, until the returned function is called. */
+export function outline(element: HTMLElement): () => void {
+  const drawn = drawingOf(element);
+  drawn.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const { left, top, width, height } = drawn.getBoundingClientRect();
+  const root = drawn.getRootNode() as Document;
+  // A fixed bar may cover the edge of the window.
+  if (!drawn.contains(root.elementFromPoint(left + width / 2, top + height / 2)))
+    drawn.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  const options = { id: "pilot-outline", duration: 1000, iterations: Infinity };
+  const animation = drawn.animate([OUTLINE, OUTLINE], options);
+  return () => animation.cancel();
+}
+
+/** A checkbox may be behind the box that the app draws for it. */
+function drawingOf(element: HTMLElement): HTMLElement {
+  const isSeen = element.checkVisibility({ checkOpacity: true }) && element.offsetWidth > 1;
+  if (isSeen || element.localName !== "input") return element;
+  return (element as HTMLInputElement).labels?.[0] ?? element.parentElement ?? element;
+}

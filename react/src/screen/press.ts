@@ -1,0 +1,138 @@
+// Presses a control, and says beforehand what the press is about.
+import { click, pressKey } from "../controls/events.js";
+import { labelOf } from "../controls/labels.js";
+import { isLocked } from "../controls/traits.js";
+import { namesOf, unsavedTyping } from "../controls/typing.js";
+import { ancestors, closest, contains } from "../core/dom.js";
+import type { Report } from "../core/offer.js";
+import { currentPath, settleAfter } from "../navigation/settle.js";
+import { effectOf, formOf, linkOf } from "./effects.js";
+import { outline } from "./outline.js";
+import { Reading, shownValue } from "./reading.js";
+import { type REASONS, reportOf } from "./reports.js";
+import { isField, isTicked } from "./roles.js";
+import { quoted } from "./text.js";
+import { heldBy, isEmpty } from "./values.js";
+import type { Control } from "./walk.js";
+
+/** A question about a longer form leaves out the fields that are empty. */
+const MOST_FIELDS_WITH_EMPTY = 10;
+
+/** Why no yes could make this press happen. */
+export function whyNot(control: Control): keyof typeof REASONS | undefined {
+  if (effectOf(control) === "away") return "screenOtherSite";
+  if (control.role === "file") return "fieldFile";
+  return isLocked(control.element) ? "screenDisabled" : undefined;
+}
+
+export function needsConsent(control: Control): boolean {
+  return effectOf(control) === "act" || typingLostBy(control).length > 0;
+}
+
+function typingLostBy(control: Control): HTMLElement[] {
+  const { element, isPopup } = control;
+  if (isPopup) return unsavedTyping().filter((field) => contains(element, field));
+  if (effectOf(control) !== "visit") return [];
+  const form = element.localName !== "a" && formOf(element);
+  return unsavedTyping().filter((field) => formOf(field) !== form);
+}
+
+/** The control with its row or its heading, and the values that go with it. */
+export function pressPreview(reading: Reading, control: Control): object {
+  const { element, role, name, heading } = control;
+  const row = reading.rowText(control);
+  const fields =
+    effectOf(control) === "act"
+      ? fieldsFor(reading, control, Boolean(row && closest(element, "tr,li,[role=row]")))
+      : [];
+  const labels = reading.labelsOf(fields);
+  const typing = namesOf(typingLostBy(control));
+  const held = heldBy(control);
+  return {
+    [role]: name,
+    turns: isTicked(role) ? (held && role !== "radio" ? "off" : "on") : undefined,
+    with: row,
+    under: (!row && heading) || undefined,
+    page: linkOf(element)?.pathname,
+    values: fields[0] && Object.fromEntries(fields.map((it, at) => [labels[at], shownValue(it)])),
+    typingThatIsLost: typing[0] && typing,
+  };
+}
+
+/** Those of its form or dialog. Without one, a button may act on the nearest, such as a table's ticks. */
+function fieldsFor({ page }: Reading, control: Control, isInRow: boolean): Control[] {
+  const { element } = control;
+  const all = page.controls.filter((it) => isField(it) && it !== control);
+  const form = formOf(element);
+  const holders = new Set(form ? [] : all.flatMap((it) => ancestors(it.element)));
+  const own = closest(element, isInRow ? "tr,li,[role=row]" : "dialog,[role$=dialog]");
+  const around = own ?? ancestors(element).find((it) => holders.has(it));
+  const fields = all.filter((it) =>
+    form ? formOf(it.element) === form : !formOf(it.element) && contains(around, it.element),
+  );
+  const keepsEmpty = (form || own) && fields.length <= MOST_FIELDS_WITH_EMPTY;
+  return fields.filter((it) => (keepsEmpty && it.role !== "radio") || !isEmpty(heldBy(it)));
+}
+
+/** Nothing may come between `before` being read and this being called. */
+export async function press(
+  before: Reading,
+  control: Control,
+  rendered: () => Promise<void>,
+): Promise<Report> {
+  const { element, name } = control;
+  const view = element.ownerDocument.defaultView as Window;
+  const [path, messages, text] = [currentPath(), before.messages(), wholeText(before)];
+  const stopOutlining = outline(element);
+  const invalid: HTMLInputElement[] = [];
+  function act(): void {
+    const form = formOf(element);
+    const onInvalid = ({ target }: Event) => invalid.push(target as HTMLInputElement);
+    form?.addEventListener("invalid", onInvalid, true);
+    if (control.isPopup) close(element);
+    else inThisTab(element, () => click(element));
+    form?.removeEventListener("invalid", onInvalid, true);
+  }
+  const seen = await settleAfter(act, rendered, view).finally(stopOutlining);
+  const did = control.isPopup ? `Pressed Escape in ${quoted(name)}.` : `Pressed ${quoted(name)}.`;
+  if (seen.isLeaving) return reportOf(did, seen, []);
+
+  const after = new Reading();
+  const news = after.messages().filter((message) => !messages.includes(message));
+  if (invalid[0] && seen.writes.length === 0) {
+    const problems = invalid.map((it) => ({
+      field: labelOf(it) ?? it.name,
+      message: it.validationMessage,
+    }));
+    const why = problems.map(({ field, message }) => `${field}: ${message}`).join(" ");
+    return reportOf(`${did} The form was not submitted. ${why}`, seen, news, problems);
+  }
+  if (currentPath() !== path)
+    return reportOf(`${did} The page is now ${currentPath()}.`, seen, news);
+  const changed =
+    wholeText(after) === text ? "Nothing on the screen changed." : "The screen shows the result.";
+  return reportOf(`${did} ${changed}`, seen, news);
+}
+
+function wholeText({ page, writer }: Reading): string {
+  return page.lines.map((line) => writer.textOf(line)).join("\n");
+}
+
+export function close(popup: HTMLElement): void {
+  pressKey(popup, "Escape", 27);
+  // The browser closes its own only for a real key.
+  if (
+    popup.matches("dialog[open]") &&
+    popup.dispatchEvent(new Event("cancel", { cancelable: true }))
+  )
+    (popup as HTMLDialogElement).close();
+  else if (popup.matches(":popover-open")) popup.hidePopover();
+}
+
+/** The chat could not follow the user to a new tab, which a browser would block anyway. */
+function inThisTab(element: HTMLElement, act: () => void): void {
+  const opensTab = element.matches("a[target=_blank]");
+  if (opensTab) element.setAttribute("target", "_self");
+  act();
+  if (opensTab) element.setAttribute("target", "_blank");
+}

@@ -1,0 +1,81 @@
+// Whether the user can see an element. A page's layout is asked for only where its style gives cause.
+import { ancestors, CHAT } from "../core/dom.js";
+import { isVisible } from "../core/visibility.js";
+
+export const NEVER_SHOWN = `${CHAT},[data-pilot=hidden]`;
+
+/**
+ * `faint` is drawn, but not where an eye finds it: it is transparent, a pixel wide or off the page.
+ * Such text can name a control, and such a checkbox is often behind the one that the app draws.
+ */
+export type Sight = "seen" | "faint" | "gone";
+
+export function sightOf(element: HTMLElement, style: CSSStyleDeclaration, display: string): Sight {
+  if (display === "none") return "gone";
+  if (display === "contents") return "seen";
+  if (style.opacity === "0") return "faint";
+  const { position } = style;
+  if (position === "static" && (display === "inline" || style.overflow === "visible"))
+    return "seen";
+  return isOutOfSight(element, style, position) ? "faint" : "seen";
+}
+
+function isOutOfSight(element: HTMLElement, style: CSSStyleDeclaration, position: string): boolean {
+  const isPlaced = position === "absolute" || position === "fixed";
+  if (!isPlaced && style.overflow === "visible") return false;
+  const { left, right, top, bottom, width, height } = element.getBoundingClientRect();
+  const isClipped = style.overflow !== "visible" && !element.matches("html,body");
+  if (width <= 1 || height <= 1) return isClipped && !holdsPlaced(element);
+  if (!isPlaced) return false;
+  if (style.clipPath === "inset(50%)" || /^rect\((\dpx),? \1,? \1,? \1\)/.test(style.clip))
+    return true;
+  const view = element.ownerDocument.defaultView as Window;
+  if (position === "fixed")
+    return right <= 0 || bottom <= 0 || left >= view.innerWidth || top >= view.innerHeight;
+  if (right > 0 && bottom > 0) return false;
+  // What is scrolled away can be scrolled back to, unlike what is placed before the page begins.
+  const around = ancestors(element);
+  const scrolled = (side: "scrollLeft" | "scrollTop") =>
+    around.reduce((sum, it) => sum + it[side], 0);
+  return (
+    (style.direction === "ltr" && right + scrolled("scrollLeft") <= 0) ||
+    bottom + scrolled("scrollTop") <= 0
+  );
+}
+
+/** A box with no size does not clip a dialog that is fixed to the window. */
+function holdsPlaced({ firstElementChild: child }: HTMLElement): boolean {
+  return child !== null && getComputedStyle(child).position === "fixed";
+}
+
+export function showsText(style: CSSStyleDeclaration): boolean {
+  return (
+    style.visibility === "visible" &&
+    Number.parseFloat(style.fontSize) >= 2 &&
+    // A gradient's text is transparent, and drawn through its background.
+    (!style.color.endsWith(", 0)") || style.backgroundClip === "text")
+  );
+}
+
+/** For the text that names a control from elsewhere on the page. */
+export function isReadable(element: Element): boolean {
+  return !element.closest(NEVER_SHOWN) && isVisible(element);
+}
+
+/** The nodes that are drawn inside an element, with shadow roots, slots and this origin's frames. */
+export function drawnChildren(element: HTMLElement, style: CSSStyleDeclaration): Iterable<Node> {
+  switch (element.localName) {
+    case "slot":
+      return (element as HTMLSlotElement).assignedNodes({ flatten: true });
+    case "iframe":
+      return [(element as HTMLIFrameElement).contentDocument?.body ?? []].flat();
+    case "details":
+      if (!(element as HTMLDetailsElement).open)
+        return element.querySelectorAll(":scope > summary");
+      break;
+    case "div":
+    case "section":
+      if (style.contentVisibility === "hidden") return [];
+  }
+  return (element.shadowRoot ?? element).childNodes;
+}
