@@ -16,8 +16,18 @@ export function call(name: string, input: unknown = {}) {
   return { call: name, input };
 }
 
+/** A control is given by its number, its name, or a text before it and its name: "Lamp > Delete". */
+export function press(ref: string | number) {
+  return call("screen_press", { ref });
+}
+
+export function fill(values: Record<string, unknown>) {
+  const fields = Object.entries(values).map(([ref, value]) => ({ ref, value }));
+  return call("screen_fill", { fields });
+}
+
 /** What the model was shown in one step. */
-type Prompt = { instructions: string } & Record<
+type Prompt = { instructions: string; screen: string } & Record<
   "tools" | "user" | "summaries" | "files" | "results",
   string[]
 >;
@@ -50,6 +60,10 @@ class Model {
 
   async newestPrompt() {
     return (await this.report()).prompts.at(-1) as Prompt;
+  }
+
+  async screen() {
+    return (await this.newestPrompt()).screen;
   }
 
   /** The results that the model has, less the state that travels with them. */

@@ -9,6 +9,7 @@ and /budget, where a user does. Under /guarded, a middleware redirects to a sign
 import asyncio
 import json
 import logging
+import re
 import socket
 import sys
 from collections.abc import AsyncIterator
@@ -66,14 +67,31 @@ def describe(messages: list[ModelMessage], info: AgentInfo) -> dict[str, Any]:
         if isinstance(part, UserPromptPart)
         for item in ([part.content] if isinstance(part.content, str) else part.content)
     ]
+    results = [part.model_response_str() for part in parts if isinstance(part, ToolReturnPart)]
+    texts = [item for item in said if isinstance(item, str)]
+    screen = re.search(r'^- "screen" \(".*?"\): (".*")$', "\n".join([*texts, *results]), re.MULTILINE)
     return {
+        "screen": json.loads(screen[1]) if screen else "",
         "instructions": info.instructions or "",
         "tools": [tool.name for tool in info.function_tools],
-        "user": [item for item in said if isinstance(item, str)],
+        "user": texts,
         "summaries": [part.content for part in parts if isinstance(part, CompactionPart)],
         "files": [item.media_type for item in said if isinstance(item, BinaryContent)],
-        "results": [part.model_response_str() for part in parts if isinstance(part, ToolReturnPart)],
+        "results": results,
     }
+
+
+def with_numbers(value: Any, screen: str) -> Any:
+    """A `ref` may be a control's name. As in "Lamp > Delete", it may follow a text that comes before the control."""
+    match value:
+        case {"ref": str(wanted), **others}:
+            before, _, name = wanted.rpartition(" > ")
+            found = re.search(rf'{re.escape(before)}.*?\[(\d+)\] [\w-]+ "{re.escape(name)}"', screen, re.DOTALL)
+            return {**others, "ref": int(found[1]) if found else 0}
+        case {"fields": list(fields)}:
+            return {**value, "fields": [with_numbers(each, screen) for each in fields]}
+        case _:
+            return value
 
 
 async def play(messages: list[ModelMessage], info: AgentInfo) -> AsyncIterator[Any]:
@@ -87,7 +105,7 @@ async def play(messages: list[ModelMessage], info: AgentInfo) -> AsyncIterator[A
             case {"think": text}:
                 yield {index: DeltaThinkingPart(content=text)}
             case {"call": name, "input": arguments}:
-                yield {index: DeltaToolCall(name, json.dumps(arguments))}
+                yield {index: DeltaToolCall(name, json.dumps(with_numbers(arguments, prompt["screen"])))}
             case {"call": name, "pieces": pieces}:
                 yield {index: DeltaToolCall(name)}
                 for text in pieces:

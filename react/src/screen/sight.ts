@@ -53,7 +53,7 @@ export function showsText(style: CSSStyleDeclaration): boolean {
     style.visibility === "visible" &&
     Number.parseFloat(style.fontSize) >= 2 &&
     // A gradient's text is transparent, and drawn through its background.
-    (!style.color.endsWith(", 0)") || style.backgroundClip === "text")
+    (!/^rgba\(.*, 0\)$/.test(style.color) || style.backgroundClip === "text")
   );
 }
 
