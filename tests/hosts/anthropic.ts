@@ -5,9 +5,21 @@ import { type call, WAIT } from "../../react/e2e/fixtures.js";
 
 type Piece = string | typeof WAIT | ReturnType<typeof call>;
 
+function screenIn(value: unknown): string {
+  if (typeof value === "string")
+    return JSON.parse(value.match(/^- "screen" \(".*?"\): (".*")$/m)?.[1] ?? '""');
+  return (
+    Object.values(value ?? {})
+      .map(screenIn)
+      .findLast(Boolean) ?? ""
+  );
+}
+
 export class Anthropic {
   /** Each request's messages, as JSON. */
   readonly prompts: string[] = [];
+  /** The screen that went with each request. */
+  readonly screens: string[] = [];
   /** How many replies were cut off by their reader. */
   abandoned = 0;
   #steps: Piece[][] = [];
@@ -16,6 +28,7 @@ export class Anthropic {
   readonly server = createServer(async (request, response) => {
     const { messages } = (await json(request)) as { messages: unknown };
     this.prompts.push(JSON.stringify(messages));
+    this.screens.push(screenIn(messages));
     response.on("close", () => {
       if (!response.writableEnded) this.abandoned++;
     });
@@ -31,6 +44,15 @@ export class Anthropic {
   release() {
     this.#release();
   }
+
+  /** As in the React tests, a `ref` may be a control's name, or "a text before it > its name". */
+  readonly #withNumbers = (key: string, ref: unknown) => {
+    if (key !== "ref" || typeof ref !== "string") return ref;
+    const [name, before = ""] = ref.split(" > ").reverse();
+    const screen = this.screens.at(-1) as string;
+    const controls = screen.slice(screen.indexOf(before)).matchAll(/\[(\d+)\] [\w-]+ "(.*?)"/g);
+    return Number([...controls].find((it) => it[2] === name)?.[1] ?? 0);
+  };
 
   async #play(pieces: Piece[], response: ServerResponse) {
     const send = (type: string, fields = {}) =>
@@ -55,7 +77,10 @@ export class Anthropic {
         continue;
       }
       const delta = called
-        ? { type: "input_json_delta", partial_json: JSON.stringify(called.input) }
+        ? {
+            type: "input_json_delta",
+            partial_json: JSON.stringify(called.input, this.#withNumbers),
+          }
         : { type: "text_delta", text: piece };
       send("content_block_delta", { delta });
     }

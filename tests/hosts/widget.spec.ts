@@ -2,32 +2,11 @@
 import { appendFileSync, mkdirSync, readFile, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { expect, type Page } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { violations } from "../../react/e2e/axe.js";
 import { call, WAIT } from "../../react/e2e/fixtures.js";
-import { test as base, listen, root } from "./projects.js";
-
-const test = base.extend<{ desk: undefined }>({
-  async desk({ project }, use) {
-    Object.assign(project.env, {
-      PYTHONPATH: `${join(root, "examples/django")}:${root}`,
-      DJANGO_SETTINGS_MODULE: "desk.settings",
-      DESK_DATA: project.folder,
-      DESK_DEBUG: "1",
-    });
-    await project.run("-m", "django", "migrate", "--skip-checks");
-    await project.run("-m", "django", "add_demo_user", "--skip-checks");
-    await use(undefined);
-  },
-});
-
-async function signIn(page: Page, url: string, name = "ada") {
-  await page.goto(url);
-  await page.getByLabel("Username").fill(name);
-  await page.getByLabel("Password").fill("demo");
-  await page.keyboard.press("Enter");
-  await page.getByRole("button", { name: "Open assistant" }).click();
-}
+import { signIn, test } from "./desk.js";
+import { listen, root } from "./projects.js";
 
 for (const [name, command] of Object.entries({
   runserver: "-m django runserver PORT",
