@@ -1,6 +1,6 @@
 // The numbers of controls. In one tab a number is given once, so it never comes to mean another control.
 
-const KEY = "agentickit-pai:screen";
+const KEY = "agentickit-pai:controls";
 const MOST = { controls: 3000, requests: 20 };
 
 interface Stored {
