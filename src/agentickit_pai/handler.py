@@ -49,7 +49,7 @@ def create_pilot_handler(
     log: bool | str | os.PathLike[str] = False,
     on_log_event: Callable[[dict[str, Any]], object] | None = None,
     on_usage: Callable[[dict[str, Any]], object] | None = None,
-    one_trace_per_turn: bool = False,
+    one_trace_per_turn: bool = True,
     get_provider_options: Callable[[], _ProviderOptions | Awaitable[_ProviderOptions]] | None = None,
     allowed_models: Collection[str] | None = None,
     allowed_origins: Collection[str] | None = None,
@@ -76,11 +76,11 @@ def create_pilot_handler(
         log: Append the events to a file in `./debug`, or in this folder.
         on_log_event: Gets each event. It may be async. A plain function is called on a thread.
         on_usage: Gets each request's user, tokens and cost, before the request ends. It may be async.
-        one_trace_per_turn: Put all requests of a user's turn in one trace, not in linked ones.
+        one_trace_per_turn: `False` gives each request of a turn its own trace, linked to the one before.
         get_provider_options: Called for each request. Returns `{provider: {option: value}}`.
         allowed_models: Other models that a page may ask for.
         allowed_origins: Origins that get CORS headers.
-        secret: Signs a turn's trace, so that other workers continue it. By default `AGENTICKIT_SECRET`.
+        secret: Signs the trace of a turn that its page holds. By default `AGENTICKIT_SECRET`, or a key that is derived.
         redis: A URL or client that several workers share: for live replies, or for budgets and approvals.
         limits: How much a page may ask of the endpoint.
         _timings: For this package's own tests.

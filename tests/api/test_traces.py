@@ -9,9 +9,10 @@ from opentelemetry import trace
 
 from tests.support.serving import until
 from tests.tracing.conftest import configure_logfire, exporter  # noqa: F401
+from tests.tracing.test_failures import failure_in
 from tests.tracing.test_spans import everything_in
 
-from .sites import Use, only_on
+from .sites import LitestarSite, RemoteSite, Use, only_on
 
 # Logfire says this once, unless the app has set `distributed_tracing`.
 pytestmark = pytest.mark.filterwarnings("ignore:Found propagated context")
@@ -64,3 +65,25 @@ def test_no_credential_is_in_a_prompt_a_span_a_log_or_a_stored_chat(exporter, si
     assert all("Buy oil" in text for text in places)
     assert credentials
     assert [word for word in credentials if word in "".join([*places, caplog.text])] == []
+
+
+def test_a_failed_calls_span_has_the_apps_own_error(exporter, site, model):  # noqa: F811
+    site.add_copilot()
+    page = site.open()
+    missing = {site.id_name: 999}
+    model.will(Use("delete_item", missing), Use("update_item", {site.id_name: 1, "title": "crash"}))
+
+    page.send("Go")
+    page.approve()
+
+    (_, preview), (_, crash) = (
+        failure_in(exporter, f"execute_tool {model.tool(name)['name']}") for name in ("delete_item", "update_item")
+    )
+    assert re.match(r"GET \S*/999/? answered 404", preview["exception.message"])
+    assert "after its write" not in model.prompts + json.dumps(page.messages)
+    if isinstance(site, RemoteSite | LitestarSite):
+        # These show their caller only the response.
+        assert "answered 500" in crash["exception.message"]
+    else:
+        assert crash["exception.type"] == "RuntimeError"
+        assert "database.py" in crash["exception.stacktrace"]

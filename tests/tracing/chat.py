@@ -67,7 +67,8 @@ async def post(app, body, *, leave_at=None, leave_when=None):
             return {"type": "http.disconnect"}
         return await inbox.get()
 
-    await app({"type": "http", "method": "POST", "headers": [(b"content-type", b"application/json")]}, receive, send)
+    scope = {"type": "http", "method": "POST", "path": "/api/pilot", "query_string": b""}
+    await app({**scope, "headers": [(b"content-type", b"application/json")]}, receive, send)
     text = b"".join(message.get("body", b"") for message in sent[1:]).decode()
     return Reply(sent[0]["status"], dict(sent[0]["headers"]).get(b"x-request-id", b"").decode(), text)
 
@@ -111,6 +112,8 @@ class Chat:
             if frame["type"] == "start-step":
                 parts.append({"type": "step-start"})
             elif frame["type"] == "tool-input-available":
+                if parts and parts[-1].get("toolCallId") == frame["toolCallId"]:
+                    parts.pop()
                 parts.append({**frame, "type": "dynamic-tool", "state": "input-available"})
             elif frame["type"] == "tool-approval-request":
                 parts[-1]["approval"] = {"id": frame["approvalId"]}

@@ -53,7 +53,7 @@ def test_a_turns_spans_arrive_over_otlp():
         ("browser tool add_todo", "pilot request"),
         ("chat scripted", "invoke_agent pilot"),
         ("invoke_agent pilot", "pilot request"),
-        ("pilot request", None),
+        ("pilot request", "pilot request"),
     ]
     first, tool, second = spans[3], spans[4], spans[7]
     assert [link.span_id for link in second.links] == [first.span_id]

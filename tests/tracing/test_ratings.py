@@ -2,6 +2,10 @@
 
 import asyncio
 import json
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from logfire.experimental.annotations import record_feedback
@@ -9,6 +13,7 @@ from pydantic_ai import Agent, InstrumentationSettings
 from pydantic_ai.conversation_store import InMemoryConversationStore
 
 from .chat import Chat, handler_for, post
+from .test_spans import finished
 
 
 def stored():
@@ -40,6 +45,17 @@ def test_a_rating_is_logged_and_is_feedback_on_its_turns_span(exporter, events, 
     logfires = feedback(exporter)
     names = ["rating", "logfire.span_type", "logfire.msg", "logfire.feedback.name", "logfire.feedback.comment"]
     assert ours is not logfires
+    assert [(event.name, dict(event.attributes)) for event in ours.events] == [
+        (
+            "gen_ai.evaluation.result",
+            {
+                "gen_ai.evaluation.name": "rating",
+                "gen_ai.evaluation.score.label": "down",
+                "gen_ai.evaluation.score.value": 0.0,
+                "gen_ai.evaluation.explanation": "Wrong\nday.",
+            },
+        )
+    ]
     assert [ours.attributes[name] for name in names] == [logfires.attributes[name] for name in names]
     assert (ours.parent.trace_id, ours.parent.span_id) == (logfires.parent.trace_id, logfires.parent.span_id)
 
@@ -47,7 +63,7 @@ def test_a_rating_is_logged_and_is_feedback_on_its_turns_span(exporter, events, 
 def test_a_span_that_the_server_did_not_sign_is_only_linked(exporter):
     chat = Chat(handler_for("Monday."), id="chat")
     turn = chat.say("When?")
-    chat.app = handler_for("Another worker, with no shared secret.")
+    chat.app = handler_for("Another worker.", secret="another")
 
     rate(chat, turn)
 
@@ -73,4 +89,43 @@ def test_a_comment_is_content(exporter, events):
     rated = rate(chat, chat.say("When?"))
 
     assert feedback(exporter).attributes["rating"] == "down"
-    assert "Wrong" not in json.dumps([events.of(rated), dict(feedback(exporter).attributes)])
+    assert "Wrong" not in json.dumps([events.of(rated), feedback(exporter).to_json()])
+
+
+def run_the_manuals_query(spans):
+    """SQLite stands in for Logfire's database. Its own `->>` would read the dots in a name as a path."""
+    (query,) = re.findall(r"```sql\n(.*?)```", (Path(__file__).parents[2] / "docs/tracing.md").read_text(), re.DOTALL)
+    rows = [(f"{s.context.trace_id:032x}", s.name, s.start_time, json.dumps(dict(s.attributes))) for s in spans]
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute("create table records (trace_id, span_name, start_timestamp, attributes)")
+        database.executemany("insert into records values (?, ?, ?, ?)", rows)
+        database.row_factory = sqlite3.Row
+        return database.execute(
+            re.sub(r"attributes->>'(.*?)'", r"""json_extract(attributes, '$."\1"')""", query)
+        ).fetchall()
+
+
+@pytest.mark.parametrize("options", [dict, stored])
+def test_the_manuals_query_has_one_row_for_each_complaint_that_stands(exporter, options):
+    chat = Chat(handler_for("Monday.", **options()), id="chat")
+
+    def reply_rated(*thumbs):
+        turn = chat.say("When?")
+        for value, comment in thumbs:
+            assert rate(chat, turn, value=value, comment=comment).status == 204
+        return chat.metadata["traceparent"].split("-")[1]
+
+    plain = reply_rated(("down", ""))
+    reworded = reply_rated(("down", ""), ("down", "Wrong."), ("down", "Wrong."), ("down", "Very wrong."))
+    reply_rated(("down", "Wrong."), (None, ""))
+    reply_rated(("down", "Wrong."), ("up", ""))
+    reply_rated(("up", ""))
+    renewed = reply_rated(("down", "Wrong."), (None, ""), ("up", ""), ("down", ""))
+
+    rows = run_the_manuals_query(finished(exporter))
+
+    assert [(row["trace_id"], row["comment"]) for row in rows] == [
+        (renewed, None),
+        (reworded, "Very wrong."),
+        (plain, None),
+    ]

@@ -18,6 +18,7 @@ from .chat import HANG, Chat, call, handler_for, scripted
 ADD_MILK = (call("add_todo", text="milk"), "Added.")
 FIRST = ("pilot request", [("invoke_agent pilot", ["chat scripted", "execute_tool add_todo"])])
 SECOND = ("pilot request", ["browser tool add_todo", ("invoke_agent pilot", ["chat scripted"])])
+TURN = ("pilot request", [*FIRST[1], SECOND])
 
 
 def finished(exporter, name=""):
@@ -50,8 +51,8 @@ def sample(rate):
     return exporter
 
 
-def test_a_turn_of_two_requests_is_two_linked_traces(exporter):
-    replies = add_milk(handler_for(*ADD_MILK))
+def test_on_request_a_turn_of_two_requests_is_two_linked_traces(exporter):
+    replies = add_milk(handler_for(*ADD_MILK, one_trace_per_turn=False))
     assert tree(exporter) == [FIRST, SECOND]
     first, second = finished(exporter, "pilot request")
     assert first.context.trace_id != second.context.trace_id
@@ -62,7 +63,7 @@ def test_a_turn_of_two_requests_is_two_linked_traces(exporter):
 
 
 def test_a_new_message_starts_a_new_turn(exporter):
-    chat = Chat(handler_for("Hi.", one_trace_per_turn=True))
+    chat = Chat(handler_for("Hi."))
     chat.say("Hi")
     chat.say("Hi")
     first, second = finished(exporter, "pilot request")
@@ -90,7 +91,7 @@ def test_logfire_may_be_configured_after_the_handler_has_served(configure_logfir
     Chat(app).say("Hi")
     exporter = configure_logfire()
     add_milk(app)
-    assert tree(exporter) == [FIRST, SECOND]
+    assert tree(exporter) == [TURN]
 
 
 def test_a_browser_tool_lasts_from_the_reply_to_the_next_request(exporter):
@@ -136,8 +137,8 @@ def test_an_approval_is_a_span(exporter, approved, outcome):
     assert [span.attributes["pilot.outcome"] for span in finished(exporter, "approval refund")] == [outcome]
 
 
-def test_the_option_makes_a_turn_one_trace(exporter):
-    chat = Chat(handler_for(call("add_todo", text="eggs"), *ADD_MILK, one_trace_per_turn=True))
+def test_a_turns_later_requests_are_children_of_its_first(exporter):
+    chat = Chat(handler_for(call("add_todo", text="eggs"), *ADD_MILK))
     chat.say("Add eggs and milk")
     chat.answer({"ok": True})
     chat.answer({"ok": True})
@@ -146,19 +147,8 @@ def test_the_option_makes_a_turn_one_trace(exporter):
     assert [span.parent.span_id for span in later] == [first.context.span_id] * 2
 
 
-@pytest.mark.parametrize(("secret", "traces"), [("shared by the workers", 1), (None, 2)])
-def test_one_trace_crosses_workers_that_share_a_secret_and_is_otherwise_linked(exporter, secret, traces):
-    chat = Chat(handler_for(ADD_MILK[0], one_trace_per_turn=True, secret=secret))
-    chat.say("Add milk")
-    chat.app = handler_for("Added.", one_trace_per_turn=True, secret=secret)
-    chat.answer({"ok": True})
-    first, second = finished(exporter, "pilot request")
-    assert len({first.context.trace_id, second.context.trace_id}) == traces
-    assert [link.context.span_id for link in second.links] == [first.context.span_id]
-
-
 def test_a_request_sits_under_the_apps_own_span_or_links_to_it(exporter):
-    chat = Chat(handler_for(*ADD_MILK, one_trace_per_turn=True))
+    chat = Chat(handler_for(*ADD_MILK))
     with logfire.span("POST"):
         chat.say("Add milk")
     with logfire.span("POST"):
@@ -184,7 +174,7 @@ def test_the_page_cannot_decide_sampling(exporter, one_trace, rate, flags, recor
 
 
 def test_the_page_cannot_carry_a_trace_into_another_turn(exporter):
-    chat = Chat(handler_for(ADD_MILK[0], one_trace_per_turn=True))
+    chat = Chat(handler_for(ADD_MILK[0]))
     chat.say("Add milk")
     kept = chat.metadata
     chat.say("Add eggs")
@@ -198,7 +188,7 @@ def test_the_page_cannot_carry_a_trace_into_another_turn(exporter):
     [None, "text", [], {"id": "x\ny", "at": "now", "first": 7}, {"at": 10**30, "first": "é\ud800.."}, {"at": -1}],
 )
 def test_odd_metadata_counts_as_none(exporter, ours):
-    chat = Chat(handler_for(*ADD_MILK, one_trace_per_turn=True))
+    chat = Chat(handler_for(*ADD_MILK))
     chat.say("Add milk")
     chat.metadata.update(traceparent=ours, pilotTurn=ours)
     reply = chat.answer({"ok": True})
@@ -244,7 +234,7 @@ def test_an_instrumented_agent_has_each_span_once_and_keeps_its_choice_of_conten
 ):
     options = {"model": scripted(*ADD_MILK), **instrument(include_content=include_content)}
     first, second = add_milk(create_pilot_handler(**options, on_log_event=events, load_pilot_protocol=False))
-    assert tree(exporter) == [FIRST, SECOND]
+    assert tree(exporter) == [TURN]
     for record in (everything_in(exporter), str(events.of(first) + events.of(second))):
         assert [word in record for word in ("milk", "todo-77", "Added.")] == [include_content] * 3
 
@@ -265,7 +255,7 @@ def test_without_the_private_name_an_apps_choice_of_content_still_holds(
 ):
     options = instrument(include_content=include_content)
     first, second = add_milk(handler_for(*ADD_MILK, **options, on_log_event=events))
-    assert tree(exporter) == [FIRST, SECOND]
+    assert tree(exporter) == [TURN]
     for record in (everything_in(exporter), str(events.of(first) + events.of(second))):
         assert [word in record for word in ("milk", "todo-77", "Added.")] == [include_content] * 3
     assert len(caplog.messages) == warnings
@@ -274,14 +264,14 @@ def test_without_the_private_name_an_apps_choice_of_content_still_holds(
 def test_without_the_private_name_only_the_model_spans_are_lost(exporter, renamed_default, caplog):
     _, second = add_milk(handler_for(*ADD_MILK))
     assert "Added." in second.text
-    assert tree(exporter) == ["pilot request", ("pilot request", ["browser tool add_todo"])]
+    assert tree(exporter) == [("pilot request", [("pilot request", ["browser tool add_todo"])])]
     (warning,) = caplog.messages
     assert "logfire.instrument_pydantic_ai()" in warning
 
 
 def test_a_capability_function_that_brings_no_instrumentation_changes_nothing(exporter):
     add_milk(handler_for(*ADD_MILK, agent=Agent(name="pilot", capabilities=[lambda _: None])))
-    assert tree(exporter) == [FIRST, SECOND]
+    assert tree(exporter) == [TURN]
     assert "todo-77" in finished(exporter, "browser tool")[0].to_json()
 
 
@@ -289,7 +279,7 @@ def test_an_agent_that_opts_out_gets_no_model_spans_and_no_content(exporter):
     agent = Agent()
     agent.instrument = False
     add_milk(handler_for(*ADD_MILK, agent=agent))
-    assert tree(exporter) == ["pilot request", ("pilot request", ["browser tool add_todo"])]
+    assert tree(exporter) == [("pilot request", [("pilot request", ["browser tool add_todo"])])]
     assert "milk" not in everything_in(exporter)
 
 
@@ -297,7 +287,7 @@ def test_spans_go_to_the_agents_own_provider():
     exporter, provider = Exporter(), TracerProvider()
     provider.add_span_processor(SimpleSpanProcessor(exporter))
     add_milk(handler_for(*ADD_MILK, **a_capability(tracer_provider=provider)))
-    assert tree(exporter) == [FIRST, SECOND]
+    assert tree(exporter) == [TURN]
 
 
 def test_without_content_a_failure_keeps_its_frames_and_only_logging_has_its_words(exporter, events, caplog):
@@ -316,6 +306,7 @@ def test_a_failure_marks_the_request_and_a_refusal_does_not(exporter):
     failed, refused = finished(exporter, "pilot request")
     assert (failed.status.status_code, refused.status.status_code) == (StatusCode.ERROR, StatusCode.UNSET)
     assert "ModelHTTPError" in failed.events[-1].attributes["exception.stacktrace"]
+    assert failed.attributes["error.type"] == finished(exporter, "chat")[0].attributes["error.type"] != "_OTHER"
     assert refused.events[-1].attributes["pilot.status"] == 400
 
 

@@ -6,8 +6,10 @@ lifespan's state, and none of the chat request's context variables.
 
 import asyncio
 import logging
+import sys
 from collections.abc import AsyncIterator
-from contextvars import Context
+from contextvars import Context, ContextVar
+from typing import Any
 from urllib.parse import unquote
 
 import httpx2
@@ -16,7 +18,11 @@ from starlette.types import ASGIApp, Message, Scope
 
 logger = logging.getLogger("agentickit_pai")
 
+APP_ERROR = "app_error"
+"""This extension of a response is what the app raised on its way to a 500, for the call's span."""
+
 _running: set[asyncio.Task[None]] = set()
+_serving = ContextVar["_Connection | None"]("serving", default=None)
 
 
 async def call_in_process(app: ASGIApp, request: httpx2.Request, chat: Scope) -> httpx2.Response:
@@ -47,27 +53,39 @@ async def call_in_process(app: ASGIApp, request: httpx2.Request, chat: Scope) ->
     except BaseException:
         await connection.aclose()
         raise
-    return httpx2.Response(start["status"], headers=list(start.get("headers", ())), stream=connection, request=request)
+    headers, extensions = list(start.get("headers", ())), {APP_ERROR: connection.error}
+    return httpx2.Response(start["status"], headers=headers, stream=connection, request=request, extensions=extensions)
+
+
+def _note_djangos_error(**_: Any) -> None:
+    if connection := _serving.get():
+        connection.error = sys.exception()
 
 
 class _Connection(httpx2.AsyncByteStream):
     def __init__(self, content: bytes) -> None:
+        self.error: BaseException | None = None
         self._unread: list[Message] = [{"type": "http.request", "body": content, "more_body": False}]
         self._sent = asyncio.Queue[Message | None]()
         self._closed = asyncio.Event()
 
     async def serve(self, app: ASGIApp, scope: Scope, trace: otel.Context) -> None:
         otel.attach(trace)
+        _serving.set(self)
+        # Django raises nothing to its server, and tells of an exception only by this signal.
+        if signals := sys.modules.get("django.core.signals"):
+            signals.got_request_exception.connect(_note_djangos_error)
         try:
             await app(scope, self._receive, self._send)
-        except (Exception, SystemExit):
+        except (Exception, SystemExit) as error:
+            self.error = error
             logger.exception("The API failed on %s %s", scope["method"], scope["raw_path"].decode())
         finally:
             self._sent.put_nowait(None)
 
     async def next_message(self) -> Message:
         if (message := await self._sent.get()) is None:
-            raise httpx2.RemoteProtocolError("The app ended without a whole response.")
+            raise httpx2.RemoteProtocolError("The app ended without a whole response.") from self.error
         return message
 
     async def __aiter__(self) -> AsyncIterator[bytes]:

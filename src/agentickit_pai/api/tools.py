@@ -15,6 +15,7 @@ from .arguments import ApiRequest, ArgumentRules, Unsendable, path_for, request_
 from .caller import current_caller
 from .catalog import Catalog, Entry
 from .client import ApiResponse, Client
+from .in_process import APP_ERROR
 from .operations import Operation
 from .previews import differences, is_time_at, subject_of
 from .results import detail_of, result_of, value_of
@@ -133,16 +134,27 @@ class ApiTool:
 
 
 def _raise_unless_done(answer: ApiResponse, method: str) -> None:
+    """The failure's cause is for the call's span. Neither the model nor the page gets it."""
+    response, request = answer.response, answer.response.request
+    if response.is_success:
+        return
+    said = f"{request.method} {request.url.path} answered {response.status_code}: {detail_of(answer)}"
+    try:
+        raise httpx2.HTTPStatusError(said, request=request, response=response)
+    except httpx2.HTTPStatusError as error:
+        raise _failure_of(answer, method) from response.extensions.get(APP_ERROR) or error
+
+
+def _failure_of(answer: ApiResponse, method: str) -> ToolFailed:
     response = answer.response
     if response.is_client_error:
-        raise ToolFailed(detail_of(answer))
+        return ToolFailed(detail_of(answer))
     if response.status_code in (307, 308):
-        raise ToolFailed("The app sent the request on to an address that the assistant may not call.")
+        return ToolFailed("The app sent the request on to an address that the assistant may not call.")
     if response.is_redirect:
         # It may lead to the sign-in page, or away from a form that was saved.
-        raise _failure("The app answered with a redirect that the assistant may not follow.", method)
-    if not response.is_success:
-        raise _failure(f"The app failed with a {response.status_code}.", method)
+        return _failure("The app answered with a redirect that the assistant may not follow.", method)
+    return _failure(f"The app failed with a {response.status_code}.", method)
 
 
 def _failure(what: str, method: str) -> ToolFailed:

@@ -124,7 +124,7 @@ class Chats:
         view = partial(rated_metadata, message_id=rating.message_id)
         metadata = await self.runs.read(key, view, Extent(has_history=False))
         if await self._store.update(key, partial(details_with, rating)):
-            trace.rated(rating, metadata, is_from_the_page=False)
+            trace.rated(rating, metadata)
 
     async def delete(self, key: ChatKey) -> None:
         """It reads no message, so a damaged chat can go too. A run in progress finds the chat gone, and stops."""

@@ -9,6 +9,7 @@ from itertools import groupby
 from ..calls import CallResult, Outcome
 from ..json_values import Json
 from ..page_chats.repair import RepairOptions, step_messages
+from ..tracing import without_parents
 from ..wire.frames import SUMMARY_PART
 from ..wire.messages import Call, read_message
 from ..wire.results import part_fields
@@ -46,7 +47,7 @@ def _add_reply(chat: Chat, replies: Sequence[Json], options: RepairOptions) -> N
             for message in step_messages(step, options):
                 if message.parts:
                     chat.add(Output(), message)
-    chat.turns[-1].reply.update(parts=shown, metadata=replies[-1].get("metadata") if replies else None)
+    chat.turns[-1].reply.update(parts=shown, metadata=without_parents(replies[-1].get("metadata")) if replies else None)
     chat.add(RunEnd(time.time(), finish_reason="stop"))
 
 

@@ -153,7 +153,7 @@ class PilotHandler(Routable):
         request = with_body_limit(_as_starlettes(host.request, scope, receive), self._limits)
         if isinstance(host.request, Request):
             host = replace(host, request=request)
-        with self._tracing.request() as trace:
+        with self._tracing.request(scope["headers"]) as trace:
             stream = EventStream(receive, send, host.timings, request_id=trace.request_id)
             try:
                 implied = self._chats.implied_body(request)

@@ -44,28 +44,29 @@ class PageChats:
     async def answer(self, exchange: Exchange) -> None:
         if exchange.user:
             exchange.name_owner(scope_of(self._namespace, exchange.user))
+        exchange.trace.chat_of(owner := self._owner_of(exchange), is_stored=False)
+        journal = ApprovalJournal(self._records, self._copilot.limits, self._copilot.timings, owner=owner)
         value = await off_loop_if_large(exchange.body, lambda: load_json(exchange.body, self._copilot.limits))
         body = as_object(value)
         if "op" not in body or "messages" in body:
-            await self._answer_turn(exchange, value)
+            await self._answer_turn(exchange, value, journal)
         elif body["op"] == "owner":
             await exchange.answer_owner()
         elif body["op"] == "rate":
             asked = parse_rating(body)
             exchange.trace.operation("rate", asked.id)
-            exchange.trace.rated(asked.rating, asked.metadata, is_from_the_page=True)
+            exchange.trace.rated(asked.rating, asked.metadata)
             await exchange.stream.respond(None)
         elif body["op"] == "withdraw":
             exchange.trace.operation("withdraw", None)
-            await self._journal_for(exchange).withdraw(parse_withdrawal(body))
+            await journal.withdraw(parse_withdrawal(body))
             await exchange.stream.respond(None)
         else:
             raise Failure.invalid(Issue("op", "This server keeps no chats. Give create_pilot_handler its `chats`."))
 
-    async def _answer_turn(self, exchange: Exchange, value: object) -> None:
+    async def _answer_turn(self, exchange: Exchange, value: object, journal: ApprovalJournal) -> None:
         copilot, trace, stream, account = self._copilot, exchange.trace, exchange.stream, exchange.account
         compute = partial(off_loop_if_large, exchange.body)
-        journal = self._journal_for(exchange)
         posted, summary, crowded = await compute(lambda: self._parse(value, len(exchange.body)))
         page, results = await journal.look_up(posted)
         approved = [call for call in in_order(page.latest_calls) if call.is_approved]
@@ -90,10 +91,9 @@ class PageChats:
         if stream.page_left:
             trace.stopped()
 
-    def _journal_for(self, exchange: Exchange) -> ApprovalJournal:
+    def _owner_of(self, exchange: Exchange) -> str:
         """With no `user` function, plain `deps` still tell users apart."""
-        owner = scope_of(self._namespace, exchange.user or user_text(exchange.deps) or "")
-        return ApprovalJournal(self._records, self._copilot.limits, self._copilot.timings, owner=owner)
+        return scope_of(self._namespace, exchange.user or user_text(exchange.deps) or "")
 
     def _parse(self, value: Any, body_bytes: int) -> tuple[PageRequest, Summary | None, bool]:
         copilot = self._copilot

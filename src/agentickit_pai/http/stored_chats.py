@@ -34,6 +34,7 @@ class StoredChats:
     async def answer(self, exchange: Exchange) -> None:
         scope, stream = self.chats.scope_of(exchange.user), exchange.stream
         owner = exchange.name_owner(scope)
+        exchange.trace.chat_of(scope, is_stored=True)
         compute = partial(off_loop_if_large, exchange.body)
         value = await compute(lambda: load_json(exchange.body, self._limits))
         body = as_object(value)

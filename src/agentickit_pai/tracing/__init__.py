@@ -2,10 +2,11 @@
 
 requests, span_recorder, answers ─► spans ─► the app's tracer
                                       └────► events ─► queues ─► console, file, on_log_event
-pydantic-ai's spans ─► redacting ─► the app's tracer
+pydantic-ai's spans, failures ─► redacting ─► the app's tracer
 """
 
 from .requests import RequestTrace
+from .turns import without_parents
 from .wiring import Tracing
 
-__all__ = ["RequestTrace", "Tracing"]
+__all__ = ["RequestTrace", "Tracing", "without_parents"]

@@ -36,6 +36,13 @@ def value(redactor: Redactor, whole: object) -> Any:
         return f"[not recorded: {type(error).__name__}]"
 
 
+def message_of(error: BaseException) -> str:
+    try:
+        return str(error)
+    except Exception:  # An app's own `__str__` may raise, and a reply must not fail for its log.
+        return ""
+
+
 def stack(redactor: Redactor, error: BaseException, *, with_messages: bool = True) -> str:
     """Without its messages, which may quote the chat, a stack still shows what was raised and where."""
     pieces = traceback.format_exception(error) if with_messages else _frames_only(error)

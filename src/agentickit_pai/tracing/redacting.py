@@ -1,6 +1,7 @@
 """Redaction of what others write during a request: pydantic-ai's spans, and the records of our logger."""
 
 import logging
+import sys
 import traceback
 from collections.abc import Generator, Mapping
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from pydantic import ValidationError
 from pydantic_ai import InstrumentationSettings
 
 from ..redaction import Redactor, keys_in_environment
+from . import excerpts
+from .failures import real_error, type_of
 from .transcript import indented
 
 _current = ContextVar[Redactor | None]("redactor", default=None)
@@ -89,6 +92,8 @@ class _RedactingSpan:
     def __init__(self, span: trace.Span, redactor: Redactor) -> None:
         self._span = span
         self._redactor = redactor
+        self._error_type = "_OTHER"
+        self._error_description: str | None = None
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._span, name)
@@ -104,7 +109,7 @@ class _RedactingSpan:
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         if isinstance(error, Exception):
             self.record_exception(error, escaped=True)
-            self.set_status(trace.StatusCode.ERROR, f"{type(error).__name__}: {error}")
+            self.set_status(trace.StatusCode.ERROR)
         self._span.end()
 
     def set_attribute(self, key: str, value: AttributeValue) -> None:
@@ -114,11 +119,22 @@ class _RedactingSpan:
         self._span.set_attributes(_redacted(self._redactor, attributes))
 
     def add_event(self, name: str, attributes: Attributes = None, timestamp: int | None = None) -> None:
+        attributes, handled = dict(attributes or {}), sys.exception()
+        # Without content, pydantic-ai gives only the type of the exception that it is handling.
+        if name == "exception" and handled and attributes.get("exception.type") == type_of(handled):
+            error = real_error(handled)
+            frames = excerpts.stack(self._redactor, error, with_messages=False)
+            attributes = {"exception.stacktrace": frames, **attributes, "exception.type": type_of(error)}
+            self._error_type = type_of(error)
         self._span.add_event(name, _redacted(self._redactor, attributes), timestamp)
 
     def set_status(self, status: trace.Status | trace.StatusCode, description: str | None = None) -> None:
         if isinstance(status, trace.Status):
             status, description = status.status_code, status.description
+        if status is trace.StatusCode.ERROR:
+            description = description or self._error_description
+            # The GenAI conventions require it, and pydantic-ai does not write it.
+            self._span.set_attribute("error.type", self._error_type)
         self._span.set_status(trace.Status(status, description and self._redactor.text(description)))
 
     def record_exception(
@@ -128,18 +144,21 @@ class _RedactingSpan:
         timestamp: int | None = None,
         escaped: bool = False,
     ) -> None:
-        if not (stack := _redacted_stack(self._redactor, exception)):
-            self._span.record_exception(exception, _redacted(self._redactor, attributes), timestamp, escaped)
+        error = real_error(exception)
+        self._error_type, message = type_of(error), excerpts.message_of(error)
+        self._error_description = f"{type(error).__name__}: {message}"
+        stack = _redacted_stack(self._redactor, error)
+        if message and not stack:
+            self._span.record_exception(error, _redacted(self._redactor, attributes), timestamp, escaped)
             return
         # The span would format the exception by itself, so this is the event that it would have added.
-        kind = type(exception)
         event = {
-            "exception.type": f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins."),
-            "exception.message": str(exception),
-            "exception.stacktrace": stack,
+            "exception.type": self._error_type,
+            "exception.message": message,
+            "exception.stacktrace": stack or excerpts.stack(self._redactor, error),
             "exception.escaped": str(escaped),
         }
-        self.add_event("exception", {**event, **(attributes or {})}, timestamp)
+        self._span.add_event("exception", _redacted(self._redactor, {**event, **(attributes or {})}), timestamp)
 
 
 def _redacted(redactor: Redactor, attributes: Attributes) -> dict[str, AttributeValue]:

@@ -5,6 +5,7 @@ import secrets
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
@@ -30,6 +31,7 @@ from ..wire.messages import File
 from ..wire.ratings import Rating
 from . import excerpts
 from .answers import record_answers, record_rating
+from .failures import FailedCalls, type_of
 from .instrumentation import Choice
 from .span_recorder import SpanRecorder
 from .spans import Span, SpanWriter, Watcher
@@ -58,13 +60,16 @@ class RequestTrace:
     def signed_in(self, user: str, meter: Meter) -> None:
         pass
 
+    def chat_of(self, owner: str, *, is_stored: bool) -> None:
+        """It says whose trace the chat's metadata may continue, and whether a page could have changed that."""
+
     def received(self, page: PageRequest, skills: Sequence[str]) -> None:
         pass
 
     def operation(self, name: str, chat_id: str | None) -> None:
         """The request starts no run."""
 
-    def rated(self, rating: Rating, reply_metadata: object, *, is_from_the_page: bool) -> None:
+    def rated(self, rating: Rating, reply_metadata: object) -> None:
         pass
 
     def record(self, event: RunEvent) -> None:
@@ -99,6 +104,7 @@ class RecordedRequest(RequestTrace):
         signer: TraceSigner,
         *,
         one_trace_per_turn: bool,
+        leaves_current_trace: bool,
         prints_stacks: bool,
     ) -> None:
         super().__init__(redactor)
@@ -107,7 +113,8 @@ class RecordedRequest(RequestTrace):
         self._one_trace_per_turn = one_trace_per_turn
         self._prints_stacks = prints_stacks
         has_content = choice.has_content and choice.is_final
-        self._writer = SpanWriter(choice.tracer, watcher, redactor, has_content, {"request_id": self.request_id})
+        identity = {"request_id": self.request_id}
+        self._writer = SpanWriter(choice.tracer, watcher, redactor, has_content, identity, leaves_current_trace)
         self._arrived_at = time.time_ns()
         self._turn_id = self.request_id
         self._signed_first: str | None = None
@@ -131,6 +138,9 @@ class RecordedRequest(RequestTrace):
         if user:
             self._identify(user=excerpts.text(self._redactor, user, _LONGEST_ID))
 
+    def chat_of(self, owner: str, *, is_stored: bool) -> None:
+        self._signer = replace(self._signer, owner=owner, is_from_the_store=is_stored)
+
     def received(self, page: PageRequest, skills: Sequence[str]) -> None:
         # The span starts only now, back-dated, because its parent and its links are in the body.
         earlier = Earlier.of(page.messages[-1].metadata if page.turn_so_far else None, now=self._arrived_at)
@@ -152,10 +162,10 @@ class RecordedRequest(RequestTrace):
         )
         if self._choice.tracer:
             self._context.enter_context(trace.use_span(span.exported, record_exception=False))
+            self.capabilities = [*self._choice.capabilities, FailedCalls()]
         if signer:
             self._signed_first = earlier.signed_first if parent else signer.sign(span.exported)
         self._recorder = SpanRecorder(span, self._meter)
-        self.capabilities = self._choice.capabilities
 
         newest = page.messages[-1]
         files = [part.media_type or "file" for part in newest.parts if isinstance(part, File)]
@@ -170,12 +180,11 @@ class RecordedRequest(RequestTrace):
     def operation(self, name: str, chat_id: str | None) -> None:
         self._identify(**self._chat_field(chat_id), op=name)
 
-    def rated(self, rating: Rating, reply_metadata: object, *, is_from_the_page: bool) -> None:
+    def rated(self, rating: Rating, reply_metadata: object) -> None:
         earlier = Earlier.of(reply_metadata, now=self._arrived_at)
         if earlier.turn_id:
             self._identify(turn_id=earlier.turn_id)
-        signer = self._signer.for_rating(earlier.turn_id)
-        parent = signer.verify(earlier.signed_previous) if is_from_the_page else earlier.previous
+        parent = self._signer.for_rating(earlier.turn_id).verify(earlier.signed_previous)
         record_rating(self._writer, rating, parent=parent, link=None if parent else earlier.previous)
 
     def record(self, event: RunEvent) -> None:
@@ -205,6 +214,7 @@ class RecordedRequest(RequestTrace):
         if failure.status >= 500:
             self._outcome = "failed"
             self._record_error(error, failure.message if failure.kind == "provider" else "The request failed.")
+            self._opened().fail(type_of(root_cause(error)))
         else:
             self._outcome = "refused"
             stack = excerpts.stack(self._redactor, error, with_messages=self._writer.has_content)
@@ -240,8 +250,8 @@ class RecordedRequest(RequestTrace):
     def _record_error(self, error: BaseException, reason: str) -> None:
         cause = root_cause(error)
         stack = excerpts.stack(self._redactor, error, with_messages=self._writer.has_content)
-        fields = {"reason": reason, "error_type": type(cause).__name__, "error_message": str(cause), "stack": stack}
-        self._opened().add_event("exception", fields)
+        fields = {"error_type": type(cause).__name__, "error_message": excerpts.message_of(cause), "stack": stack}
+        self._opened().add_event("exception", {"reason": reason, **fields})
 
     def _keep_stack(self, error: BaseException, what: str) -> None:
         if not (self._prints_stacks and self._writer.has_content):

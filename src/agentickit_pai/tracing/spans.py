@@ -34,7 +34,7 @@ Watcher = Callable[[Moment, int, Fields], None]
 _OPENINGS = ("received", "answer")
 
 # What the user, the model or a tool wrote. An app can keep these out.
-_CONTENT = frozenset({"text", "input", "output", "comment", "error_message"})
+_CONTENT = frozenset({"text", "input", "output", "comment", "explanation", "error_message", "page_stack"})
 # Always written as JSON, since a page's bare number may be larger than an attribute can hold.
 _TOOL_JSON = ("input", "output")
 # A field that OpenTelemetry's or Logfire's conventions name goes by that name. The others are `pilot.<field>`.
@@ -50,6 +50,11 @@ _CONVENTIONAL = {
     "error_type": "exception.type",
     "error_message": "exception.message",
     "stack": "exception.stacktrace",
+    "page_stack": "exception.stacktrace",
+    "evaluation": "gen_ai.evaluation.name",
+    "label": "gen_ai.evaluation.score.label",
+    "score": "gen_ai.evaluation.score.value",
+    "explanation": "gen_ai.evaluation.explanation",
 }
 
 
@@ -63,6 +68,8 @@ class SpanWriter:
     has_content: bool
     identity: Fields
     """On every span and every log event."""
+    leaves_current_trace: bool
+    """A span with no parent of its own starts a new trace, and only links to the current span."""
 
     def start(
         self,
@@ -76,6 +83,8 @@ class SpanWriter:
         fields = self.admit(fields)
         if self.tracer is None:
             return Span(self, trace.INVALID_SPAN, fields)
+        if parent is None and self.leaves_current_trace:
+            parent, links = trace.INVALID_SPAN_CONTEXT, [*links, trace.get_current_span().get_span_context()]
         exported = self.tracer.start_span(
             name,
             context=trace.set_span_in_context(trace.NonRecordingSpan(parent)) if parent else None,
@@ -109,6 +118,17 @@ class Span:
             self.exported.add_event(moment, _attributes(fields), at)
         self.writer.show(moment, at, self.fields, fields)
 
+    def add_unlogged_event(self, name: str, fields: Fields, *, at: int) -> None:
+        """It repeats, in the words of OpenTelemetry's conventions, what the log has from the span's end."""
+        if self.exported.is_recording():
+            self.exported.add_event(name, _attributes(self.writer.admit(fields)), at)
+
+    def fail(self, error_type: str, message: str | None = None) -> None:
+        if self.exported.is_recording():
+            error = self.writer.admit({"error_type": error_type, "error_message": message or None})
+            self.exported.set_attribute(OwnAttribute("error.type"), error["error_type"])
+            self.exported.set_status(trace.StatusCode.ERROR, ": ".join(error.values()))
+
     def end(self, moment: Moment, fields: Fields, *, at: int) -> None:
         ending = self.writer.admit(fields)
         fields = {**self.fields, **ending}
@@ -117,8 +137,6 @@ class Span:
             shapes = {_name(name): {"type": "object"} for name, value in fields.items() if _is_nested(value)}
             schema = json.dumps({"type": "object", "properties": shapes})
             self.exported.set_attributes({**_attributes(fields), "logfire.json_schema": schema})
-            if fields.get("outcome") == "failed":
-                self.exported.set_status(trace.StatusCode.ERROR)
         self.exported.end(at)
         self.writer.show(moment, time.time_ns(), self.fields, ending)
 

@@ -1,12 +1,19 @@
 """What ties a turn's requests together. It travels as message metadata, so it comes back from an untrusted page."""
 
 import json
+import os
 import re
+import secrets
 import time
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
 from typing import Self
 
-from itsdangerous import BadData, TimestampSigner
+from itsdangerous import BadData, Signer
 from opentelemetry import trace
 from opentelemetry.context import Context
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
@@ -17,6 +24,9 @@ from ..wire import PageRequest
 _KEY = "pilotTurn"
 _IS_REQUEST_ID = re.compile(r"[0-9a-f]{16}").fullmatch
 _LONGEST_WAIT_SECONDS = 24 * 60 * 60
+# A shorter key may be a placeholder, or a word that a page could find from a signature by guessing.
+_SHORTEST_KEY = 32
+_BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 _W3C = TraceContextTextMapPropagator()
 
 
@@ -53,19 +63,43 @@ def metadata_for(turn_id: str, span: trace.Span, *, first: str | None, last: str
     return {_KEY: ours, **({"traceparent": traceparent} if traceparent else {})}
 
 
+def without_parents(reply_metadata: object) -> object:
+    """A stored chat's metadata is trusted, so what comes from a page's save must lose its signed spans."""
+    if _KEY not in (metadata := as_object(reply_metadata)):
+        return reply_metadata
+    return {name: value for name, value in metadata.items() if name != _KEY}
+
+
+def signing_key(secret: str | bytes | None, model_keys: Iterable[object]) -> str | bytes:
+    """With no `secret`, it is something else that an app's workers have in common and no page knows."""
+    keys = (os.environ.get("LOGFIRE_TOKEN"), *model_keys)
+    shared = next((key for key in keys if isinstance(key, str) and len(key) >= _SHORTEST_KEY), None)
+    return secret or os.environ.get("AGENTICKIT_SECRET") or shared or _machine_key()
+
+
+@cache
+def _machine_key() -> bytes:
+    """Only Linux has one for all of its processes."""
+    with suppress(OSError):
+        if len(boot_id := _BOOT_ID.read_bytes()) >= _SHORTEST_KEY:
+            return boot_id
+    return secrets.token_bytes(32)
+
+
 @dataclass(frozen=True)
 class TraceSigner:
-    """A parent decides sampling, and which trace a span lands in. So only what the server signed can be one."""
+    """A parent decides sampling, and which trace a span lands in. So only what the server gave this user can be one."""
 
     key: str | bytes
+    owner: str = ""
+    is_from_the_store: bool = False
+    """No page has touched the metadata, so it holds whichever key has signed it."""
     purpose: object = None
-    max_age: int | None = None
 
     def for_turn(self, page: PageRequest) -> Self:
         """Bound to the user's message, so that a signature cannot be carried into another turn."""
         asked = page.messages[: len(page.messages) - len(page.turn_so_far)]
-        purpose = ["trace", page.chat_id, [each.text for each in asked[-1:]]]
-        return replace(self, purpose=purpose, max_age=_LONGEST_WAIT_SECONDS)
+        return replace(self, purpose=["trace", [each.text for each in asked[-1:]]])
 
     def for_rating(self, turn_id: str | None) -> Self:
         return replace(self, purpose=["rating", turn_id])
@@ -75,14 +109,25 @@ class TraceSigner:
         return traceparent and self._signer.sign(traceparent).decode()
 
     def verify(self, signed: str | None) -> trace.SpanContext | None:
+        if signed and self.is_from_the_store:
+            return _span_of(signed.partition(".")[0])
         try:
-            return _span_of(self._signer.unsign(signed or "", max_age=self.max_age).decode())
+            return _span_of(self._signer.unsign(signed or "").decode())
         except BadData:
             return None
 
     @property
-    def _signer(self) -> TimestampSigner:
-        return TimestampSigner(self.key, salt=json.dumps(self.purpose))
+    def _signer(self) -> Signer:
+        salt = json.dumps([self.owner, self.purpose])
+        return Signer(self.key, salt=salt, key_derivation="hmac", digest_method=sha256)
+
+
+def is_senders_trace(headers: Iterable[tuple[bytes, bytes]]) -> bool:
+    """Returns whether the app's HTTP span has joined a trace that the request named, in any propagator's header."""
+    current = trace.get_current_span().get_span_context()
+    # B3 and Jaeger may send only this half of an id.
+    half = trace.format_trace_id(current.trace_id)[16:].encode()
+    return current.is_valid and any(half in value.lower() for _, value in headers)
 
 
 def _traceparent(span: trace.Span) -> str | None:

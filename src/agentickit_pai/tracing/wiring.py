@@ -2,8 +2,7 @@
 
 import asyncio
 import os
-import secrets
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -19,7 +18,7 @@ from .queues import SinkQueue
 from .requests import RecordedRequest, RequestTrace
 from .scrubbing import spare_own_attributes
 from .spans import Fields, Moment
-from .turns import TraceSigner
+from .turns import TraceSigner, is_senders_trace, signing_key
 
 _POLL_SECONDS = 0.005
 
@@ -41,8 +40,7 @@ class Tracing:
         keys = [getattr(getattr(layer, "client", None), "api_key", None) for layer in layers(model)]
         self._keys = [secret, *keys, *keys_in_environment()]
         redacting.install()
-        key = secret or os.environ.get("AGENTICKIT_SECRET") or secrets.token_bytes(32)
-        self._signer = TraceSigner(key)
+        self._signer = TraceSigner(signing_key(secret, keys))
         self._one_trace_per_turn = one_trace_per_turn
         self._queues: list[SinkQueue] = []
         self._is_flushing = False
@@ -55,7 +53,7 @@ class Tracing:
             self._queues.append(SinkQueue("on_log_event", sinks.callback(on_log_event)))
 
     @contextmanager
-    def request(self) -> Generator[RequestTrace]:
+    def request(self, headers: Iterable[tuple[bytes, bytes]]) -> Generator[RequestTrace]:
         choice, redactor = self._app.choice(), Redactor(self._keys)
         if choice.tracer:
             spare_own_attributes()
@@ -67,6 +65,7 @@ class Tracing:
                 watcher,
                 self._signer,
                 one_trace_per_turn=self._one_trace_per_turn,
+                leaves_current_trace=self._one_trace_per_turn and is_senders_trace(headers),
                 prints_stacks=self._debug,
             )
         else:

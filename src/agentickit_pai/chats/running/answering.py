@@ -190,7 +190,13 @@ def _newest_messages(turn: Turn, run: NewRun) -> tuple[Message, ...]:
         return (asked,)
     stored = {call.id: call for call in read_message(turn.reply).latest_calls}
     answers = {
-        answer.id: replace(stored[answer.id], state=answer.state, output=answer.output, error=answer.error)
+        answer.id: replace(
+            stored[answer.id],
+            state=answer.state,
+            output=answer.output,
+            error=answer.error,
+            result_metadata=answer.result_metadata,
+        )
         for answer in run.answers
     }
     return asked, Message("assistant", tuple((answers | approved_calls(turn)).values()), turn.reply.get("metadata"))

@@ -60,6 +60,9 @@ class StoredRun:
         self._run = Run(copilot, run_input, self, deps=deps, capabilities=trace.capabilities, meter=account.meter)
         self._reply = Reply(page, run_input, trace)
         self._writer = MessageWriter(self._turn.reply)
+        if trace.metadata:
+            # A run that fails before any output sends none, and its retry must still find the turn's trace.
+            self._writer.add_all([{"type": "message-metadata", "messageMetadata": trace.metadata}])
         self._unwritten: list[Frame] = []
         self._unpublished: list[Frame] = []
         self._results: dict[str | None, tuple[CallEnded, CallResult]] = {}
