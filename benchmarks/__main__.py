@@ -6,7 +6,7 @@ from functools import partial
 
 import click
 
-from . import api, cost, endurance, faults, limits, long_chats, stored, workers
+from . import api, archive, cost, endurance, faults, limits, long_chats, stored, workers
 from .processes import Server, serving
 
 _BENCHMARKS: dict[str, Callable[[Server], Coroutine[None, None, None]]] = {
@@ -14,6 +14,7 @@ _BENCHMARKS: dict[str, Callable[[Server], Coroutine[None, None, None]]] = {
     "cache": cost.cache,
     "stored": stored.long_chat,
     "list": stored.listing,
+    "archive": archive.archive,
     "long": long_chats.long_chats,
     "api": api.api,
     "sink": cost.sink,

@@ -175,7 +175,8 @@ def test_the_manual_and_the_help_cover_every_command_and_option(name):
     manual = (Path(__file__).parents[1] / "docs/cli.md").read_text(encoding="utf-8")
     section = manual.partition(f"\n## `{name}")[2].partition("\n## ")[0]
     assert section
-    for option in main.commands[name].params:
+    command = main.commands[name]
+    for option in (option for each in getattr(command, "commands", {name: command}).values() for option in each.params):
         if option.param_type_name == "option":
             assert option.help
             assert f"`{option.opts[0]}" in (manual if option.name == "pilot" else section)

@@ -6,19 +6,34 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .api.toolset import ApiToolset
     from .calls.progress import Progress
+    from .chats.archive import ChatList
+    from .chats.transcripts import ChatSummary, Transcript
     from .handler import create_pilot_handler
     from .http.endpoint import PilotHandler
     from .limits import Limits
     from .tracing.tail import LiveTail
 
-__all__ = ["ApiToolset", "Limits", "LiveTail", "PilotHandler", "Progress", "create_pilot_handler"]
+__all__ = [
+    "ApiToolset",
+    "ChatList",
+    "ChatSummary",
+    "Limits",
+    "LiveTail",
+    "PilotHandler",
+    "Progress",
+    "Transcript",
+    "create_pilot_handler",
+]
 
 _HOMES = {
     "ApiToolset": ".api.toolset",
+    "ChatList": ".chats.archive",
+    "ChatSummary": ".chats.transcripts",
     "Limits": ".limits",
     "LiveTail": ".tracing.tail",
     "PilotHandler": ".http.endpoint",
     "Progress": ".calls.progress",
+    "Transcript": ".chats.transcripts",
     "create_pilot_handler": ".handler",
 }
 

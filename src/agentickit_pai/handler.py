@@ -10,7 +10,7 @@ from pydantic_ai.conversation_store import ConversationStore
 from pydantic_ai.models import Model
 
 from . import options
-from .chats import Chats, ChatStore, StoreCounters, open_store
+from .chats import Chats, StoreCounters, open_store
 from .http.endpoint import PilotHandler
 from .http.page_chats import PageChats
 from .http.sign_in import DepsOption, SignIn, UserOption
@@ -123,8 +123,7 @@ def create_pilot_handler(
         backend = PageChats(copilot, shared, name)
         counters, address = (None, None) if shared is None else (RedisCounters(shared, timings), address_of(shared))
     else:
-        conversations, address = open_store(chats)
-        store = ChatStore(conversations)
+        store, address = open_store(chats)
         backend = StoredChats(Chats(copilot, store, shared, name), limits)
         counters = StoreCounters(store, timings)
     tracing = Tracing(

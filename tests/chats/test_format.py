@@ -92,7 +92,7 @@ def test_workers_that_migrate_together_make_the_tables_of_a_new_database(stored,
     with connected(stored) as execute:
         for table in migrated:
             execute(f"DROP TABLE {table}" if "sqlite" in stored else f"DROP TABLE agentickit_pai.{table} CASCADE")
-    assert (Visitor(worker()).titles(), layout_of(stored), len(migrated)) == ([], migrated, 3)
+    assert (Visitor(worker()).titles(), layout_of(stored), len(migrated)) == ([], migrated, 4)
 
 
 def test_a_migration_waits_for_a_write_of_the_earlier_release(stored, worker):

@@ -6,6 +6,5 @@ from .entries import Claim
 from .keys import ChatKey
 from .opening import open_store
 from .running.following import Follower
-from .store import ChatStore
 
-__all__ = ["ChatKey", "ChatStore", "Chats", "Claim", "Follower", "StoreCounters", "open_store"]
+__all__ = ["ChatKey", "Chats", "Claim", "Follower", "StoreCounters", "open_store"]

@@ -7,8 +7,9 @@ from typing import Any
 
 from ..errors import Failure
 from ..limits import Limits
-from ..users.ids import UserId, user_text
+from ..users.ids import UserId
 from ..wire.operations import parse_import
+from .archive import checked_user
 from .chats import Chats
 
 
@@ -20,7 +21,7 @@ class Admin:
     async def import_chat(
         self, user: UserId, messages: Sequence[Mapping[str, Any]], chat_id: str | None, title: str | None
     ) -> str:
-        user = _id_of(user)
+        user = checked_user(user)
         try:
             saved = parse_import({"id": chat_id, "title": title, "messages": messages}, self.limits)
             await self.chats.import_chat(self.chats.key_of(user, saved.id), saved.messages, saved.title)
@@ -31,15 +32,9 @@ class Admin:
         return saved.id
 
     async def delete_chats(self, user: UserId) -> int:
-        return await self.chats.delete_all(self.chats.scope_of(_id_of(user)))
+        return await self.chats.delete_all(self.chats.scope_of(checked_user(user)))
 
     async def delete_old_chats(self, age: object) -> int:
         if not isinstance(age, timedelta) or age < timedelta():
             raise ValueError(f"`age` must be a length of time, such as timedelta(days=90), not {age!r}.")
         return await self.chats.delete_older_than(age)
-
-
-def _id_of(user: object) -> str:
-    if not (text := user_text(user)):
-        raise ValueError(f"`user` must be the id that the handler's `user` function gives, not {user!r}.")
-    return text

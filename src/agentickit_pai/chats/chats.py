@@ -18,11 +18,13 @@ from ..users.ids import scope_of
 from ..wire.messages import Message
 from ..wire.ratings import Rating
 from ..wire.request import check_approvals
+from .archive import Archive
 from .chat import Chat
 from .claims import ask_about, claim_call, keep_answers
 from .entries import Claim
 from .extent import Extent
 from .importing import import_messages
+from .index import Position, Query
 from .intake import close_last_turn, latest_calls, no_such_chat
 from .keys import ChatKey, chat_id_of
 from .late_results import keep_late_answers
@@ -42,6 +44,7 @@ class Chats:
         self._copilot = copilot
         self._store = store
         self._namespace = namespace
+        self.archive = Archive(store, namespace, copilot.timings)
         self.runs = Runs(self._store, redis, copilot.timings)
         self.turns = Turns(copilot, self._store, self.runs)
 
@@ -51,17 +54,14 @@ class Chats:
     def key_of(self, user: str, chat_id: str) -> ChatKey:
         return ChatKey(self.scope_of(user), chat_id, user)
 
-    async def list(self, scope: str, *, limit: int, cursor: str | None) -> Json:
+    async def list(self, user: str, *, limit: int, cursor: str | None) -> Json:
         """The cursor is a place in time, so a chat that is used or deleted meanwhile shifts no other."""
-        wanted = limit + 1
-        while True:
-            records = await self._store.newest(scope, wanted)
-            rest = sorted((each for each in records if not cursor or _place(each) < cursor), key=_place, reverse=True)
-            if len(rest) > limit or len(records) < wanted:
-                break
-            wanted *= 4
-        chats = [_listed(record) for record in rest[:limit]]
-        return {"chats": chats, **({"next": _place(rest[limit - 1])} if len(rest) > limit else {})}
+        scope = self.scope_of(user)
+        await self._store.name_user(scope, user)
+        before = _position_at(scope, cursor) if cursor else None
+        records = await self._store.find(Query(self._namespace, limit + 1, scope, before=before))
+        chats = [_listed(record) for record in records[:limit]]
+        return {"chats": chats, **({"next": _place(records[limit - 1])} if len(records) > limit else {})}
 
     async def get(self, key: ChatKey, *, limit: int, cursor: int | None, tab: str | None) -> Json:
         view = partial(page_of, tab=tab, timings=self._copilot.timings, limit=limit, before=cursor)
@@ -133,7 +133,7 @@ class Chats:
         await self._store.delete(key.conversation_id)
 
     async def delete_all(self, scope: str) -> int:
-        records = await self._store.newest(scope, None)
+        records = await self._store.records_of(scope)
         for record in records:
             await self._store.delete(record.conversation_id)
         return len(records)
@@ -176,3 +176,11 @@ def _time(record: ConversationRecord) -> str:
 
 def _place(record: ConversationRecord) -> str:
     return f"{_time(record)} {chat_id_of(record.conversation_id)}"
+
+
+def _position_at(scope: str, cursor: str) -> Position:
+    time, _, chat_id = cursor.partition(" ")
+    try:
+        return datetime.fromisoformat(time).astimezone(UTC), ChatKey(scope, chat_id).conversation_id
+    except (ValueError, OverflowError):
+        raise Failure.invalid(Issue("cursor", "It must be the `next` of an earlier list.")) from None

@@ -40,7 +40,16 @@ def with_rating(reply: Json, record: ConversationRecord | None) -> Json:
 
 def values_in(metadata: object) -> list[object]:
     """Returns "up" or "down" for each rating that stands in a record's metadata."""
-    return [as_object(rating).get("value") for rating in _ratings_in(metadata).values()]
+    return [rating.value for rating in standing_ratings(metadata)]
+
+
+def standing_ratings(metadata: object) -> tuple[Rating, ...]:
+    given = ((reply_id, as_object(rating)) for reply_id, rating in _ratings_in(metadata).items())
+    return tuple(
+        Rating(reply_id, rating["value"], str(rating.get("comment", "")))
+        for reply_id, rating in given
+        if rating.get("value") in ("up", "down")
+    )
 
 
 def _ratings_in(metadata: object) -> Mapping[str, Any]:

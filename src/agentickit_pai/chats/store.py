@@ -4,10 +4,10 @@ import asyncio
 import threading
 from collections.abc import AsyncGenerator, Callable, Container, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
 from datetime import datetime
 from typing import TypeGuard
 
+from anyio import move_on_after
 from cachetools import LRUCache
 from pydantic_ai import DeferredToolRequests
 from pydantic_ai.conversation_store import (
@@ -22,6 +22,7 @@ from ..users.ids import namespace_of
 from .chat import Chat
 from .entries import Entry, UserMessage
 from .extent import Extent
+from .index import Index, Query, Scan, write_details
 from .keys import ChatKey
 
 _TIMEOUT_SECONDS = 10
@@ -32,11 +33,14 @@ _ENTRY_OVERHEAD = 2_000
 _FIRST_READ, _FIRST_READ_OF_A_BRANCH = 16, 2
 # The last read goes past what is needed, by up to this many entries.
 _LARGEST_READ = 64
+_NAMED_USERS, _NAMING_SECONDS = 10_000, 1
 
 
 class ChatStore:
-    def __init__(self, store: ConversationStore) -> None:
+    def __init__(self, store: ConversationStore, index: Index | None = None) -> None:
         self._store = store
+        self._index = index or Scan(store)
+        self._named = LRUCache[str, bool](_NAMED_USERS)
         # An entry never changes, so only the record must be read for each request.
         self._cache = LRUCache[str, Entry](_CACHE_BYTES, lambda entry: entry.note.size + _ENTRY_OVERHEAD)
         self._cache_lock = threading.Lock()
@@ -47,6 +51,7 @@ class ChatStore:
 
     async def load(self, key: ChatKey, extent: Extent) -> Chat:
         """An empty chat, if it is not stored."""
+        await self.name_user(key.scope, key.user)
         record = await self.record(key)
         if record is None:
             return Chat(key, None, {})
@@ -109,14 +114,7 @@ class ChatStore:
     async def write_details(self, record: ConversationRecord, details: ConversationDetails) -> None:
         """Raises `ConversationConflict` if the record has changed since it was read."""
         async with _reaching_the_store():
-            if type(self._store).write_details is ConversationStore.write_details:
-                await self._store.write_record(replace(record, **details), expected_revision=record.revision)
-            else:
-                # The metadata is replaced whole, and holds what several requests write.
-                expected: ConversationDetails = {"metadata": record.metadata} if "metadata" in details else {}
-                await self._store.write_details(
-                    record.conversation_id, details, expected_revision=record.revision, expected=expected
-                )
+            await write_details(self._store, record, details)
 
     async def create_empty(self, key: ChatKey) -> None:
         """Makes a record with no entries, unless there is one."""
@@ -125,9 +123,28 @@ class ChatStore:
             async with _reaching_the_store():
                 await self._store.write_record(record, expected_revision=None)
 
-    async def newest(self, scope: str, limit: int | None) -> Sequence[ConversationRecord]:
+    async def records_of(self, scope: str) -> Sequence[ConversationRecord]:
         async with _reaching_the_store():
-            return await self._store.read_records(scope=scope, limit=limit)
+            return await self._store.read_records(scope=scope)
+
+    async def find(self, query: Query) -> Sequence[ConversationRecord]:
+        async with _reaching_the_store():
+            return await self._index.find(query)
+
+    async def has_at_least(self, scope: str, count: int) -> bool:
+        async with _reaching_the_store():
+            return await self._index.has_at_least(scope, count)
+
+    async def name_user(self, scope: str, user: str) -> None:
+        """It is done once for each user. No request depends on it, so a failure is left to the next."""
+        with self._cache_lock:
+            if not user or self._named.get(scope):
+                return
+        with suppress(Failure), move_on_after(_NAMING_SECONDS):
+            async with _reaching_the_store():
+                await self._index.name_user(scope, user)
+            with self._cache_lock:
+                self._named[scope] = True
 
     async def delete(self, conversation_id: str) -> None:
         async with _reaching_the_store():

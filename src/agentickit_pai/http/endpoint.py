@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Collection, Coroutine, Mapping, Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import partial
-from typing import Any, Protocol, overload
+from typing import Any, Literal, Protocol, overload
 
 from pydantic_ai import Agent
 from starlette.middleware.cors import CORSMiddleware
@@ -15,6 +15,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..api.caller import calling_for
 from ..chats.admin import Admin
+from ..chats.archive import ChatList
+from ..chats.transcripts import Transcript
 from ..errors import explain
 from ..limits import Limits
 from ..runtime.routable import Routable
@@ -115,6 +117,25 @@ class PilotHandler(Routable):
     ) -> str:
         """Store the messages that a page saved as a user's chat. Returns its id, by default the first message's."""
         return await self._admin.import_chat(user, messages, chat_id, title)
+
+    async def list_chats(
+        self,
+        *,
+        user: UserId | None = None,
+        rating: Literal["up", "down"] | None = None,
+        since: date | timedelta | None = None,
+        limit: int = 50,
+        cursor: str | None = None,
+    ) -> ChatList:
+        """List the chats of all users, or of one, newest first. For more, pass the list's `next` as `cursor`.
+
+        `rating` keeps those in which such a rating stands, and `since` those that have changed since then.
+        """
+        return await self._admin.chats.archive.list(user=user, rating=rating, since=since, limit=limit, cursor=cursor)
+
+    async def get_chat(self, user: UserId, id: str, *, reply: str | None = None) -> Transcript | None:  # noqa: A002
+        """Read any user's chat, or return None. With `reply`, read the branch that ends in the reply of that id."""
+        return await self._admin.chats.archive.get(user, id, reply)
 
     async def delete_chats(self, user: UserId) -> int:
         """Delete all of one user's chats. Returns how many there were."""

@@ -61,7 +61,7 @@ class StoredChats:
         operation = await compute(lambda: asked.parse_operation(body))
         if isinstance(operation, asked.ListChats):
             exchange.trace.operation(body["op"], None)
-            await stream.respond(await self.chats.list(scope, limit=operation.limit, cursor=operation.cursor))
+            await stream.respond(await self.chats.list(exchange.user, limit=operation.limit, cursor=operation.cursor))
             return
         exchange.trace.operation(body["op"], operation.id)
         await self.chats.runs.wait_for_arriving_turn(key := self.chats.key_of(exchange.user, operation.id))

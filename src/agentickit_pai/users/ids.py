@@ -29,8 +29,12 @@ def checked_namespace(name: object) -> str:
 
 def scope_of(namespace: str, user: str) -> str:
     """Names a user in a store. A digest has one length and no separator in it, whatever the app's ids are like."""
+    return scope_with_digest(namespace, sha256(user.encode(errors="surrogatepass")).hexdigest())
+
+
+def scope_with_digest(namespace: str, digest: str) -> str:
     prefix = "pilot" if namespace == DEFAULT_NAMESPACE else f"pilot.{quote(namespace, safe='')}"
-    return f"{prefix}:{sha256(user.encode(errors='surrogatepass')).hexdigest()}"
+    return f"{prefix}:{digest}"
 
 
 def namespace_of(scope: str) -> str | None:

@@ -118,7 +118,7 @@ class Turns:
             message = f"This chat would be over {limits.chat_bytes:,} bytes. Attach smaller files, or start a new chat."
             raise Failure.invalid(Issue("", message), status=413)
         most = limits.chats_per_user
-        if chat.record is None and len(await self.store.newest(chat.key.scope, most)) >= most:
+        if chat.record is None and await self.store.has_at_least(chat.key.scope, most):
             message = f"You have {most:,} chats, which is the limit. Delete some."
             raise Failure.invalid(Issue("", message), status=409, code="too_many_chats")
 

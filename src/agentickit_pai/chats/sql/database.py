@@ -12,6 +12,8 @@ from typing import TypeVar
 import sqlalchemy as sql
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from .tables import stored_format
+
 _Result = TypeVar("_Result")
 
 LOCK_WAIT_MS = 25
@@ -20,7 +22,7 @@ _LONGEST_PAUSE_SECONDS = 0.5
 
 
 class Database(ABC):
-    def __init__(self, engine: sql.Engine, *, connections: int, address: Hashable) -> None:
+    def __init__(self, engine: sql.Engine, *, connections: int, address: Hashable, is_read_only: bool) -> None:
         self.address = address
         """It is equal for two URLs that name the same tables."""
         self._engine = engine
@@ -28,6 +30,7 @@ class Database(ABC):
         self._threads_by_process: dict[int, ThreadPoolExecutor] = {}
         self._setting_up = threading.Lock()
         self._is_set_up = False
+        self._is_read_only = is_read_only
         weakref.finalize(self, engine.dispose)
 
     async def run(self, work: Callable[[sql.Connection], _Result]) -> _Result:
@@ -42,12 +45,27 @@ class Database(ABC):
             await asyncio.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
 
+    async def stored_format(self) -> int:
+        """Raises a `ValueError` that says why, if there are no chats to read."""
+        try:
+            version = await self.run(stored_format)
+        except DBAPIError as error:
+            cause = str(error.orig).partition("\n")[0]
+            raise ValueError(f"`chats` names a database that cannot be read: {cause}") from None
+        if version is None:
+            raise ValueError("`chats` names a database that holds no chats. Give the URL that your handler has.")
+        return version
+
     async def erase_deleted(self) -> None:  # noqa: B027
         """Overwrites what was deleted, in a database that can."""
 
     @abstractmethod
     def _set_up(self, connection: sql.Connection) -> None:
         """Makes or migrates the tables in one transaction, which other workers wait for."""
+
+    @abstractmethod
+    def _set_up_to_read(self, connection: sql.Connection) -> None:
+        """Finds the tables where they are, and changes nothing."""
 
     def _begin(self, connection: sql.Connection) -> None:  # noqa: B027
         """Starts a transaction, unless the driver does."""
@@ -67,7 +85,7 @@ class Database(ABC):
         with self._engine.connect() as connection:
             with self._setting_up:
                 if not self._is_set_up:
-                    self._set_up(connection)
+                    (self._set_up_to_read if self._is_read_only else self._set_up)(connection)
                     connection.commit()
                     self._is_set_up = True
             self._begin(connection)

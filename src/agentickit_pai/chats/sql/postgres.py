@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 
 from ...errors import Failure
 from .database import LOCK_WAIT_MS, Database, parse_url
-from .tables import TABLE_NAMES, bring_up_to_date
+from .tables import TABLE_NAMES, TABLES_OF_FORMAT_1, bring_up_to_date
 
 _CONNECTIONS = 8
 _SCHEMA = "agentickit_pai"
@@ -22,7 +22,8 @@ _SET_UP_LOCK = 7_468_110_511
 # The revision check needs an update to see what the transaction before it wrote.
 _BEGIN = f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = {LOCK_WAIT_MS}"
 _SCHEMA_OF_FORMAT_1 = sql.text(
-    "SELECT relnamespace::regnamespace::text FROM pg_class WHERE oid = to_regclass('pilot_format') AND relkind = 'r'"
+    "SELECT nspname FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace "
+    "WHERE pg_class.oid = to_regclass('pilot_format') AND relkind = 'r'"
 )
 
 # A database that has stopped answering must not keep the threads for ever.
@@ -38,7 +39,7 @@ _ADDRESS_PARAMETERS = ("host", "hostaddr", "port", "service")
 
 
 class Postgres(Database):
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, is_read_only: bool) -> None:
         parsed = parse_url(url).set(drivername="postgresql+psycopg")
         self._apps_schema = parsed.normalized_query.get("schema", [None])[-1]
         self._schema = _SCHEMA
@@ -55,16 +56,14 @@ class Postgres(Database):
         )
         server = (parsed.host, parsed.port or 5432, *map(parameters.get, _ADDRESS_PARAMETERS))
         address = (server, parsed.database, _schema_beside(self._apps_schema), parameters.get("options"))
-        super().__init__(engine, connections=_CONNECTIONS, address=address)
+        super().__init__(engine, connections=_CONNECTIONS, address=address, is_read_only=is_read_only)
 
     def _begin(self, connection: sql.Connection) -> None:
         connection.exec_driver_sql(f"{_BEGIN}; SET LOCAL search_path = {self._quoted(self._schema)}")
 
     def _set_up(self, connection: sql.Connection) -> None:
         connection.exec_driver_sql(f"{_BEGIN}; SELECT pg_advisory_xact_lock({_SET_UP_LOCK})")
-        if self._apps_schema:
-            connection.exec_driver_sql(f"SET LOCAL search_path = {self._quoted(self._apps_schema)}")
-        self._schema = _schema_beside(self._apps_schema or connection.scalar(sql.func.current_schema()))
+        self._choose_schema(connection)
         try:
             self._make_schema(connection)
             connection.exec_driver_sql(f"SET LOCAL search_path = {self._quoted(self._schema)}")
@@ -78,6 +77,17 @@ class Postgres(Database):
             )
             raise Failure(500, "internal", message) from error
 
+    def _set_up_to_read(self, connection: sql.Connection) -> None:
+        connection.exec_driver_sql(_BEGIN)
+        self._choose_schema(connection)
+        if not sql.inspect(connection).has_table(TABLE_NAMES[0], self._schema):
+            self._schema = connection.scalar(_SCHEMA_OF_FORMAT_1) or self._schema
+
+    def _choose_schema(self, connection: sql.Connection) -> None:
+        if self._apps_schema:
+            connection.exec_driver_sql(f"SET LOCAL search_path = {self._quoted(self._apps_schema)}")
+        self._schema = _schema_beside(self._apps_schema or connection.scalar(sql.func.current_schema()))
+
     def _make_schema(self, connection: sql.Connection) -> None:
         inspector, ours = sql.inspect(connection), self._quoted(self._schema)
         if inspector.has_table(TABLE_NAMES[0], self._schema):
@@ -88,7 +98,7 @@ class Postgres(Database):
         # Format 1 was in the app's schema. Through a view, its workers finish their replies, and on a restart they
         # find a newer format and refuse. With nothing there, they would make empty tables and write chats into them.
         if connection.scalar(_SCHEMA_OF_FORMAT_1):
-            for table in TABLE_NAMES:
+            for table in TABLES_OF_FORMAT_1:
                 connection.exec_driver_sql(f"ALTER TABLE {table} SET SCHEMA {ours}")
                 connection.exec_driver_sql(f"CREATE VIEW {table} AS SELECT * FROM {ours}.{table}")
 

@@ -30,9 +30,12 @@ _NEEDS_ITS_OWN = f'{_SHARED} Give them a file of their own, such as "sqlite:///c
 
 
 class Sqlite(Database):
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, is_read_only: bool) -> None:
         self._path = path = _file_in(parse_url(url))
-        if path and path.exists():
+        if is_read_only:
+            if path and not path.is_file():
+                raise ValueError(f"`chats` names the file {str(path)!r}, which does not exist.")
+        elif path and path.exists():
             # A file that cannot be read now is looked at again by the first request.
             with suppress(sqlite3.OperationalError), closing(sqlite3.connect(path)) as connection:
                 if _is_anothers(name for (name,) in connection.execute(_LIST_TABLES)):
@@ -45,7 +48,7 @@ class Sqlite(Database):
             hide_parameters=True,
         )
         event.listen(engine, "connect", _configure)
-        super().__init__(engine, connections=1, address=path or object())
+        super().__init__(engine, connections=1, address=path or object(), is_read_only=is_read_only)
         self._erasing: asyncio.Task[None] | None = None
 
     async def erase_deleted(self) -> None:
@@ -70,6 +73,10 @@ class Sqlite(Database):
             logger.warning("%s Move them: sqlite3 %s '%s' | sqlite3 chats.db", _SHARED, self._path, _DUMP)
         elif has_changed and self._path:
             _keep_private(self._path)
+
+    def _set_up_to_read(self, connection: sql.Connection) -> None:
+        # A connection that is opened as read-only would leave the write-ahead log's two files behind.
+        connection.exec_driver_sql("PRAGMA query_only = ON")
 
     def _is_locked(self, error: BaseException | None) -> bool:
         return isinstance(error, sqlite3.OperationalError) and error.sqlite_errorname.startswith("SQLITE_BUSY")

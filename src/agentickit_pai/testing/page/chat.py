@@ -139,6 +139,12 @@ class Chat:
         answers.succeed(question.call, output, answer="responded", edits=question.edits)
         return await self._go_on()
 
+    async def stop(self) -> Reply:
+        if self._question:
+            self._close_calls()
+            await self._operate("stop", messages=self.messages[-1:])
+        return self._reply()
+
     async def _skip_calls(self, question: _Question, reason: str = "") -> Reply:
         """Cancels the calls that still wait, so that the turn goes on with the answers that it has."""
         self._question = None

@@ -171,7 +171,7 @@ class AsyncPage(_Hooks):
     async def send(self, text: str, *, files: Sequence[str | os.PathLike[str]] = ()) -> Reply:
         return await self._chat.send(text, files)
 
-    async def approve(self, **edits: object) -> Reply:
+    async def approve(self, /, **edits: object) -> Reply:
         return await self._chat.approve(edits)
 
     async def decline(self, reason: str | None = None) -> Reply:
@@ -179,6 +179,9 @@ class AsyncPage(_Hooks):
 
     async def respond(self, result: object) -> Reply:
         return await self._chat.respond(result)
+
+    async def stop(self) -> Reply:
+        return await self._chat.stop()
 
     async def open_chat(self, chat_id: str | None) -> Reply:
         return await self._chat.open(chat_id)
@@ -201,7 +204,7 @@ class Page(_Hooks):
         """Send a message, with these files. Text alone declines a call that waits for approval, as its reason."""
         return _wait_for(self._chat.send(text, files))
 
-    def approve(self, **edits: object) -> Reply:
+    def approve(self, /, **edits: object) -> Reply:
         """Let the waiting call run, with these keys of its input changed. If they are refused, it still waits."""
         return _wait_for(self._chat.approve(edits))
 
@@ -212,6 +215,10 @@ class Page(_Hooks):
     def respond(self, result: object) -> Reply:
         """Give a `render_and_wait` action its result."""
         return _wait_for(self._chat.respond(result))
+
+    def stop(self) -> Reply:
+        """End a turn that waits for the user. Its waiting calls never run, and the model is not called."""
+        return _wait_for(self._chat.stop())
 
     def open_chat(self, chat_id: str | None) -> Reply:
         """Open a stored chat, or a new one for `None`. Returns its last reply."""
