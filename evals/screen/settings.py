@@ -1,0 +1,3 @@
+from desk.settings import *  # noqa: F403
+
+ROOT_URLCONF = "evals.screen.urls"
