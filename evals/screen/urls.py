@@ -9,7 +9,7 @@ from agentickit_pai import create_pilot_handler
 from evals.servers import LIMITS
 
 pilot = create_pilot_handler(
-    model=settings.PILOT_MODEL, user=lambda user: user.pk, chats=settings.PILOT_CHATS, limits=LIMITS
+    model=settings.PILOT_MODEL, user=lambda user: user.pk, chats=settings.PILOT_CHATS, namespace="evals", limits=LIMITS
 )
 
 

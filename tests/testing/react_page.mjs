@@ -13,6 +13,7 @@ for (const [name, value] of Object.entries({
   sessionStorage: window.sessionStorage,
   navigator,
   FormData: window.FormData,
+  Node: window.Node,
   NodeFilter: window.NodeFilter,
   ShadowRoot: window.ShadowRoot,
   XMLHttpRequest: window.XMLHttpRequest,
