@@ -34,6 +34,11 @@ export function refusal(outcome: Outcome, said?: { reason?: string; feedback?: s
   return marked(success({ ok: false, reason, feedback }), { outcome });
 }
 
+/** The user's own words in their no to a browser call. */
+export function feedbackIn(said: Answer): string | undefined {
+  return "output" in said ? (said.output as { feedback?: string }).feedback : undefined;
+}
+
 /** The call with this answer in place of any that it had. */
 export function answered(call: Call, answer: Answer): Call {
   const cleared = {

@@ -1,4 +1,4 @@
-import { type Answer, failure, marked, refusal, success } from "./answers.js";
+import { type Answer, failure, feedbackIn, marked, refusal, success } from "./answers.js";
 import type { Cell } from "./cell.js";
 import { type Approval, confirmPrompt, type Proposal, turnDown } from "./confirm.js";
 import { type Behind, browserCallsLike, groupOf, type Joined, serverCallsLike } from "./group.js";
@@ -9,7 +9,7 @@ import { keepKeysInChat, typingPaused } from "./keystrokes.js";
 import { callMarks, resultMarks } from "./marks.js";
 import type { Note } from "./notes.js";
 import { obstructed } from "./obstacles.js";
-import type { Tool } from "./offer.js";
+import type { Ask, Tool } from "./offer.js";
 import { sentenceOf, stateOf } from "./outcomes.js";
 import type { ConfirmPrompt, Obstacle, Prompt, RefusedEdits, RenderPrompt } from "./prompt.js";
 import { LONGEST_REASON, reasonIn } from "./reasons.js";
@@ -104,7 +104,7 @@ export class CallRunner {
       return failure(error, "not_run");
     }
     if (tool.isBlocked) {
-      const { result, shown = {} } = (await tool.run?.(input)) ?? {};
+      const { result, shown = {} } = (await tool.run?.(input, undefined, async () => false)) ?? {};
       return withShown(success(result), shown);
     }
 
@@ -160,14 +160,19 @@ export class CallRunner {
     const run = async (): Promise<Answer> => {
       const obstacle = approval?.findObstacle?.();
       if (obstacle) return obstructed(obstacle);
-      const answer = await runHandler(
-        current(),
-        registration,
-        input,
-        { ...named, preview: approval?.preview },
-        turn,
-      ).catch(failure);
-      return approval ? marked(answer, { answer: "approved", edits: approval.edits }) : answer;
+      let said = approval as Answer | Approval | undefined;
+      const ask: Ask = async (question) => {
+        said = await this.#confirmMidway(call, turn, { input, caption: named?.caption }, question);
+        return !("state" in said);
+      };
+      const shown = { ...named, preview: approval?.preview };
+      const answer = await runHandler(current(), registration, input, shown, turn, ask).catch(
+        failure,
+      );
+      if (!said) return answer;
+      return "state" in said
+        ? withFeedback(answer, said)
+        : marked(answer, { answer: "approved", edits: said.edits });
     };
     // The user may have typed in the tool's way while the claim was under way.
     return confirm()
@@ -225,6 +230,19 @@ export class CallRunner {
       // The question itself has kept a live preview true.
       if (follow || turn.signal.aborted || findObstacle?.()) return approved;
     }
+  }
+
+  /** The call has started, so its result says how it ended, whatever the answer. */
+  async #confirmMidway(
+    call: Call,
+    turn: Turn,
+    about: Pick<Proposal, "input" | "caption">,
+    { description, preview, signal }: Parameters<Ask>[0],
+  ): Promise<Answer | Approval> {
+    const follow = () => previewOf(preview());
+    const proposal = { ...about, description, editable: undefined, follow, preview: follow() };
+    const either = { ...turn, signal: AbortSignal.any([turn.signal, signal]) };
+    return this.#confirm(call, either, proposal, []);
   }
 
   #confirm(
@@ -323,6 +341,7 @@ async function runHandler(
   input: unknown,
   approved: Shown,
   turn: Turn,
+  ask: Ask,
 ): Promise<Answer> {
   if (turn.signal.aborted) return refusal("cancelled");
   if (!tool) return refusal("unmounted");
@@ -350,7 +369,7 @@ async function runHandler(
   void turn.rendered();
   let answer: Answer;
   if (tool.run) {
-    answer = await tool.run(input, approved.preview).then((report) => {
+    answer = await tool.run(input, approved.preview, ask).then((report) => {
       shown = { ...shown, ...(toJson(report.shown) as Shown) };
       turn.note({ shown, undo: report.undo });
       return report.isUnanswered ? unanswered(success(report.result)) : success(report.result);
@@ -376,6 +395,12 @@ async function callHandler(tool: Tool, input: unknown): Promise<Answer> {
   return hasFailed && isUnanswered(requests, wordsOf(answer), tool.mutating)
     ? unanswered(answer)
     : answer;
+}
+
+function withFeedback(answer: Answer, said: Answer): Answer {
+  const feedback = feedbackIn(said);
+  if (!feedback || !("output" in answer)) return answer;
+  return { ...answer, output: { ...(answer.output as object), feedback } };
 }
 
 function thrown(error: unknown): Answer {

@@ -1,5 +1,5 @@
 // How a call ends when the page changed under its question, so that it could not run.
-import { type Answer, marked, refusal } from "./answers.js";
+import { type Answer, feedbackIn, marked, refusal } from "./answers.js";
 import type { Obstacle } from "./prompt.js";
 
 /** What the model is told. */
@@ -15,7 +15,7 @@ export const OBSTACLE_REASONS: Record<Obstacle, string> = {
 
 /** `said` is the user's no, whose words the model still gets. */
 export function obstructed(obstacle: Obstacle, said?: Answer): Answer {
-  const { feedback } = (said && "output" in said ? said.output : {}) as { feedback?: string };
+  const feedback = said && feedbackIn(said);
   const answer = refusal("cancelled", { reason: OBSTACLE_REASONS[obstacle], feedback });
   return marked(answer, { shown: { problems: [{ code: obstacle }] } });
 }

@@ -39,7 +39,7 @@ export interface Tool {
   /** Whether this page can go on with a call that it found waiting. */
   canTakeOver?(input: unknown, wasAsked: boolean): boolean;
   /** Takes the place of `handler` in a tool that has more for its card than a result. `approved` is the preview that the user saw. */
-  run?(input: unknown, approved?: unknown): Promise<Report>;
+  run?(input: unknown, approved: unknown, ask: Ask): Promise<Report>;
   /** The paths in an input of the secrets that their names do not give away. */
   secrets?(input: unknown): string[];
   /** Called when its question is put. The function that it returns says what is in the way by then. */
@@ -47,6 +47,13 @@ export interface Tool {
   /** For now `run` only says why it cannot, so the user is not asked. */
   isBlocked?: boolean;
 }
+
+/** Asks about what a call has come upon since it started. It resolves with false once `signal` aborts. */
+export type Ask = (question: {
+  description: string;
+  preview(): unknown;
+  signal: AbortSignal;
+}) => Promise<boolean>;
 
 /** What a call did. */
 export interface Report {

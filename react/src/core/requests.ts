@@ -33,6 +33,10 @@ export function unwatched(options: RequestInit): RequestInit {
   return Object.assign(options, { [OWN]: true });
 }
 
+export function isOwn(options: RequestInit | undefined): boolean {
+  return OWN in Object(options);
+}
+
 export function hasNoAnswer({ status = -1 }: Write): boolean {
   return NO_ANSWER.includes(status);
 }
@@ -69,7 +73,7 @@ export function watchRequests(signal: AbortSignal): Requests {
 
   wrap(globalThis, "fetch", signal, (fetch) => async (...args) => {
     const [target, options] = args;
-    if (options && OWN in options) return fetch(...args);
+    if (isOwn(options)) return fetch(...args);
     const { url = target, method } = target as Partial<Request>;
     const end = begin(url, options?.method ?? method);
     let response: Response | undefined;

@@ -335,7 +335,8 @@ export class TurnLoop {
       },
       onAsk: () => {
         chat.note(id, { refused: undefined });
-        if (!call.approval && isOpen()) mark(markCall(call, { asked: true }));
+        const hasStarted = chat.journal.stateOf(call, key) === "running";
+        if (!call.approval && isOpen() && !hasStarted) mark(markCall(call, { asked: true }));
         if (this.#settledBy === "nobody" || !isOpen()) chat.host.prompt.get()?.refuse("cancelled");
         else if (!call.approval && !isClaimed) this.#backend.onAsk?.(call, signal);
       },

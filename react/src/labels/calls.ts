@@ -51,5 +51,6 @@ export const callLabels = {
   screenOtherSite: "It leads to another site, where only you can go.",
   screenDisabled: "It is disabled.",
   screenDeclined: "You said no to the page's own question.",
+  screenNotSent: "The page tried to send a change. You did not confirm it, so it was not sent.",
   routeStayed: "The app stayed on this page.",
 };

@@ -20,11 +20,29 @@ export interface Aftermath {
   writes: Write[];
 }
 
-type View = Window & typeof globalThis & { navigation?: EventTarget };
-type NavigateEvent = Event & {
+export type View = Window & typeof globalThis & { navigation?: EventTarget };
+export type NavigateEvent = Event & {
+  navigationType: "push" | "replace" | "reload" | "traverse";
+  userInitiated: boolean;
+  formData: FormData | null;
   destination: { url: string; sameDocument: boolean };
   downloadRequest: string | null;
 };
+
+/** It sees each act, and the page's time to answer does not run while it waits. */
+interface Supervisor {
+  around(act: () => Promise<void>): Promise<void>;
+  isWaiting(): boolean;
+}
+
+let supervisor: Supervisor | undefined;
+
+export function superviseActs(signal: AbortSignal, given: Supervisor): void {
+  supervisor = given;
+  signal.addEventListener("abort", () => {
+    if (supervisor === given) supervisor = undefined;
+  });
+}
 
 /** Until this time, a page load that we began is expected to end this page. */
 let leavingUntil = 0;
@@ -58,11 +76,15 @@ export async function settleAfter(
   const activity = watchActivity(view, signal);
 
   async function settle(): Promise<void> {
-    await act();
-    await rendered();
-    const start = performance.now();
+    const run = async (): Promise<void> => {
+      await act();
+      await rendered();
+    };
+    await (supervisor?.around(run) ?? run());
+    let start = performance.now();
     let workedAt = start;
     for (let now = start; !signal.aborted; now = performance.now()) {
+      if (supervisor?.isWaiting()) start = workedAt = now;
       const isWriting = requests.writes.some(({ status }) => status === undefined);
       const isLoading = requests.reads > 0 || activity.isBusy();
       if (
@@ -108,6 +130,7 @@ function expectNextPage(): void {
 
 /** Keeps the browser on this origin, and notes what else stops an act. */
 function guard(view: View, seen: Aftermath, signal: AbortSignal): void {
+  let hasClicked = false;
   function isBlocked(address: string | URL): boolean {
     const { origin, protocol } = new URL(address, view.document.baseURI);
     if (origin === location.origin || protocol === "about:") return false;
@@ -115,9 +138,29 @@ function guard(view: View, seen: Aftermath, signal: AbortSignal): void {
     return true;
   }
   const onNavigate = (event: Event): void => {
-    if (event.cancelable && isBlocked((event as NavigateEvent).destination.url))
-      event.preventDefault();
+    const { destination, userInitiated, downloadRequest } = event as NavigateEvent;
+    // Chrome says that the user began any submit by a button, a script's too.
+    if (userInitiated && hasClicked) return;
+    if (downloadRequest !== null && destination.url.startsWith("data:")) return;
+    if (event.cancelable && isBlocked(destination.url)) event.preventDefault();
   };
+  // A link that opens a new tab causes no `navigate` in this one, and a script's is often in no document.
+  const leadsAway = (it: unknown): boolean =>
+    it instanceof view.HTMLAnchorElement && /^https?:/.test(it.protocol) && isBlocked(it.href);
+  const onClick = (event: Event): void => {
+    hasClicked = event.isTrusted;
+    if (!hasClicked && event.composedPath().some(leadsAway)) event.preventDefault();
+  };
+  view.addEventListener("click", onClick, { capture: true, signal });
+  wrap(
+    view.HTMLElement.prototype,
+    "click",
+    signal,
+    (click) =>
+      function (this: HTMLElement) {
+        if (signal.aborted || !leadsAway(this)) click.call(this);
+      },
+  );
   view.navigation?.addEventListener("navigate", onNavigate, { signal });
   wrap(
     view,

@@ -11,7 +11,7 @@ export type Effect = "view" | "visit" | "act" | "away";
 const HANDLER =
   /^((data-)?hx-(post|put|patch|delete|confirm|on.*)|(data-(turbo-)?|up-)(method|confirm|remote|action)|on(click|submit|change|input|blur|mousedown|mouseup)|(@|x-on:|wire:|phx-).+|ping|download)$/;
 /** Many apps act on a GET, which only the address or the link's words give away. */
-const ACTING =
+export const ACTING =
   /(^|[^a-z])(delete|remove|destroy|(log|sign)[-_ ]?(out|off)|unsubscribe|approve|reject|revoke|toggle|deactivate)([^a-z]|$)/i;
 const OPENER =
   "summary,[role=tab],[aria-expanded],[aria-haspopup]:not([aria-haspopup=false]),[popovertarget],[command=show-modal],[command$=popover],[data-bs-toggle]:not([data-bs-toggle=tooltip],[data-bs-toggle=button])";
@@ -23,7 +23,7 @@ export function effectOf(control: Control): Effect {
   const form = element.matches(SUBMIT) ? formOf(element) : undefined;
   const address = form ? actionOf(form, element) : linkOf(element);
   if (address && leavesOrigin(address)) return "away";
-  if (closest(element, "[data-pilot=safe]")) return address ? "visit" : "view";
+  if (isSafe(element)) return address ? "visit" : "view";
   if (control.isPopup) return "view";
   if (hasHandler(element)) return "act";
   if (form) return isQuery(form, element) ? "visit" : "act";
@@ -34,7 +34,7 @@ export function effectOf(control: Control): Effect {
 
 /** Whether a change to a field may be saved with no press after it. */
 export function savesAtOnce({ element, role }: Control): boolean {
-  if (closest(element, "[data-pilot=safe]")) return false;
+  if (isSafe(element)) return false;
   if (hasHandler(element)) return true;
   const form = formOf(element);
   if (!form) {
@@ -51,6 +51,10 @@ export function savesAtOnce({ element, role }: Control): boolean {
   return hears || /change|input|key|blur|focusout/.test(triggers) || !hasButton;
 }
 
+export function isSafe(element: HTMLElement): boolean {
+  return closest(element, "[data-pilot=safe]") !== undefined;
+}
+
 export function formOf(element: HTMLElement): HTMLFormElement | undefined {
   return (
     (element as HTMLInputElement).form ?? (closest(element, "form") as HTMLFormElement | undefined)
@@ -65,7 +69,8 @@ export function linkOf(element: HTMLElement): URL | undefined {
 }
 
 function actionOf(form: HTMLFormElement, button?: HTMLElement): URL | undefined {
-  return addressOf(button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", form);
+  const action = button?.getAttribute("formaction") ?? form.getAttribute("action");
+  return addressOf(action || form.ownerDocument.URL, form);
 }
 
 function addressOf(text: string, element: Element): URL | undefined {

@@ -3,16 +3,18 @@
 import { ancestors, closest } from "../core/dom.js";
 import { effectOf, formOf } from "./effects.js";
 import { isField } from "./roles.js";
+import { heldBy, holdsSecret } from "./values.js";
 import type { Control, Page } from "./walk.js";
 
 const ROW = "tr,[role=row]";
 const ITEM = "li,article,[role=listitem],[role=article]";
+const TEXT_FIELD = "textarea,input:is(:not([type]),[type=text],[type=email],[type=url])";
 const MOST_TEXTS = { ofARow: 60, nearby: 8 };
 /** The attributes that say which record a control acts on. */
 const TARGETS =
   /^(href|formaction|onclick|(data-)?hx-(get|post|put|patch|delete|vals)|data-(\w+-)?(id|pk|key|url))$/;
 /** These hidden inputs differ at each load of the same form. */
-const TOKEN = /csrf|token|nonce|time|sig/i;
+const TOKEN = /[cx]srf|token|nonce|(^|[^a-z])(time(stamp)?|sig(nature)?)$/i;
 
 /** Controls that look the same in every way are told apart by their elements, while those last. */
 const serials = new WeakMap<Element, number>();
@@ -23,6 +25,7 @@ export class Identities {
   readonly #keys = new Map<Control, string>();
   readonly #rows = new Map<Control, string[]>();
   readonly #forms = new Map<HTMLFormElement, string>();
+  #byElement: Map<Element, Control> | undefined;
 
   constructor(page: Page) {
     this.#page = page;
@@ -48,9 +51,14 @@ export class Identities {
   #identify(namesakes: Control[]): void {
     const shared = namesakes.length > 1 ? sharedAncestors(namesakes) : undefined;
     const counts = new Map<string, number>();
+    const rows = namesakes.map((control, at) => this.#row(control, shared, namesakes[at - 1]));
+    // A number may be only a row's place in its list.
+    const words = rows.map((row) => row.join().replace(/\d/g, ""));
+    const alike = new Map<string | undefined, number>();
+    for (const text of words) alike.set(text, (alike.get(text) ?? 0) + 1);
     for (const [at, control] of namesakes.entries()) {
       const { element, heading } = control;
-      const row = this.#row(control, shared, namesakes[at - 1]);
+      const row = rows[at] as string[];
       const address = element.ownerDocument.location?.href;
       const key = hash([
         location.href,
@@ -58,6 +66,7 @@ export class Identities {
         nameOf(control),
         row[0] ? row : heading,
         this.#target(control),
+        shared && alike.get(words[at]) !== 1 && this.#firstValue(control, shared),
       ]);
       this.#rows.set(control, row);
       this.#keys.set(control, key);
@@ -106,6 +115,16 @@ export class Identities {
       return end - start <= MOST_TEXTS.nearby;
     };
     return others(chain.findLast(isSmall));
+  }
+
+  /** In an editable list, what names a row is in its first field. */
+  #firstValue({ element }: Control, shared: Set<Element>): unknown {
+    const row = ancestors(element).findLast((it) => !shared.has(it));
+    const first = row !== element && row?.querySelector(TEXT_FIELD);
+    if (!first) return undefined;
+    this.#byElement ??= new Map(this.#page.controls.map((it) => [it.element, it]));
+    const field = this.#byElement.get(first);
+    return field && !holdsSecret(field) && heldBy(field);
   }
 
   #target(control: Control): string {

@@ -1,6 +1,5 @@
 // Presses a control, and says beforehand what the press is about.
 import { click, pressKey } from "../controls/events.js";
-import { labelOf } from "../controls/labels.js";
 import { isLocked } from "../controls/traits.js";
 import { namesOf, unsavedTyping } from "../controls/typing.js";
 import { ancestors, closest, contains } from "../core/dom.js";
@@ -12,7 +11,7 @@ import { Reading, shownValue } from "./reading.js";
 import { type REASONS, reportOf } from "./reports.js";
 import { isField, isTicked } from "./roles.js";
 import { quoted } from "./text.js";
-import { heldBy, isEmpty } from "./values.js";
+import { heldBy, holdsSecret, isEmpty } from "./values.js";
 import type { Control } from "./walk.js";
 
 /** A question about a longer form leaves out the fields that are empty. */
@@ -100,10 +99,15 @@ export async function press(
   const after = new Reading();
   const news = after.messages().filter((message) => !messages.includes(message));
   if (invalid[0] && seen.writes.length === 0) {
-    const problems = invalid.map((it) => ({
-      field: labelOf(it) ?? it.name,
-      message: it.validationMessage,
-    }));
+    const problems = invalid.map((input) => {
+      const field = after.page.controls.find((it) => it.element === input);
+      // A browser's message may quote the value.
+      const isShown = field && (!holdsSecret(field) || input.validity.valueMissing);
+      return {
+        field: field?.name ?? "A hidden field",
+        message: isShown ? input.validationMessage : "It is not valid.",
+      };
+    });
     const why = problems.map(({ field, message }) => `${field}: ${message}`).join(" ");
     return reportOf(`${did} The form was not submitted. ${why}`, seen, news, problems);
   }
@@ -131,8 +135,24 @@ export function close(popup: HTMLElement): void {
 
 /** The chat could not follow the user to a new tab, which a browser would block anyway. */
 function inThisTab(element: HTMLElement, act: () => void): void {
-  const opensTab = element.matches("a[target=_blank]");
-  if (opensTab) element.setAttribute("target", "_self");
+  const { ownerDocument: page } = element;
+  const isLink = element.localName === "a";
+  const form = isLink ? undefined : formOf(element);
+  const name = isLink ? "target" : "formtarget";
+  const own = element.getAttribute(name);
+  const target =
+    own ??
+    form?.getAttribute("target") ??
+    page.querySelector("base[target]")?.getAttribute("target");
+  const frames = [...page.querySelectorAll("iframe"), ...document.querySelectorAll("iframe")];
+  const opensTab =
+    (isLink || form) &&
+    target &&
+    !/^_(self|parent|top)$/i.test(target) &&
+    !frames.some((it) => it.name === target);
+  if (opensTab) element.setAttribute(name, "_self");
   act();
-  if (opensTab) element.setAttribute("target", "_blank");
+  if (!opensTab) return;
+  if (own === null) element.removeAttribute(name);
+  else element.setAttribute(name, own);
 }

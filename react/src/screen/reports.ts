@@ -16,6 +16,8 @@ export const REASONS = {
   screenOtherSite: "That leads to another site, where only the user can go. Tell them so.",
   screenDisabled: "That control is disabled.",
   screenDeclined: "The page asked the user to confirm, and they said no. Do not try again.",
+  screenNotSent:
+    "The page tried to send a change, which the user did not confirm, so it was not sent. The screen may show it all the same. Do not try again.",
   fieldFile: "Only the user can choose a file.",
 };
 

@@ -5,8 +5,10 @@ import { isSameJson } from "../core/json-text.js";
 import type { NamedState, Report, Tool } from "../core/offer.js";
 import { previewOf } from "../core/shown.js";
 import { pause } from "../navigation/settle.js";
+import { isSafe } from "./effects.js";
 import { Fill } from "./fill.js";
 import { highestUsed, lastRequest, nextRequest, turnOf } from "./history.js";
+import { holdingWrites } from "./hold.js";
 import { Numbers } from "./numbers.js";
 import { outline } from "./outline.js";
 import { FIELDS, FIND, type Fields, REF, type Ref, refsIn } from "./parameters.js";
@@ -114,10 +116,16 @@ export class Screen {
       secrets: (input: Fields) => plan(input).secrets,
       asks: (input: Fields) => plan(input).needsConsent,
       preview: (input: Fields) => plan(input, true).preview,
-      run: async (input: Fields, approved) => {
+      run: async (input: Fields, approved, ask) => {
         const fill = plan(input, approved !== undefined);
         if (!isAgreed(approved, fill.needsConsent, fill.preview)) return refused("screenChanged");
-        return fill.run(this.#chat.rendered);
+        const act = () => fill.run(this.#chat.rendered);
+        if (approved !== undefined) return act();
+        const reading = new Reading();
+        const elements = refsIn(input).flatMap((ref) => reading.control(ref)?.element ?? []);
+        if (elements.every(isSafe)) return act();
+        const preview = { values: (fill.preview as { after: object }).after };
+        return holdingWrites({ preview, elements, turn: turnOf(this.#messages) }, ask, act);
       },
     };
   }
@@ -138,15 +146,21 @@ export class Screen {
         const control = this.#find(reading, ref, true);
         return control && pressPreview(reading, control);
       },
-      run: async ({ ref }: Ref, approved): Promise<Report> => {
+      run: async ({ ref }: Ref, approved, ask): Promise<Report> => {
         const reading = new Reading();
         const control = this.#find(reading, ref, approved !== undefined);
         if (!control) return refused("screenChanged");
         const reason = whyNot(control);
         if (reason) return refused(reason);
-        if (!isAgreed(approved, needsConsent(control), pressPreview(reading, control)))
-          return refused("screenChanged");
-        return press(reading, control, this.#chat.rendered);
+        const preview = pressPreview(reading, control);
+        if (!isAgreed(approved, needsConsent(control), preview)) return refused("screenChanged");
+        const act = () => press(reading, control, this.#chat.rendered);
+        if (approved !== undefined || isSafe(control.element)) return act();
+        return holdingWrites(
+          { preview, elements: [control.element], turn: turnOf(this.#messages) },
+          ask,
+          act,
+        );
       },
     };
   }

@@ -211,6 +211,10 @@ export class StoredConversation extends Conversation {
         if (status === "waiting") {
           const asked = this.host.prompt.get()?.callId;
           if (this.now.messages.at(-1) !== messages.at(-1) || stillAsks(chat, asked)) return;
+          // A call that asks midway is this tab's to finish.
+          const [call] = waitingCalls(messages);
+          const key = call && keyOf(messages.at(-1) as UIMessage, call);
+          if (call && key && this.journal.stateOf(call, key) === "running") return;
         }
         if (status !== "error" || this.#isOverError(chat)) this.#show(chat);
       },
