@@ -59,7 +59,12 @@ export function listChoices(traits: Traits, given: unknown = ""): string {
 function describeChoice({ value, label }: Choice): string {
   const text = String(value);
   const saysMore = label && words(label) !== words(text);
-  return saysMore ? `${text} (${shorten(label, LONGEST_LABEL)})` : text;
+  return saysMore ? `${text} (${shorten(label, LONGEST_LABEL)})` : asItem(text);
+}
+
+/** In a list, "Paris, Texas" must not read as two. */
+export function asItem(text: string): string {
+  return text.includes(", ") ? `"${text}"` : text;
 }
 
 export function shorten(text: string, length: number): string {

@@ -18,17 +18,21 @@ export function announceChange(holder: Element): void {
   holder.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-/** Libraries differ in which of these opens a menu: Radix takes the first, and MUI the second. */
+/**
+ * Libraries differ in which of these opens a menu: Radix takes the first, and MUI the second. It is a
+ * finger's, since a select takes a mouse that has not moved for the end of the press that opened it.
+ */
 export function click(element: Element): void {
   const { left, top, width, height } = element.getBoundingClientRect();
+  const view = element.ownerDocument.defaultView;
   const mouse = {
     ...BUBBLING,
-    view: element.ownerDocument.defaultView,
+    view,
     clientX: left + width / 2,
     clientY: top + height / 2,
     detail: 1,
   };
-  const pointer = { ...mouse, pointerId: 1, pointerType: "mouse", isPrimary: true };
+  const pointer = { ...mouse, pointerId: 1, pointerType: "touch", isPrimary: true };
   const isFree = element.dispatchEvent(new PointerEvent("pointerdown", { ...pointer, buttons: 1 }));
   if (isFree) element.dispatchEvent(new MouseEvent("mousedown", { ...mouse, buttons: 1 }));
   element.dispatchEvent(new PointerEvent("pointerup", pointer));

@@ -41,10 +41,11 @@ export function tidy(text: string | null | undefined): string | undefined {
 export function textIn(node: Node | null | undefined, isReadable?: Sources["isReadable"]): string {
   if (!isElement(node)) return node?.nodeType === Node.TEXT_NODE ? (node.nodeValue ?? "") : "";
   if (isReadable && !isReadable(node)) return "";
-  return [...node.childNodes]
+  const text = [...node.childNodes]
     .filter((child) => !(isElement(child) && child.matches(NOT_THE_LABEL)))
     .map((child) => textIn(child, isReadable))
     .join("");
+  return node.matches("div,p,br,li") ? ` ${text} ` : text;
 }
 
 /** An element in a frame is no instance of this window's `Element`. */

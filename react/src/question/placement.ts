@@ -1,4 +1,5 @@
 import { createContext, type RefObject, useContext, useLayoutEffect, useState } from "react";
+import { outlinedPopup } from "../controls/outlined.js";
 import { contains, hasFocus } from "../core/dom.js";
 import { isVisible } from "../core/visibility.js";
 import { CHECK_MS, modalDialogs } from "../provider/modals.js";
@@ -45,9 +46,12 @@ export function usePlacement(
     let detach: (() => void) | undefined;
 
     function check(): void {
-      const modal = modalDialogs(anchor).findLast(
+      const top = modalDialogs(anchor).findLast(
         (dialog) => !box.contains(dialog) && (followsNewModals || atFirst.includes(dialog)),
       );
+      const popup = outlinedPopup();
+      // On a phone the chat is a modal dialog itself, above any popup.
+      const modal = popup?.ownerDocument === document && !contains(top, anchor) ? popup : top;
       const isInUse = box.parentElement === anchor && hasFocus(box);
       const stays =
         (!modal || contains(modal, anchor)) && (!hasCard || isInUse || isInView(anchor));

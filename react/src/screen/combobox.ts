@@ -1,77 +1,152 @@
 // Chooses in a select that a library draws. Its options exist only while it is open, often in a portal.
-import { findChoice, listChoices } from "../controls/choices.js";
-import { Refusal } from "../controls/entries.js";
-import { click, enter, pressKey } from "../controls/events.js";
-import { isLocked, type Traits } from "../controls/traits.js";
-import { activeElement, isInChat } from "../core/dom.js";
+import { words } from "../controls/choices.js";
+import type { Refusal } from "../controls/entries.js";
+import { announceFocus, click, enter, pressKey } from "../controls/events.js";
+import { activeElement, closest, contains, isInChat } from "../core/dom.js";
 import { pause } from "../navigation/settle.js";
+import { findOption, noSuchOption, type Options } from "./options.js";
+import { byName, chipsOf } from "./values.js";
 import { type Control, readPage } from "./walk.js";
 
 /** A search often waits for a pause in the typing before it asks the server. */
-const SEARCH_MS = 600;
+export const SEARCH_MS = 600;
 const OPEN_MS = 1500;
+const SEARCH_BOX = "input:is([role=combobox],[role=searchbox],[type=search],[aria-autocomplete])";
+const REMOVER = "button,[role=button],.MuiChip-deleteIcon,[class*=remove]";
 
 /** Does an act, and resolves once the page has answered it. */
 export type Settle = (act: () => unknown) => Promise<void>;
 
-/** Resolves with the name of the option that it chose, or with the text if it only typed that. */
-export async function choose(control: Control, text: string, settle: Settle): Promise<string> {
-  const { element, name } = control;
-  const isOpen = () => element.getAttribute("aria-expanded") === "true";
-  const others = new Set(isOpen() ? [] : optionsOnPage().map((it) => it.element));
-  const options = () => optionsOnPage().filter((it) => !others.has(it.element));
-  const match = (among: Control[]) => findChoice(traitsOf(among), text, name)?.value;
-  const find = (among = options()) => among.find((it) => it.name === match(among));
-  const isInput = element.matches("input,textarea");
+export class Combobox {
+  readonly #element: HTMLElement;
+  readonly #name: string;
+  readonly #settle: Settle;
+  /** The options of the page's other lists. */
+  readonly #others: Set<HTMLElement>;
 
-  if (!isOpen()) await settle(() => click(element));
-  if (!isInput) await until(() => options()[0] ?? searchBoxOf(element), OPEN_MS);
-  const listed = options();
-  const box = isInput ? (element as HTMLInputElement) : searchBoxOf(element);
-  if (box && !find(listed)) {
-    await settle(() => enter(box, text));
-    if (text) await settle(() => until(find, SEARCH_MS));
+  constructor({ element, name }: Control, settle: Settle) {
+    this.#element = element;
+    this.#name = name;
+    this.#settle = settle;
+    this.#others = new Set(this.#isOpen ? [] : optionsOnPage().map((it) => it.element));
   }
 
-  const option = find();
-  const offered = options()[0] ? options() : listed;
-  if (option) await settle(() => click(option.element));
-  // A list of several choices stays open.
-  if (isOpen())
-    await settle(() =>
-      pressKey(option?.element ?? box ?? offered[0]?.element ?? element, "Escape", 27),
-    );
-  if (option) return option.name;
-  if (isInput) return text;
-  throw new Refusal(
-    name,
-    offered[0]
-      ? `Expected one of: ${listChoices(traitsOf(offered), text)}.`
-      : "It showed no such option.",
-  );
+  /** Leaves these chosen, and no others. Resolves with the names that it found them under. */
+  async choose(value: string | string[]): Promise<string | string[]> {
+    const focused = activeElement();
+    announceFocus(this.#element, true);
+    let names: string[];
+    let refusal: Refusal | undefined;
+    try {
+      [names, refusal] = await this.#chooseAll(value);
+    } finally {
+      await this.#leave(focused);
+    }
+    // Some take any text, which shows only once they have been left.
+    if (refusal && (this.#element as HTMLInputElement).value !== value) throw refusal;
+    return Array.isArray(value) || names.length > 1 ? names : (names[0] ?? value);
+  }
+
+  async #chooseAll(value: string | string[]): Promise<[string[], Refusal?]> {
+    await this.#open();
+    const listed = this.#options();
+    const isList = [...listed.values()].some(isOneOfSeveral);
+    // Such a list shows its choices as one text.
+    const isJoined = isList && !this.#box && !findOption(listed, value, this.#name);
+    const texts = typeof value === "string" && isJoined ? value.split(", ") : [value].flat();
+    const names: string[] = [];
+    for (const text of texts) {
+      if (chipsOf(this.#element).has(text)) names.push(text);
+      else if (text) {
+        const name = await this.#find(text);
+        const options = this.#options();
+        const option = name && options.get(name);
+        if (!option) return [names, noSuchOption(options.size > 0 ? options : listed, text)];
+        if (!(isOneOfSeveral(option) && isChosen(option))) await this.#settle(() => click(option));
+        names.push(name);
+      }
+    }
+    await this.#keepOnly(names);
+    return [names];
+  }
+
+  /** A list may hold only the first of many options, so a likeness counts only after a search. */
+  async #find(text: string): Promise<string | undefined> {
+    await this.#open();
+    const isListed = () => [...this.#options().keys()].some((it) => words(it) === words(text));
+    const box = this.#box;
+    if (box && !isListed()) {
+      await this.#settle(async () => {
+        enter(box, text);
+        await pause();
+        await until(isListed, SEARCH_MS);
+      });
+    }
+    return findOption(this.#options(), text, this.#name);
+  }
+
+  async #keepOnly(names: string[]): Promise<void> {
+    // A render may give a chip's element to the next one, so the last goes first.
+    for (const [name, chip] of [...chipsOf(this.#element)].reverse()) {
+      const remover = !names.includes(name) && chip.querySelector(REMOVER);
+      if (remover) await this.#settle(() => click(remover));
+    }
+    for (const [name, option] of this.#options()) {
+      const isUnwanted = isOneOfSeveral(option) && isChosen(option) && !names.includes(name);
+      const isNone = !names[0] && option.dataset.value === "";
+      if (isUnwanted || isNone) await this.#settle(() => click(option));
+    }
+    const box = this.#box;
+    if (!names[0] && box?.value) await this.#settle(() => enter(box, ""));
+  }
+
+  async #open(): Promise<void> {
+    if (this.#isOpen) return;
+    await this.#settle(() => click(this.#element));
+    await until(() => this.#box ?? this.#options().size, OPEN_MS);
+  }
+
+  async #leave(focused: HTMLElement | null): Promise<void> {
+    const element = this.#element;
+    const [option] = this.#options().values();
+    if (this.#isOpen)
+      await this.#settle(() => pressKey(this.#box ?? option ?? element, "Escape", 27));
+    await this.#settle(() => {
+      // The user's next keys are meant for where they were.
+      if (contains(element, activeElement())) focused?.focus({ preventScroll: true });
+      announceFocus(element, false);
+    });
+  }
+
+  get #isOpen(): boolean {
+    return this.#element.getAttribute("aria-expanded") === "true";
+  }
+
+  /** Where a search is typed: in it, or in the popup that it opens. */
+  get #box(): HTMLInputElement | undefined {
+    const element = this.#element;
+    const own = element.matches("input,textarea") ? element : element.querySelector("input");
+    const active = activeElement();
+    const isOpened = this.#isOpen && active?.matches(SEARCH_BOX) && !isInChat(active);
+    return (own ?? (isOpened ? active : undefined)) as HTMLInputElement | undefined;
+  }
+
+  #options(): Options {
+    const own = optionsOnPage().filter(({ element }) => !this.#others.has(element));
+    return new Map([...byName(own, (it) => it.name)].map(([name, it]) => [name, it.element]));
+  }
 }
 
 function optionsOnPage(): Control[] {
   return readPage().controls.filter(({ role, isOutOfReach }) => role === "option" && !isOutOfReach);
 }
 
-function traitsOf(options: Control[]): Traits {
-  const choices = options.map(({ name, element }) => ({
-    value: name,
-    label: name,
-    disabled: isLocked(element),
-  }));
-  return { kind: "choice", choices };
+function isOneOfSeveral(option: HTMLElement): boolean {
+  return closest(option, "[aria-multiselectable=true]") !== undefined;
 }
 
-function searchBoxOf(combobox: HTMLElement): HTMLInputElement | undefined {
-  const active = activeElement();
-  const isBox = active?.matches(
-    "input:is([role=combobox],[role=searchbox],[type=search],[aria-autocomplete])",
-  );
-  return isBox && !isInChat(active)
-    ? (active as HTMLInputElement)
-    : (combobox.querySelector("input") ?? undefined);
+function isChosen(option: HTMLElement): boolean {
+  return option.matches("[aria-selected=true],[aria-checked=true]");
 }
 
 async function until(isOver: () => unknown, longestMs: number): Promise<void> {

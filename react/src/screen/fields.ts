@@ -2,13 +2,20 @@
 import { Refusal, type Target, toEntry } from "../controls/entries.js";
 import { announceChange, announceFocus, click, enter } from "../controls/events.js";
 import { labelOf, textIn, tidy } from "../controls/labels.js";
-import { inputTraits, isLocked, selectTraits } from "../controls/traits.js";
-import { activeElement, closest } from "../core/dom.js";
-import { choose, type Settle } from "./combobox.js";
-import { isTicked } from "./roles.js";
+import { inputTraits } from "../controls/traits.js";
+import { isSearchBox } from "../controls/typing.js";
+import { activeElement, closest, contains } from "../core/dom.js";
+import { pause } from "../navigation/settle.js";
+import { toWords } from "../values/words.js";
+import { Combobox, SEARCH_MS, type Settle } from "./combobox.js";
+import { findOption, noSuchOption, traitsOf } from "./options.js";
+import type { Reading } from "./reading.js";
+import { isField, isTicked } from "./roles.js";
 import { isReadable } from "./sight.js";
-import { heldBy, type Value } from "./values.js";
-import type { Control, Page } from "./walk.js";
+import { byName, heldBy, optionsIn, type Value } from "./values.js";
+import type { Control } from "./walk.js";
+
+const GROUP = "[role=radiogroup],fieldset";
 
 export interface Field {
   /** What the user calls it, if that is not its control's name. */
@@ -20,13 +27,13 @@ export interface Field {
   write(value: Value, settle: Settle): Promise<unknown>;
 }
 
-export function fieldOf(control: Control, page: Page): Field {
+export function fieldOf(control: Control, reading: Reading): Field {
   const { element, role, name } = control;
   const read = () => heldBy(control);
   const entryFor = (target: Partial<Target>, given: unknown) =>
     toEntry({ kind: "text", entry: undefined, blank: "", ...target }, given, name);
 
-  if (role === "radio") return radioGroup(control, page);
+  if (role === "radio") return radioGroup(control, reading);
   if (isTicked(role)) {
     return {
       read,
@@ -37,15 +44,11 @@ export function fieldOf(control: Control, page: Page): Field {
   if (element.localName === "select") return select(control);
   const text = (given: unknown) => String(entryFor({}, given));
   if (role === "combobox" && !element.hasAttribute("list")) {
-    const write: Field["write"] = async (value, settle) => {
-      announceFocus(element, true);
-      try {
-        return await choose(control, String(value), settle);
-      } finally {
-        await settle(() => announceFocus(element, false));
-      }
+    return {
+      read,
+      plan: (given) => (Array.isArray(given) ? given.map(text) : text(given)),
+      write: (value, settle) => new Combobox(control, settle).choose(value as string | string[]),
     };
-    return { read, plan: text, write };
   }
   if (element.isContentEditable)
     return {
@@ -64,88 +67,120 @@ export function fieldOf(control: Control, page: Page): Field {
     plan: (given) =>
       String(entryFor({ ...traits, kind, control: { input, isOperated: true } }, given)),
     write: (value, settle) =>
-      settle(async () => {
-        announceFocus(input, true);
-        enter(input, String(value));
-        // htmx's and jQuery's searches listen for keys.
-        input.dispatchEvent(new KeyboardEvent("keyup", { bubbles: true, composed: true }));
-        // The app's handler for leaving the field may read the value from its next render.
-        await new Promise((resolve) => setTimeout(resolve));
-        announceFocus(input, false);
-      }),
+      settle(() =>
+        visit(input, async () => {
+          enter(input, String(value));
+          // htmx's and jQuery's searches listen for keys.
+          input.dispatchEvent(new KeyboardEvent("keyup", { bubbles: true, composed: true }));
+          if (isSearchBox(input) || input.matches("[hx-trigger*=delay]")) await pause(SEARCH_MS);
+        }),
+      ),
   };
+}
+
+/** Many apps check or save a field only when it is left. */
+async function visit(field: HTMLElement, act: () => unknown): Promise<void> {
+  announceFocus(field, true);
+  await act();
+  // The app's handler for leaving the field may read the value from its next render.
+  await pause(0);
+  announceFocus(field, false);
 }
 
 function select(control: Control): Field {
   const element = control.element as HTMLSelectElement;
-  const traits = selectTraits(element);
-  const labelOfValue = (value: unknown) =>
-    traits.choices?.find((it) => it.value === value)?.label ?? "";
+  const options = optionsIn(element);
+  const read = () => heldBy(control);
   return {
-    read: () => heldBy(control),
+    read,
     plan(given) {
-      const entry = [...element.selectedOptions].map(({ value }) => value);
-      const chosen = toEntry({ ...traits, entry, blank: "" }, given, control.name);
-      return Array.isArray(chosen) ? chosen.map(labelOfValue) : labelOfValue(chosen);
+      const isBlank = given === "" || given === null;
+      if (element.multiple) {
+        const list: Target = { ...traitsOf(options), kind: "list", entry: read(), blank: [] };
+        const names = toEntry(list, isBlank ? [] : given, control.name) as string[];
+        return [...options.keys()].filter((name) => names.includes(name));
+      }
+      const name = isBlank
+        ? [...options].find(([, { value }]) => value === "")?.[0]
+        : findOption(options, given, control.name);
+      if (name === undefined) throw noSuchOption(options, given);
+      return name;
     },
     write: (value, settle) =>
-      settle(() => {
-        const isWanted = ({ label }: HTMLOptionElement) =>
-          [value].flat().includes(tidy(label) ?? "");
-        const options = [...element.options];
-        if (!element.multiple) return enter(element, options.find(isWanted)?.value ?? "");
-        for (const option of options) option.selected = isWanted(option);
-        announceChange(element);
-      }),
+      settle(() =>
+        visit(element, () => {
+          const names = [value].flat();
+          if (!element.multiple && !options.has(value as string)) return;
+          for (const [name, option] of options)
+            if (element.multiple || names.includes(name)) option.selected = names.includes(name);
+          announceChange(element);
+        }),
+      ),
   };
 }
 
 /** Any of a group's numbers stands for the group. Its value is the name of the button that is on. */
-function radioGroup(control: Control, { controls }: Page): Field {
+function radioGroup(control: Control, reading: Reading): Field {
+  const { controls } = reading.page;
   const input = control.element as HTMLInputElement;
-  const group = closest(input, "[role=radiogroup],fieldset") as HTMLElement | undefined;
-  const isMember = ({ element, role }: Control) => {
+  const group = closest(input, GROUP) as HTMLElement | undefined;
+  const members = controls.filter(({ element, role }) => {
     const other = element as HTMLInputElement;
     if (role !== "radio") return false;
     return input.name
       ? other.name === input.name && other.form === input.form
-      : closest(other, "[role=radiogroup],fieldset") === group;
-  };
-  const radios = controls.filter(isMember);
-  const choices = radios.map(({ name, element, isOutOfReach }) => ({
-    value: name,
-    label: name,
-    disabled: isOutOfReach || isLocked(element),
-  }));
+      : closest(other, GROUP) === group;
+  });
+  // In a table, each may be called "Select".
+  const isAlike = new Set(members.map(({ name }) => name)).size < members.length;
+  const labels = isAlike ? reading.labelsOf(members) : [];
+  const radios = byName(members, (it) => labels[members.indexOf(it)] ?? it.name);
+  const nameOf = (test: (it: Control) => unknown) => [...radios].find(([, it]) => test(it))?.[0];
+  const read = () => nameOf(heldBy) ?? "";
+  const own = nameOf(({ element }) => element === input) as string;
+  const options = new Map(
+    [...radios].flatMap(([name, it]) => (it.isOutOfReach ? [] : [[name, it.element] as const])),
+  );
+  const holdsOthers = controls.some(
+    (it) => isField(it) && !members.includes(it) && contains(group, it.element),
+  );
+  const legend =
+    group &&
+    !holdsOthers &&
+    (labelOf(group, { isReadable }) ?? tidy(textIn(group.querySelector("legend"), isReadable)));
   return {
-    name:
-      group &&
-      (labelOf(group, { isReadable }) ?? tidy(textIn(group.querySelector("legend"), isReadable))),
-    read: () => radios.find(heldBy)?.name ?? "",
+    name: legend || (input.name && toWords(input.name)) || undefined,
+    read,
     plan(given) {
-      const isOwn =
-        given === true ||
-        (/^(true|on)$/i.test(String(given)) &&
-          !choices.some(({ label }) => /^(true|on)$/i.test(label)));
-      return toEntry(
-        { kind: "choice", choices, entry: "", blank: "" },
-        isOwn ? control.name : given,
-        "",
-      ) as string;
+      const named = typeof given === "boolean" ? undefined : findOption(options, given, "");
+      if (named !== undefined) return named;
+      if (/^(true|on)$/i.test(String(given))) return own;
+      // One goes off only when another goes on, which the same call may yet do.
+      if (/^(false|off)$/i.test(String(given))) return read() === own ? "" : read();
+      throw noSuchOption(options, given);
     },
     write: (value, settle) =>
       settle(() => {
-        const radio = [control, ...radios].find(({ name }) => name === value);
-        if (radio) click(radio.element);
+        const radio = options.get(value as string);
+        if (radio) click(radio);
       }),
   };
 }
 
 /** Editors keep a model of their own, which follows only the browser's editing. */
 function replaceContent(element: HTMLElement, text: string): void {
+  const page = element.ownerDocument;
   const before = activeElement();
   element.focus({ preventScroll: true });
-  element.ownerDocument.getSelection()?.selectAllChildren(element);
-  element.ownerDocument.execCommand(text ? "insertText" : "delete", false, text);
-  before?.focus({ preventScroll: true });
+  if (element.matches(":focus") || page.activeElement === element) {
+    page.getSelection()?.selectAllChildren(element);
+    page.execCommand(text ? "insertText" : "delete", false, text);
+    element.blur();
+    before?.focus({ preventScroll: true });
+  } else {
+    // Behind a chat that fills a phone's screen it cannot take the focus, and so cannot be edited.
+    // biome-ignore lint/performance/useDomNodeTextContent: this keeps the line breaks
+    element.innerText = text;
+    announceChange(element);
+  }
 }

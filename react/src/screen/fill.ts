@@ -118,7 +118,7 @@ export class Fill {
     try {
       if (!isField(control))
         throw new Refusal("", "It is no field. Use screen_press.", "fieldUnknown");
-      const field = fieldOf(control, this.#reading.page);
+      const field = fieldOf(control, this.#reading);
       let after = given as Value;
       try {
         after = field.plan(given);
@@ -131,7 +131,7 @@ export class Fill {
         control,
         key,
         row,
-        label: field.name ?? label,
+        label: field.name ?? (label || control.role),
         given,
         before: field.read(),
         after,
@@ -150,14 +150,14 @@ export class Fill {
   #readBack(now: Reading, change: Change, wanted: Value): string {
     const { label, before } = change;
     const control = locate(now, change);
-    change.after = control ? fieldOf(control, now.page).read() : wanted;
+    change.after = control ? fieldOf(control, now).read() : wanted;
     if (!control) return `${label} was set, and the page then changed.`;
     change.control = control;
     if (!isSameJson(change.after, before)) noteAsWritten(control.element);
+    // Text may come back in another form, but a list is either whole or not.
     if (
-      isSameJson(change.after, before) &&
-      !isLike(before, wanted) &&
-      !showsBeside(now, control, wanted)
+      !isLike(change.after, wanted) &&
+      (isSameJson(change.after, before) || Array.isArray(wanted))
     )
       this.#problems.push({
         field: label,
@@ -183,7 +183,7 @@ class FieldSetter {
     if (!control) throw new Refusal("", REASONS.screenChanged, "screenChanged");
     const { element } = control;
     if (isLocked(element)) throw new Refusal("", "It is read-only or disabled.", "fieldLocked");
-    const field = fieldOf(control, now.page);
+    const field = fieldOf(control, now);
     const [held, wanted] = [field.read(), plan(field)];
     if (isSameJson(held, wanted)) return wanted;
     if (!isSameJson(held, expected) && holdsTyping(element))
@@ -197,7 +197,7 @@ class FieldSetter {
     };
     const stopOutlining = outline(element);
     const meant = await field.write(wanted, settle).finally(stopOutlining);
-    return typeof meant === "string" ? meant : wanted;
+    return (meant as Value | undefined) ?? wanted;
   }
 }
 
@@ -212,14 +212,8 @@ function locate(now: Reading, { control, key, row }: Change): Control | undefine
 }
 
 function isLike(held: Value, wanted: Value): boolean {
-  return words([held].flat().sort().join(" ")) === words([wanted].flat().sort().join(" "));
-}
-
-/** A combobox of several choices shows them beside its input, which it empties. */
-function showsBeside({ page }: Reading, { element, role }: Control, wanted: Value): boolean {
-  const box = role === "combobox" && element.parentElement?.parentElement;
-  const [start, end] = (box && page.spans.get(box)) || [0, 0];
-  return page.texts.slice(start, end).includes(String(wanted));
+  const items = (value: Value) => [value].flat().join(", ").split(", ").map(words).sort();
+  return isSameJson(items(held), items(wanted));
 }
 
 function previewOf(changes: Change[]): object {
@@ -234,14 +228,18 @@ async function undo(changes: Change[], rendered: () => Promise<void>): Promise<b
   const held = (change: Change) => {
     const now = new Reading();
     const control = locate(now, change);
-    return control && fieldOf(control, now.page).read();
+    return control && fieldOf(control, now).read();
   };
-  let isWhole = true;
-  // A choice comes back before the fields that depend on it.
-  for (const change of changes) {
-    if (isSameJson(held(change), change.after))
+  const isBack = (change: Change) => {
+    const value = held(change);
+    // A combobox lists its choices in the order in which they were made.
+    const isSame = change.control.role === "combobox" ? isLike : isSameJson;
+    return value !== undefined && isSame(value, change.before);
+  };
+  const untouched = changes.filter((change) => isSameJson(held(change), change.after));
+  // A field's new option goes with the choice that it depends on, and its old one comes back with it.
+  for (const change of [...untouched.toReversed(), ...untouched])
+    if (!isBack(change))
       await setter.set(change, change.after, () => change.before).catch(() => {});
-    isWhole &&= isSameJson(held(change), change.before);
-  }
-  return isWhole;
+  return changes.every(isBack);
 }

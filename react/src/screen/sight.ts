@@ -15,22 +15,29 @@ export function sightOf(element: HTMLElement, style: CSSStyleDeclaration, displa
   if (display === "contents") return "seen";
   if (style.opacity === "0") return "faint";
   const { position } = style;
-  if (position === "static" && (display === "inline" || style.overflow === "visible"))
-    return "seen";
-  return isOutOfSight(element, style, position) ? "faint" : "seen";
+  const isPlaced = position === "absolute" || position === "fixed";
+  if (!isPlaced && (display === "inline" || !clips(style))) return "seen";
+  return isOutOfSight(element, style, isPlaced) ? "faint" : "seen";
 }
 
-function isOutOfSight(element: HTMLElement, style: CSSStyleDeclaration, position: string): boolean {
-  const isPlaced = position === "absolute" || position === "fixed";
-  if (!isPlaced && style.overflow === "visible") return false;
+/** In jsdom, where apps test their pages, a property that nothing has set is empty. */
+function clips({ overflow }: CSSStyleDeclaration): boolean {
+  return overflow !== "visible" && overflow !== "";
+}
+
+function isOutOfSight(
+  element: HTMLElement,
+  style: CSSStyleDeclaration,
+  isPlaced: boolean,
+): boolean {
   const { left, right, top, bottom, width, height } = element.getBoundingClientRect();
-  const isClipped = style.overflow !== "visible" && !element.matches("html,body");
+  const isClipped = clips(style) && !element.matches("html,body");
   if (width <= 1 || height <= 1) return isClipped && !holdsPlaced(element);
   if (!isPlaced) return false;
   if (style.clipPath === "inset(50%)" || /^rect\((\dpx),? \1,? \1,? \1\)/.test(style.clip))
     return true;
   const view = element.ownerDocument.defaultView as Window;
-  if (position === "fixed")
+  if (style.position === "fixed")
     return right <= 0 || bottom <= 0 || left >= view.innerWidth || top >= view.innerHeight;
   if (right > 0 && bottom > 0) return false;
   // What is scrolled away can be scrolled back to, unlike what is placed before the page begins.
@@ -51,7 +58,7 @@ function holdsPlaced({ firstElementChild: child }: HTMLElement): boolean {
 export function showsText(style: CSSStyleDeclaration): boolean {
   return (
     style.visibility === "visible" &&
-    Number.parseFloat(style.fontSize) >= 2 &&
+    !/^[01](\.\d+)?px/.test(style.fontSize) &&
     // A gradient's text is transparent, and drawn through its background.
     (!/^rgba\(.*, 0\)$/.test(style.color) || style.backgroundClip === "text")
   );

@@ -1,11 +1,11 @@
 // Writes a page as the text that the model reads, within a budget.
-import { enabledChoices, shorten } from "../controls/choices.js";
+import { asItem, shorten } from "../controls/choices.js";
 import { DATE_FORMATS } from "../controls/dates.js";
 import { HIDDEN } from "../controls/secrets.js";
-import { inputTraits, isLocked, selectTraits } from "../controls/traits.js";
+import { inputTraits, isLocked } from "../controls/traits.js";
 import { currentPath } from "../navigation/settle.js";
 import { isField } from "./roles.js";
-import { heldBy, holdsSecret, isEmpty } from "./values.js";
+import { heldBy, holdsSecret, isEmpty, optionsIn } from "./values.js";
 import type { Control, Line, Page } from "./walk.js";
 
 export const BUDGET = 12_000;
@@ -137,7 +137,7 @@ function notesOn(control: Control): (string | false | undefined)[] {
   const { element, role, isPopup } = control;
   if (isPopup) return [!control.isOutOfReach && "press to close"];
   const has = (selector: string, note: string) => element.matches(selector) && note;
-  const locked = isLocked(element) && "disabled";
+  const locked = isLocked(element) && (has("[readonly]:enabled", "read-only") || "disabled");
   if (!isField(control)) {
     return [
       locked,
@@ -156,13 +156,15 @@ function notesOn(control: Control): (string | false | undefined)[] {
     locked,
     has(":required,[aria-required=true]", "required"),
     has("[aria-invalid=true]", "invalid"),
+    has("[type=checkbox]:indeterminate,[aria-checked=mixed]", "partly on"),
     element.localName === "input" && formatOf(element as HTMLInputElement),
     element.localName === "select" && optionsOf(element as HTMLSelectElement),
   ];
 }
 
 function formatOf(input: HTMLInputElement): string | undefined {
-  const { kind, min, max } = inputTraits(input);
+  const { kind, format, min, max } = inputTraits(input);
+  if (["month", "week", "color"].includes(input.type)) return format;
   return (
     (kind && DATE_FORMATS[kind]) ??
     (min !== undefined && max !== undefined ? `${min} to ${max}` : undefined)
@@ -170,7 +172,9 @@ function formatOf(input: HTMLInputElement): string | undefined {
 }
 
 function optionsOf(select: HTMLSelectElement): string | undefined {
-  const labels = enabledChoices(selectTraits(select)).map(({ label = "" }) => shorten(label, 60));
+  const labels = [...optionsIn(select)].flatMap(([name, option]) =>
+    name && !isLocked(option) ? asItem(shorten(name, 60)) : [],
+  );
   const more = labels.length - MOST_OPTIONS;
   const listed = [...labels.slice(0, MOST_OPTIONS), ...(more > 0 ? [`${more} more`] : [])];
   return labels[0] && `options: ${asText(listed.join(", "))}`;

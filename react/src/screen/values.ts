@@ -7,16 +7,21 @@ import type { Control } from "./walk.js";
 
 export type Value = string | boolean | string[];
 
+/** MUI, react-select and Select2 draw what is chosen as these. */
+const CHIP = ".MuiChip-root,[class*=-multiValue],[class*=-singleValue],.select2-selection__choice";
+
 /** A password stays one while the user has it showing. */
 const secrets = new WeakSet<Element>();
 
 export function heldBy({ element, role }: Control): Value {
   if (isTicked(role)) return element.matches(":checked,[aria-checked=true]");
   if (element.localName === "select") {
-    const { selectedOptions, multiple } = element as HTMLSelectElement;
-    const chosen = [...selectedOptions].map(({ label }) => tidy(label) ?? "");
-    return multiple ? chosen : (chosen[0] ?? "");
+    const select = element as HTMLSelectElement;
+    const chosen = [...optionsIn(select)].flatMap(([name, { selected }]) => (selected ? name : []));
+    return select.multiple ? chosen : (chosen[0] ?? "");
   }
+  const chips = role === "combobox" ? [...chipsOf(element).keys()] : [];
+  if (chips[0]) return chips;
   const { value, files } = element as HTMLInputElement;
   if (files) return [...files].map(({ name }) => name);
   if (element.matches("input,textarea")) return value;
@@ -26,10 +31,48 @@ export function heldBy({ element, role }: Control): Value {
   const isEditor = element.isContentEditable && !element.querySelector(NEVER_SHOWN);
   // biome-ignore lint/performance/useDomNodeTextContent: an editor's line breaks are in its layout
   if (isEditor) return element.innerText.trim();
-  // An empty MUI select holds a space of no width, and a Select2 one the sign that clears it.
+  return choiceIn(element) || (element.querySelector("input")?.value ?? "");
+}
+
+/** An empty MUI select holds a space of no width, and a Select2 one the sign that clears it. */
+function choiceIn(element: HTMLElement): string {
   return textIn(element, isReadable)
     .replace(/\u200b|^\s*×/g, "")
+    .replace(/\s+/g, " ")
     .trim();
+}
+
+export function optionsIn(select: HTMLSelectElement): Map<string, HTMLOptionElement> {
+  const shown = [...select.options].filter(
+    (it) => (it.selected || !it.hidden) && !it.closest(NEVER_SHOWN),
+  );
+  return byName(shown, ({ label, text }) => tidy(label || text) ?? "");
+}
+
+/** A combobox may show its choices inside it, or before its input, which it then keeps empty. */
+export function chipsOf(combobox: HTMLElement): Map<string, HTMLElement> {
+  let box = combobox;
+  if (combobox.localName === "input") {
+    while (box.parentElement?.childElementCount === 1) box = box.parentElement;
+    box = box.parentElement ?? box;
+  }
+  const chips = [...box.querySelectorAll<HTMLElement>(CHIP)].filter(
+    (it) => (box === combobox || it.parentElement === box) && isReadable(it),
+  );
+  return byName(chips, choiceIn);
+}
+
+/** Namesakes are numbered, so that each can be chosen and read back. */
+export function byName<Item>(items: Item[], nameOf: (item: Item) => string): Map<string, Item> {
+  const named = new Map<string, Item>();
+  const counts = new Map<string, number>();
+  for (const item of items) {
+    const name = nameOf(item);
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    named.set(count > 1 ? `${name} (${count})` : name, item);
+  }
+  return named;
 }
 
 export function isEmpty(value: Value): boolean {

@@ -14,6 +14,8 @@ const NOT_CONTENT = new Set(
   "script style template noscript canvas video audio object datalist".split(" "),
 );
 const MESSAGES = new Set(["alert", "status"]);
+/** Django, Flask, Bootstrap and Sonner give their messages no role. */
+const UNMARKED_MESSAGES = ".messagelist,.errorlist,.errornote,.flashes,.alert,[data-sonner-toast]";
 const HANDLERS = "[onclick],[hx-get],[hx-post],[hx-put],[hx-patch],[hx-delete]";
 const CONTROLS = "a[href],button,input,select,textarea,[role]";
 
@@ -33,7 +35,7 @@ export interface Line {
   parts: (string | Control)[];
   /** On a page that is over its budget, lines are shown in this order. */
   rank: number;
-  /** The first line of its table. */
+  /** The first row of its table. */
   header?: Line;
   isMessage: boolean;
 }
@@ -54,6 +56,8 @@ interface Scope {
   isFaint?: boolean;
   isOutOfReach?: boolean;
   isClickable?: boolean;
+  /** Every element inside inherits the hand, and is no control for that. */
+  hasHand?: boolean;
   isMessage?: boolean;
   isInPopup?: boolean;
   isInRow?: boolean;
@@ -98,12 +102,13 @@ class Walker {
     const sight = sightOf(element, style, display);
     const given = element.getAttribute("role");
     let role = roleOf(element, given);
+    const isName = tag === "label" && sight !== "gone" && this.#noteLabel(element);
     const hasStandIn = role !== undefined && sight !== "seen" && isBehindItsDrawing(element);
     if (!hasStandIn && (sight === "gone" || (sight === "faint" && !outer.naming))) return;
-    if (tag === "svg" || tag === "img") this.#picture(element, outer, rank);
 
     const scope = this.#scopeOf(element, given, outer);
     if (sight === "faint") scope.isFaint = true;
+    if (isName) scope.isMuted = true;
     const isCell =
       tag === "td" || tag === "th" || given?.endsWith("cell") || given?.endsWith("header");
     const isInline = display === "inline" || display === "contents";
@@ -122,13 +127,19 @@ class Walker {
 
     const { controls, texts, spans } = this.#page;
     const [controlsBefore, textsBefore] = [controls.length, texts.length];
-    if (!role && !outer.isClickable && looksClickable(element, style)) role = "button";
+    if (!role && !outer.isClickable) {
+      scope.hasHand = style.cursor === "pointer";
+      if (looksClickable(element, scope.hasHand && !outer.hasHand)) role = "button";
+    }
     if (role || tag === "label") scope.isClickable = true;
     if (role && style.visibility !== "visible" && !hasStandIn) role = undefined;
     const popup = tag === "dialog" ? "dialog" : given;
     if (popup && POPUPS.has(popup) && !role) this.#popup(element, popup, scope, rank);
     const level = /^h[1-6]$/.test(tag) ? Number(tag[1]) : given === "heading" ? 2 : 0;
     if (level > 0 && !scope.naming) this.#put(`${"#".repeat(level)} `, scope, rank);
+
+    const caption = captionOf(element, given);
+    if (caption && !role && isVisible(element)) this.#text(` ${caption} `, scope, rank);
 
     if (role) this.#control(element, style, role, scope, rank);
     else if (tag !== "svg") this.#children(element, style, scope, rank);
@@ -144,19 +155,25 @@ class Walker {
     if (tag === "table" || role === "table" || role === "grid") scope.table = {};
     else if (tag === "tr" || role === "row") scope.isInRow = true;
     else if (tag === "time" || role === "timer") scope.isTime = true;
-    else if (tag === "label") {
-      const { control } = element as HTMLLabelElement;
-      if (control && !this.#labels.has(control)) this.#labels.set(control, element);
-      if (control && !control.hasAttribute("aria-label")) scope.isMuted = true;
-    }
     if (!element.hasAttributes()) return scope;
     if (element.matches("[aria-hidden=true],[inert],[data-pilot=readonly]"))
       scope.isOutOfReach = true;
-    if (MESSAGES.has(role ?? "") || element.matches(".messagelist,.errorlist,.errornote"))
+    if (MESSAGES.has(role ?? "") || element.matches(UNMARKED_MESSAGES)) {
       scope.isMessage = true;
+      // A field's complaint may stand inside its label.
+      scope.isMuted &&= element.closest("label") === null;
+    }
     // This library draws a one-time code beside the input that holds it.
     if (element.hasAttribute("data-input-otp-container")) scope.isMuted = true;
     return scope;
+  }
+
+  /** Tells whether the label is its control's name, and so needs no line of its own. */
+  #noteLabel(label: HTMLElement): boolean {
+    const { control } = label as HTMLLabelElement;
+    if (!control || this.#labels.has(control)) return false;
+    this.#labels.set(control, label);
+    return !control.hasAttribute("aria-label");
   }
 
   #children(element: HTMLElement, style: CSSStyleDeclaration, scope: Scope, rank: number): void {
@@ -200,7 +217,7 @@ class Walker {
     } else {
       const naming = { seen: "", faint: "" };
       this.#children(element, style, { ...scope, naming }, rank);
-      control.name = naming.seen.trim() || naming.faint.trim();
+      control.name = naming.seen.trim() || naming.faint.trim() || captionOf(element, role) || "";
     }
   }
 
@@ -228,14 +245,6 @@ class Walker {
     return control;
   }
 
-  #picture(element: HTMLElement, scope: Scope, rank: number): void {
-    const said =
-      element.getAttribute("alt") ??
-      element.getAttribute("aria-label") ??
-      element.querySelector("title")?.textContent;
-    if (said && isVisible(element)) this.#text(` ${said} `, scope, rank);
-  }
-
   #text(text: string, scope: Scope, rank: number): void {
     const { naming } = scope;
     if (naming) naming[scope.isFaint ? "faint" : "seen"] += text;
@@ -257,7 +266,7 @@ class Walker {
       // A popup and a message come before the page, and keep their own order.
       const lead = isMessage || isInPopup ? RANK_OF_AN_END * 5 : 0;
       this.#line = { parts: [], rank: rank - lead, header: table?.header, isMessage };
-      if (table) table.header ??= this.#line;
+      if (table && scope.isInRow) table.header ??= this.#line;
       this.#page.lines.push(this.#line);
       this.#length = 0;
     }
@@ -279,11 +288,29 @@ class Walker {
         ? `${own} (${label})`
         : label) ||
       own ||
-      ["title", "placeholder", "alt", "name", "type"]
+      ["title", "placeholder", "alt", "name"]
         .map((it) => tidy(element.getAttribute(it)))
         .find(Boolean) ||
+      (element.localName === "input" && (element as HTMLInputElement).type) ||
       "";
     return name.replace(/\s+/g, " ").slice(0, LONGEST_NAME);
+  }
+}
+
+/** The words for what has no text of its own. */
+function captionOf(element: HTMLElement, role: string | null): string | null | undefined {
+  switch (element.localName) {
+    case "img":
+      return element.getAttribute("alt") ?? element.getAttribute("aria-label");
+    case "svg":
+      return element.getAttribute("aria-label") ?? element.querySelector("title")?.textContent;
+    case "progress":
+    case "meter": {
+      const { value, max } = element as HTMLMeterElement;
+      return element.hasAttribute("value") ? `${value} of ${max}` : undefined;
+    }
+    default:
+      return role === "radiogroup" || role === "img" ? element.getAttribute("aria-label") : null;
   }
 }
 
@@ -297,11 +324,14 @@ function isBehindItsDrawing(element: HTMLElement): boolean {
   );
 }
 
-function looksClickable(element: HTMLElement, style: CSSStyleDeclaration): boolean {
-  if (style.cursor !== "pointer" && !element.matches(HANDLERS)) return false;
+function looksClickable(element: HTMLElement, showsHand: boolean): boolean {
+  if (!showsHand && !element.matches(HANDLERS)) return false;
   if (element.matches("body,form,label,[hx-trigger]:not([hx-trigger*=click])")) return false;
+  const inner = element.localName !== "tr" && element.querySelector(CONTROLS);
   // A wrapper, such as the box that MUI draws around a checkbox, is not a second control.
-  return element.localName === "tr" || !element.querySelector(CONTROLS);
+  return (
+    !inner || (inner.matches("a,button") && tidy(inner.textContent) !== tidy(element.textContent))
+  );
 }
 
 /** A row or a card that can be clicked keeps its content on the screen. */
@@ -309,7 +339,8 @@ function isContainer(element: HTMLElement): boolean {
   if (element.localName === "tr" || element.role === "treeitem") return true;
   return (
     element.childElementCount > 1 &&
-    (element.textContent as string).replace(/\s+/g, "").length > LONGEST_NAME
+    (element.querySelector("a[href],button") !== null ||
+      (element.textContent as string).replace(/\s+/g, "").length > LONGEST_NAME)
   );
 }
 
