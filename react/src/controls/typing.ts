@@ -62,7 +62,20 @@ function fieldsIn(page: Document): HTMLElement[] {
 
 function differsFromDefault(field: HTMLElement): boolean {
   const { value, defaultValue, readOnly } = field as HTMLInputElement;
-  return value !== defaultValue && !readOnly && isVisible(field) && !isInChat(field);
+  return (
+    value !== defaultValue && !readOnly && mayBeTyped(field) && isVisible(field) && !isInChat(field)
+  );
+}
+
+/** Vue and Svelte set a value and leave its default. After Back or a reload, so does the browser with typing. */
+function mayBeTyped(field: HTMLElement): boolean {
+  if (!globalThis.CSS?.supports?.("selector(:user-valid)")) return true;
+  const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return (
+    load?.type !== "navigate" ||
+    field === field.ownerDocument.activeElement ||
+    field.matches(":user-valid,:user-invalid")
+  );
 }
 
 function textOf(field: HTMLElement): string {

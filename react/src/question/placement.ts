@@ -49,9 +49,8 @@ export function usePlacement(
       const top = modalDialogs(anchor).findLast(
         (dialog) => !box.contains(dialog) && (followsNewModals || atFirst.includes(dialog)),
       );
-      const popup = outlinedPopup();
       // On a phone the chat is a modal dialog itself, above any popup.
-      const modal = popup?.ownerDocument === document && !contains(top, anchor) ? popup : top;
+      const modal = contains(top, anchor) ? top : (outlinedPopup() ?? top);
       const isInUse = box.parentElement === anchor && hasFocus(box);
       const stays =
         (!modal || contains(modal, anchor)) && (!hasCard || isInUse || isInView(anchor));

@@ -1,5 +1,5 @@
 // Shows the user which control is meant. An animation changes no attribute, so the app sees nothing of it.
-import { outlined } from "../controls/outlined.js";
+import { OUTLINE_ID } from "../controls/outlined.js";
 
 const OUTLINE = {
   outline: "3px solid var(--pilot-accent, #6d63ff)",
@@ -20,11 +20,10 @@ export function outline(element: HTMLElement): () => void {
   // A fixed bar may cover the edge of the window.
   if (!drawn.contains(root.elementFromPoint(left + width / 2, top + height / 2)))
     drawn.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-  const options = { id: "pilot-outline", duration: 1000, iterations: Infinity };
+  const options = { id: OUTLINE_ID, duration: 1000, iterations: Infinity };
   const animation = drawn.animate([OUTLINE, OUTLINE], options);
-  outlined.push(element);
   return () => {
-    outlined.splice(outlined.indexOf(element), 1);
+    animation.id = "";
     setTimeout(() => animation.cancel(), SHORTEST_MS - Number(animation.currentTime));
   };
 }
