@@ -5,7 +5,10 @@ from importlib.metadata import version
 
 import pytest
 import yaml
+from PIL import Image
 
+from agentickit_pai.files.converter.result import Converted
+from agentickit_pai.testing.cassettes.privacy import digest_of
 from tests.released.complaint import MODELS, scripted_servers
 from tests.support.providers import Call
 
@@ -254,3 +257,28 @@ def test_an_agent_that_is_run_directly_is_held_to_its_whole_prompt(project, upst
     project.run().assert_outcomes(passed=1, warnings=1)
     project.edit(TEST_FILE, "Say ", "Shout ")
     project.run().stdout.fnmatch_lines(["-*Say one", "+*Shout two"])
+
+
+@pytest.mark.parametrize("is_released", [False, True])
+def test_a_photo_replays_when_pillow_encodes_it_differently(project, upstream, monkeypatch, is_released):
+    async def convert(data, *_, **__):
+        return Converted(pictures=(encoder + data * 40,), picture_type="image/jpeg")
+
+    monkeypatch.setattr("agentickit_pai.files.reading.convert", convert)
+    Image.new("RGB", (8, 8), "red").save(project.path / "photo.bmp")
+    project.edit(TEST_FILE, '"Add milk"', '"Add milk", files=["photo.bmp"]')
+    upstream.will(Call("add_todo", {"text": "Milk"}), "Added.")
+    encoder = b"old"
+    project.record().assert_outcomes(passed=1)
+    if is_released:
+        digest = digest_of(upstream.last["messages"][0]["content"][1]["source"]["data"].encode())
+        project.cassette.write_text(re.sub("picture 1 made from <.*>", digest, project.cassette.read_text()))
+        project.run().assert_outcomes(passed=1, warnings=0)
+        as_if_older(project.cassette)
+    encoder = b"new"
+    project.run().assert_outcomes(passed=1, warnings=is_released)
+
+    if not is_released:
+        as_if_older(project.cassette)
+        Image.new("RGB", (8, 8), "blue").save(project.path / "photo.bmp")
+        project.run().stdout.fnmatch_lines(["-*picture 1 made from*", "+*picture 1 made from*"])

@@ -16,11 +16,12 @@ from typing import Any
 
 import pytest
 
-from .cassettes import MODES
+from .cassettes import MISS_ATTRIBUTE, MODES
 from .cassettes.environments import environment_under
 from .cassettes.stand_ins import with_stand_ins
 
 _MARKER = "pilot_vcr"
+_SUMMARY = "agentickit_pai_summary"
 _OPTIONS: dict[str, dict[str, Any]] = {
     "--record-mode": {"choices": MODES},
     "--disable-recording": {"action": "store_true"},
@@ -45,7 +46,21 @@ def pytest_load_initial_conftests(
         parser.addoption(name, **_OPTIONS[name])
 
 
+class _SummaryLoader:
+    """Under pytest-xdist, the process that prints the failures collects no test, and so learns of cassettes here."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._plugins = config.pluginmanager
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if hasattr(report, MISS_ATTRIBUTE) and not self._plugins.has_plugin(_SUMMARY):
+            from .cassettes.summary import Summary
+
+            self._plugins.register(Summary(), _SUMMARY)
+
+
 def pytest_configure(config: pytest.Config) -> None:
+    config.pluginmanager.register(_SummaryLoader(config))
     config.addinivalue_line(
         "markers",
         f"{_MARKER}(name=None, ignore=(), ignore_hosts=()): replay the test's HTTP traffic from an agentickit-pai "

@@ -13,12 +13,18 @@ class Request:
     body: Any = None
     """Parsed, if it was JSON."""
 
+    @property
+    def title(self) -> str:
+        return f"{self.method} {self.path or '/'}"
+
 
 @dataclass(frozen=True)
 class Response:
     status: int
     headers: Mapping[str, str]
     body: str | bytes
+    cookies: Sequence[str] = ()
+    """The names of those that it set."""
 
     @property
     def is_stream(self) -> bool:
@@ -39,6 +45,8 @@ class Exchange:
     """A fixture made it after the test's body, so the body is not expected to play it."""
     user_lines: Sequence[str] = ()
     """The lines in the request that the test's user typed or attached."""
+    echoed: Mapping[str, Sequence[str]] = field(default_factory=dict[str, Sequence[str]])
+    """By header, or under "url", the ignored values that `request` leaves out and that a response repeats."""
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,10 @@ def as_yaml(value: object) -> str:
 
 def _exchange(exchange: Exchange) -> str:
     fields: dict[str, object] = {"in_teardown": True} if exchange.in_teardown else {}
-    fields |= {"request": asdict(exchange.request), "response": asdict(exchange.response)}
+    response = {name: value for name, value in asdict(exchange.response).items() if value or name != "cookies"}
+    fields |= {"request": asdict(exchange.request), "response": response}
+    if exchange.echoed:
+        fields["echoed"] = dict(exchange.echoed)
     if exchange.user_lines:
         fields["user_lines"] = list(exchange.user_lines)
     return indent("".join(f"{line}\n" for line in summarise(exchange.response)), "# ") + as_yaml([fields])

@@ -4,7 +4,6 @@ import hashlib
 import logging
 import os
 import re
-import shlex
 import warnings
 from collections.abc import Generator
 from contextlib import ExitStack, contextmanager
@@ -15,9 +14,11 @@ from typing import Any, NoReturn
 
 import pytest
 
-from . import MODES
+from . import MISS_ATTRIBUTE, MODES
+from .assertions import expected_texts
 from .open_cassette import OpenCassette
 from .stand_ins import with_stand_ins
+from .summary import record_command
 
 _LONGEST_NAME = 200
 _USAGE = 'It takes a file name, ignore=["a regular expression"] and ignore_hosts=["a host"], all optional.'
@@ -57,11 +58,15 @@ class CassetteHooks:
             return (yield)
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    def pytest_runtest_makereport(
+        self, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         # unittest's failures, and those of subtests, reach a report without being raised.
         if self._test and not report.passed:
             self._test.has_passed = False
+        if report.failed and call.excinfo and (miss := getattr(call.excinfo.value, MISS_ATTRIBUTE, None)):
+            setattr(report, MISS_ATTRIBUTE, miss)
         return report
 
     @pytest.hookimpl(wrapper=True)
@@ -108,12 +113,11 @@ class _MarkedTest:
         if not self._is_started:
             from .api_documents import fetching_documents_again
             from .interception import intercept
-            from .user_input import watch_user_input
 
             self._is_started = True
             stack = ExitStack()
             stack.enter_context(intercept(self.cassette))
-            stack.enter_context(watch_user_input(self.cassette.add_user_input))
+            stack.enter_context(self.cassette.watch())
             stack.enter_context(fetching_documents_again())
             # After a miss the endpoint logs a provider's failure, with a stack that would hide the difference.
             log = logging.getLogger("agentickit_pai")
@@ -129,13 +133,16 @@ class _MarkedTest:
         """A request that missed is the cause of whatever follows, and fails a test that caught the error, too."""
         try:
             yield
-        except (Exception, pytest.fail.Exception):
+        except (Exception, pytest.fail.Exception) as error:
             if self._fault:
                 _fail(self._fault)
             self._report()
+            for note in self.cassette.notes if self.cassette else ():
+                error.add_note(note)
             raise
         if self.cassette and check_the_end and self.has_passed:
-            self.cassette.check_the_end()
+            test = getattr(self._item, "function", None)
+            self.cassette.check_the_end(expected_texts(test) if self.cassette.may_record else ())
         self._report()
 
     @contextmanager
@@ -156,13 +163,20 @@ class _MarkedTest:
     def _report(self) -> None:
         if self.cassette and self.cassette.problem and not self._is_reported:
             self._is_reported = True
-            _fail(self._with_command(self.cassette.problem))
+            problem = self.cassette.problem
+            message = self._with_command("\n\n".join([problem, *self.cassette.notes]))
+            _fail(message, {"problem": problem, "test": self._argument})
+
+    @property
+    def _argument(self) -> str:
+        """What selects the test on this command line. pytest-xdist may add a group to its node id."""
+        nodes = self._item.listchain()
+        inside_the_file = [node.name for node in nodes if node is self._item or isinstance(node, pytest.Class)]
+        return "::".join([_relative(self._item.path, self._item.config.invocation_params.dir), *inside_the_file])
 
     def _with_command(self, problem: str) -> str:
-        here = self._item.config.invocation_params.dir
-        test = "::".join([_relative(self._item.path, here), *self._item.nodeid.split("::", 1)[1:]])
-        command = shlex.join(["pytest", "--record-mode=rewrite", test])
-        return f"{problem}\n\nCassette: {_relative(self._path, here)}\nTo record it: {command}"
+        path = _relative(self._path, self._item.config.invocation_params.dir)
+        return f"{problem}\n\nCassette: {path}\nTo record it: {record_command([self._argument])}"
 
 
 def _warn(item: pytest.Item, message: str) -> None:
@@ -212,5 +226,7 @@ def _relative(path: Path, to: Path) -> str:
     return (path.relative_to(to) if path.is_relative_to(to) else path).as_posix()
 
 
-def _fail(message: str) -> NoReturn:
-    raise pytest.fail.Exception(message, pytrace=False) from None
+def _fail(message: str, miss: dict[str, str] | None = None) -> NoReturn:
+    failure = pytest.fail.Exception(message, pytrace=False)
+    setattr(failure, MISS_ATTRIBUTE, miss)
+    raise failure from None

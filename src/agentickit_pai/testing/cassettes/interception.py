@@ -4,6 +4,7 @@
 # pyright: basic
 
 import inspect
+import logging
 import sys
 from collections.abc import Generator
 from contextlib import ExitStack, contextmanager
@@ -11,13 +12,13 @@ from contextvars import ContextVar
 from http.client import responses as reasons
 from typing import Any, Protocol
 from unittest import mock
+from weakref import WeakSet
 
 from vcr.cassette import Cassette
 from vcr.filters import decode_response
 from vcr.persisters.filesystem import CassetteNotFoundError
 from vcr.record_mode import RecordMode
 
-from .exchanges import Response
 from .privacy import Received, Sent
 
 _IN_PROCESS = (
@@ -38,16 +39,27 @@ class Listener(Protocol):
         """If not, the request goes to its server."""
         ...
 
-    def answer(self, sent: Sent) -> Response: ...
+    def await_response(self, sent: Sent) -> None: ...
+
+    def answer(self, sent: Sent) -> Received: ...
 
     def record(self, sent: Sent, received: Received) -> None: ...
 
 
 @contextmanager
 def intercept(listener: Listener) -> Generator[None]:
+    asked = WeakSet[Any]()
+
     class Adapter(Cassette):
         def can_play_response_for(self, request: Any) -> bool:
-            return not listener.ignores(sent := _sent(request)) and listener.will_answer(sent)
+            if listener.ignores(sent := _sent(request)):
+                return False
+            will_answer = listener.will_answer(sent)
+            # A connection that is opened again asks once more about its last request.
+            if not will_answer and request not in asked:
+                listener.await_response(sent)
+            asked.add(request)
+            return will_answer
 
         def play_response(self, request: Any) -> Any:
             return _for_vcrpy(listener.answer(_sent(request)))
@@ -63,6 +75,10 @@ def intercept(listener: Listener) -> Generator[None]:
         listener.record(newest.get(), _received(response))
 
     with ExitStack() as stack:
+        # At INFO level vcrpy logs each response whole, with its cookies.
+        log = logging.getLogger("vcr")
+        stack.callback(log.setLevel, log.level)
+        log.setLevel(log.level or logging.WARNING)
         adapter = Adapter.use(
             path="",
             persister=_NoFile,
@@ -111,11 +127,11 @@ def _received(response: Any) -> Received:
     return Received(response["status"]["code"], headers, response["body"]["string"] or b"")
 
 
-def _for_vcrpy(response: Response) -> dict[str, Any]:
+def _for_vcrpy(response: Received) -> dict[str, Any]:
     return {
         "status": {"code": response.status, "message": reasons.get(response.status, "")},
-        "headers": {name: [value] for name, value in response.headers.items()},
-        "body": {"string": response.content},
+        "headers": {name: list(values) for name, values in response.headers.items()},
+        "body": {"string": response.body},
     }
 
 

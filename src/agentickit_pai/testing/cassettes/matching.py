@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, cast
 
 from .conversations import Conversation, lines_in
 from .differences import difference
 from .exchanges import Exchange, Request
+from .ignored import Pair, is_form
+from .new_values import NewValues
 from .stand_ins import SECRET
 
 # pydantic-ai makes one up for each call that the provider gave no id.
@@ -51,8 +53,9 @@ class Matcher:
     `user_input` is what the test's user has written so far, or None if nothing has been posted to an endpoint.
     """
 
-    def __init__(self, exchanges: Sequence[Exchange], ignore: Sequence[re.Pattern[str]], *, is_strict: bool) -> None:
-        self._ignore = ignore
+    def __init__(self, exchanges: Sequence[Exchange], values: NewValues, *, is_strict: bool) -> None:
+        self._values = values
+        self._ignored = values.ignored
         self._is_strict = is_strict
         self._left = [(self._comparable(exchange.request), exchange) for exchange in exchanges]
 
@@ -68,7 +71,14 @@ class Matcher:
             if user_input is not None:
                 rules.append(lambda each: each.agrees(with_every_line=False))
         comparisons = self._compare(request, user_input)
-        return next((each for rule in rules for each in comparisons if rule(each)), None)
+        matches = next(filter(None, (list(filter(rule, comparisons)) for rule in rules)), None)
+        if matches and len(matches) > 1:
+            # Requests that differ only in an ignored id may come in another order.
+            return max(matches, key=lambda each: self._values.agreement(self.pairs(each, request)))
+        return matches[0] if matches else None
+
+    def pairs(self, match: Comparison, request: Request) -> list[Pair]:
+        return self._ignored.pairs(match.exchange.request, request, is_exact=match.is_exact)
 
     def play(self, request: Request, user_input: Sequence[str] | None) -> Comparison | None:
         if match := self.find(request, user_input):
@@ -85,24 +95,27 @@ class Matcher:
         return difference([outlines or closest.requests])
 
     def _compare(self, request: Request, user_input: Sequence[str] | None) -> list[Comparison]:
-        sent, written = self._comparable(request), frozenset(lines_in(map(self._masked, user_input or ())))
+        if self._ignored is not self._values.ignored:
+            self._ignored = self._values.ignored
+            self._left = [(self._comparable(exchange.request), exchange) for exchange in self.unplayed]
+        mask = self._ignored.mask
+        sent, written = self._comparable(request), frozenset(lines_in(map(mask, user_input or ())))
         return [
-            Comparison(exchange, recorded, sent, written.union(lines_in(map(self._masked, exchange.user_lines))))
+            Comparison(exchange, recorded, sent, written.union(lines_in(map(mask, exchange.user_lines))))
             for recorded, exchange in self._left
         ]
 
     def _comparable(self, request: Request) -> Request:
         ids: dict[str, str] = {}
 
-        def mask(text: str) -> str:
-            return _MADE_UP_ID.sub(lambda match: ids.setdefault(match[0], f"<id {len(ids) + 1}>"), self._masked(text))
+        def mask(name: str, value: str | float) -> object:
+            if not isinstance(value, str):
+                return self._ignored.mask_number(name, value)
+            text = self._ignored.mask(value)
+            return _MADE_UP_ID.sub(lambda match: ids.setdefault(match[0], f"<id {len(ids) + 1}>"), text)
 
-        return Request(**_canonical(asdict(request), mask))
-
-    def _masked(self, text: str) -> str:
-        for pattern in self._ignore:
-            text = pattern.sub("<ignored>", text)
-        return text
+        body = self._ignored.mask_escaped(request.body) if is_form(request.body) else request.body
+        return Request(request.method, self._ignored.mask_escaped(request.path), _canonical("body", body, mask))
 
 
 def _target(request: Request) -> tuple[str, str]:
@@ -134,13 +147,15 @@ def _stands_for(hidden: str, text: str) -> bool:
     return bool(re.fullmatch(first + "".join(f"(?>{secret}{part})" for part in middle) + secret + last, text))
 
 
-def _canonical(value: Any, mask: Callable[[str], str]) -> Any:
+def _canonical(name: str, value: Any, mask: Callable[[str, str | float], object]) -> Any:
     if isinstance(value, dict):
         members = cast(dict[Any, Any], value)
-        return {str(key): _canonical(members[key], mask) for key in sorted(members, key=str)}
+        return {str(key): _canonical(str(key), members[key], mask) for key in sorted(members, key=str)}
     if isinstance(value, list):
-        return [_canonical(item, mask) for item in cast(list[Any], value)]
+        return [_canonical(name, item, mask) for item in cast(list[Any], value)]
+    if isinstance(value, bool | None):
+        return value
     if isinstance(value, float) and value.is_integer():
-        return int(value)
+        return mask(name, int(value))
     # A cassette that was edited by hand may hold a YAML date where there was text.
-    return value if isinstance(value, int | float | None) else mask(str(value))
+    return mask(name, value if isinstance(value, int | float) else str(value))

@@ -4,19 +4,24 @@ import json
 import os
 import re
 import threading
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Generator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from . import files
+from .conversions import MADE_FROM, Conversions
 from .differences import difference
-from .exchanges import Cassette, Request, Response
+from .exchanges import Cassette, Exchange, Request
+from .ignored import Ignored
 from .matching import Comparison, Matcher
+from .new_values import NewValues, echoed_by
 from .privacy import (
     Received,
     Sent,
     Traffic,
+    as_received,
     clean_cassette,
     clean_request,
     is_to_a_model,
@@ -24,16 +29,20 @@ from .privacy import (
     with_clean_requests,
 )
 from .stand_ins import HOST, SECRET
+from .unreplayable import FreshValues, problem_with
+from .user_input import watch_user_input
 from .versions import changes_since, versions_behind
 
 # An SDK would retry an exception, with pauses. It gives up at once on a 400.
-_REFUSAL = Response(
-    400, {"content-type": "application/json"}, json.dumps({"error": {"message": "The cassette has no such request."}})
+_REFUSAL = Received(
+    400,
+    {"content-type": ["application/json"]},
+    json.dumps({"error": {"message": "The cassette has no such request."}}).encode(),
 )
 
 
 class OpenCassette:
-    """Give it to `intercept`, and its `add_user_input` to `watch_user_input`."""
+    """Give it to `intercept`, and run the test inside `watch`."""
 
     def __init__(
         self,
@@ -51,7 +60,16 @@ class OpenCassette:
         self.problem: str | None = None
         """The first. Any later one is likely to be its effect."""
         self._changed_versions = changes_since(self.recorded.versions)
-        self._matcher = Matcher(self.recorded.exchanges, ignore, is_strict=not self._changed_versions)
+        self._ignored = Ignored(ignore)
+        self._values = NewValues(ignore)
+        self._conversions = Conversions()
+        self._names_pictures = not self._is_loaded or any(
+            MADE_FROM in str(each.request) for each in self.recorded.exchanges
+        )
+        self._fresh = FreshValues() if self.may_record else None
+        self._unanswered: set[str] = set()
+        self._has_given_a_stand_in = False
+        self._matcher = Matcher(self.recorded.exchanges, self._values, is_strict=not self._changed_versions)
         self._inexact: dict[int, Comparison] = {}
         """The requests that were replayed although they differ, by their place in the traffic."""
         self._user_input: tuple[str, ...] | None = None
@@ -71,7 +89,22 @@ class OpenCassette:
             f"{difference(match.requests for match in self._inexact.values())}"
         )
 
-    def add_user_input(self, texts: Sequence[str]) -> None:
+    @property
+    def notes(self) -> list[str]:
+        """How the replay differed from the recording, which may be why the test fails."""
+        stand_in = f'The cassette gave "{SECRET}" in place of a secret that a server had sent.'
+        return [*self._values.doubts, *([stand_in] if self._has_given_a_stand_in else [])]
+
+    @contextmanager
+    def watch(self) -> Generator[None]:
+        with ExitStack() as stack:
+            stack.enter_context(watch_user_input(self._add_user_input))
+            stack.enter_context(self._conversions.watch())
+            if self._fresh:
+                stack.enter_context(self._fresh.watch())
+            yield
+
+    def _add_user_input(self, texts: Sequence[str]) -> None:
         with self._lock:
             self._user_input = tuple(dict.fromkeys([*(self._user_input or ()), *texts]))
 
@@ -79,56 +112,96 @@ class OpenCassette:
         return urlsplit(sent.url).hostname in self._ignored_hosts
 
     def will_answer(self, sent: Sent) -> bool:
-        return not self.may_record or _uses_a_stand_in(sent) or self._has_answer(sent)
-
-    def answer(self, sent: Sent) -> Response:
-        request = clean_request(sent)
+        if not self.may_record or _uses_a_stand_in(sent):
+            return True
         with self._lock:
+            return self._matcher.find(self._request_for(sent), self._user_input) is not None
+
+    def await_response(self, sent: Sent) -> None:
+        with self._lock:
+            self._unanswered.add(clean_request(sent).title)
+
+    def answer(self, sent: Sent) -> Received:
+        with self._lock:
+            request = self._request_for(sent)
             match = self._matcher.play(request, self._user_input)
             if match is None:
                 self.problem = self.problem or self._explain(request)
                 return _REFUSAL
             if not match.is_exact:
                 self._inexact[len(self._traffic)] = match
-            response = match.exchange.response
-            headers = {name: [value] for name, value in response.headers.items()}
-            received = Received(response.status, headers, response.content)
+            response = self._values.answer(match.exchange, self._matcher.pairs(match, request), request, sent)
+            received = as_received(response, sent)
+            self._has_given_a_stand_in |= SECRET in f"{response.headers}{response.body}"
             self._keep(sent, received, self.recorded.environment)
-            return response
+            return received
 
     def record(self, sent: Sent, received: Received) -> None:
         environment = stand_ins_for(sent, self._outside_the_test)
         with self._lock:
+            self._unanswered.discard(clean_request(sent).title)
             self._keep(sent, received, environment)
 
-    def check_the_end(self) -> None:
+    def check_the_end(self, expected: Collection[str]) -> None:
+        """`expected` has the texts that the test asserts on."""
+        if not self.problem and (reason := self._why_unreplayable(expected)):
+            self.problem = f"The recording could not be replayed, so it was not saved. {reason}"
         left = [each for each in self._matcher.unplayed if self.in_teardown or not each.in_teardown]
         if left and not self.may_record and not self.problem:
             count = len(self.recorded.exchanges)
             self.problem = (
                 f"The cassette was not played to its end: the test made {len(self._traffic)} of its {count} requests. "
-                f"The first one left is number {self._number(left[0].request)}, {_title(left[0].request)}."
+                f"The first one left is number {self._number(left[0].request)}, {left[0].request.title}."
             )
 
     def save(self) -> None:
         """What this run played or recorded, and nothing that it left out."""
         if self.may_record and self._traffic:
             cassette = clean_cassette(self._traffic)
+            exchanges = self._with_echoes(cassette)
             # An answer stays with the request that the model really saw.
-            exchanges = list(cassette.exchanges)
             for index, match in self._inexact.items():
                 exchanges[index] = match.exchange
             # No one set of versions made such a mixture of old and new requests.
-            versions = {} if self._inexact else versions_behind(each.sent for each in self._traffic)
+            sent, has_read = (each.sent for each in self._traffic), self._conversions.has_read_a_document
+            versions = {} if self._inexact else versions_behind(sent, has_read_a_document=has_read)
             files.write(self._path, replace(cassette, exchanges=exchanges, versions=versions))
         elif self.may_record:
             self._path.unlink(missing_ok=True)
 
-    def _has_answer(self, sent: Sent) -> bool:
-        return self._matcher.find(clean_request(sent), self._user_input) is not None
+    def _request_for(self, sent: Sent) -> Request:
+        if self._names_pictures:
+            return clean_request(self._conversions.named(sent))
+        # An earlier release kept the digest of the converted picture, which another Pillow cannot make again.
+        request = clean_request(sent)
+        if self._changed_versions and not self._matcher.find(request, self._user_input):
+            any_picture = clean_request(self._conversions.named(sent, SECRET))
+            return any_picture if self._matcher.find(any_picture, self._user_input) else request
+        return request
 
     def _keep(self, sent: Sent, received: Received, environment: Mapping[str, str]) -> None:
+        sent = self._conversions.named(sent)
         self._traffic.append(Traffic(sent, received, environment, self.in_teardown, self._user_input or ()))
+
+    def _with_echoes(self, cassette: Cassette) -> list[Exchange]:
+        responses = "\n".join(str(each.response) for each in cassette.exchanges)
+        return [
+            replace(exchange, echoed=echoed_by(responses, traffic.sent, exchange.request, self._ignored))
+            for exchange, traffic in zip(cassette.exchanges, self._traffic, strict=True)
+        ]
+
+    def _why_unreplayable(self, expected: Collection[str]) -> str | None:
+        if self._unanswered:
+            return (
+                f"{min(self._unanswered)} got no response, and a cassette holds no failed connection or timeout. "
+                "Have the server answer, or add its host to the marker's ignore_hosts."
+            )
+        if self._fresh is None:
+            return None
+        exchanges = clean_cassette(self._traffic).exchanges
+        return self._fresh.problem_in(exchanges, self._values.ignored) or problem_with(
+            expected, self._traffic, exchanges
+        )
 
     def _number(self, request: Request) -> int:
         return next(number for number, each in enumerate(self.recorded.exchanges, 1) if each.request is request)
@@ -136,23 +209,21 @@ class OpenCassette:
     def _explain(self, request: Request) -> str:
         if self.may_record:
             return (
-                f"{_title(request)} cannot be recorded with the stand-in key or address that replay uses. "
+                f"{request.title} cannot be recorded with the stand-in key or address that replay uses. "
                 "Set the real one in the environment, or record with --record-mode=rewrite, which has no stand-ins."
             )
         if not self._is_loaded:
-            return f"There is no cassette yet, and the test sent {_title(request)}."
+            return f"There is no cassette yet, and the test sent {request.title}."
         number = len(self._traffic) + 1
         if explanation := self._matcher.explain(request, self._user_input):
-            return f"Request {number}, {_title(request)}, is not what was recorded:\n\n{explanation}"
-        return f"Request {number}, {_title(request)}, comes after the end of the cassette."
+            return f"Request {number}, {request.title}, is not what was recorded:\n\n{explanation}"
+        return f"Request {number}, {request.title}, comes after the end of the cassette."
 
 
 def _uses_a_stand_in(sent: Sent) -> bool:
-    if urlsplit(sent.url).hostname == HOST or any(SECRET in text for text in (sent.url, *sent.headers.values())):
+    # A client sends back any cookie that a replay has set, although the server may have no need of it.
+    headers = (value for name, value in sent.headers.items() if name != "cookie")
+    if urlsplit(sent.url).hostname == HOST or any(SECRET in text for text in (sent.url, *headers)):
         return True
     # A prompt may quote a replayed result, which signs in nowhere.
     return SECRET.encode() in sent.body and not is_to_a_model(sent)
-
-
-def _title(request: Request) -> str:
-    return f"{request.method} {request.path}"

@@ -1,15 +1,11 @@
 """What the model said, put together from the pieces of its stream."""
 
 import json
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from .exchanges import Response
-from .stand_ins import SECRET
-
-_PIECE = re.compile(r'("(?:content|text|delta|arguments|partial_json)": ?)("(?:[^"\\]|\\.)*")')
 
 
 def summarise(response: Response) -> list[str]:
@@ -24,29 +20,6 @@ def summarise(response: Response) -> list[str]:
             elif lines:
                 lines[-1] += piece
     return ["".join(char if char.isprintable() else ascii(char)[1:-1] for char in line).rstrip() for line in lines]
-
-
-def hide_in_stream(stream: str, secrets: Collection[str]) -> str:
-    """A model writes a secret a few characters at a time. The piece in which one starts gets the stand-in."""
-    if not secrets:
-        return stream
-    pattern = re.compile("|".join(map(re.escape, sorted(secrets, key=len, reverse=True))))
-    lines = pattern.sub(SECRET, stream).split("\n")
-    pieces = [(index, piece) for index, line in enumerate(lines) for _, piece in _pieces_in(line)]
-    characters = [character for _, piece in pieces for character in piece]
-    for match in pattern.finditer("".join(characters)):
-        characters[match.start() : match.end()] = [SECRET, *[""] * (len(match[0]) - 1)]
-    at = 0
-    for index, piece in pieces:
-        clean = "".join(characters[at : at + len(piece)])
-        at += len(piece)
-        if clean != piece:
-            lines[index] = _with_piece(lines[index], piece, clean)
-    return "\n".join(lines)
-
-
-def _with_piece(line: str, old: str, new: str) -> str:
-    return _PIECE.sub(lambda match: match[1] + json.dumps(new) if json.loads(match[2]) == old else match[0], line)
 
 
 def _pieces_in(line: str) -> list[tuple[str, str]]:

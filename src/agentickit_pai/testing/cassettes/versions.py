@@ -15,14 +15,17 @@ _SDKS = {
     "mistralai": "mistral-client-python/{}",
     "openai": "{}",
 }
+# These word the text of an attached document.
+_CONVERTERS = ("firecrawl-anydoc", "mammoth", "pypdfium2")
 _HEADERS = ("user-agent", "x-stainless-package-version")
 
 
-def versions_behind(requests: Iterable[Sent]) -> dict[str, str]:
+def versions_behind(requests: Iterable[Sent], *, has_read_a_document: bool) -> dict[str, str]:
     """Only an SDK that sent one of the requests is noted, so that an upgrade of another one loosens nothing."""
     words = {word for sent in requests for name in _HEADERS for word in sent.headers.get(name, "").split()}
     sdks = [name for name, pattern in _SDKS.items() if pattern.format(_installed(name)) in words]
-    return {name: _installed(name) for name in (*_ALWAYS_NOTED, *sdks)}
+    converters = _CONVERTERS if has_read_a_document else ()
+    return {name: _installed(name) for name in (*_ALWAYS_NOTED, *sdks, *converters)}
 
 
 def changes_since(noted: Mapping[str, str]) -> list[str]:

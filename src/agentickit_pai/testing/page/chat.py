@@ -22,6 +22,7 @@ from .connection import Connection, PageError, RefusedAnswer
 from .offers import Tool
 from .registry import Registry
 from .replies import Call, Reply, calls_of, name_of
+from .transcript import Transcript
 from .values import Json, as_json, as_result
 
 # A failure points at the line of the test, not into this file.
@@ -55,6 +56,7 @@ class Chat:
         self._stored_id = secrets.token_hex(8)
         self._tab = {"tab": secrets.token_hex(8)} if is_stored else {}
         self._connection = connection
+        self._transcript = Transcript()
         self._registry = registry
         self._model = {"model": model} if model else {}
         self._question: _Question | None = None
@@ -193,13 +195,17 @@ class Chat:
 
     async def _post(self) -> None:
         self._must_ask.clear()
+        self._transcript.add(self.messages)
         body = {"id": self.id, "trigger": "submit-message", "discards": True, **self._model, **self._tab}
         frames = await self._connection.post({**body, **self._registry.request_fields(), "messages": self._to_post()})
         if self.messages[-1]["role"] != "assistant":
             self.messages.append({"id": secrets.token_hex(8), "role": "assistant", "parts": []})
         writer = MessageWriter(self.messages[-1])
-        for frame in frames:
-            writer.add(frame)
+        try:
+            for frame in frames:
+                writer.add(frame)
+        finally:
+            self._transcript.add(self.messages)
 
     async def _operate(self, op: str, **fields: object) -> None:
         if self._is_stored:

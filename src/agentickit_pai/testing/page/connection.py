@@ -3,8 +3,10 @@
 import asyncio
 import inspect
 import json
-from collections.abc import AsyncGenerator, Iterator, Mapping
-from contextlib import asynccontextmanager, suppress
+import logging
+from collections.abc import AsyncGenerator, Generator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any
 
 import httpx2
@@ -16,6 +18,9 @@ from .values import Json
 __tracebackhide__ = True
 
 _LONGEST_BODY = 500
+_is_posting = ContextVar("is_posting", default=False)
+# httpx logs each request. The page's own reach no server, and would bury the conversation.
+logging.getLogger("httpx2").addFilter(lambda _: not _is_posting.get())
 
 
 class PageError(Exception):
@@ -91,12 +96,14 @@ class Connection:
             await running
 
     async def _send(self, body: Json) -> httpx2.Response:
-        return await self._client.post(
-            self._path, content=json.dumps(body), headers={"content-type": "application/json"}
-        )
+        with _posting(is_on=True):
+            return await self._client.post(
+                self._path, content=json.dumps(body), headers={"content-type": "application/json"}
+            )
 
     async def _with_state(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self._app({**scope, "state": dict(self._state)}, receive, send)
+        with _posting(is_on=False):
+            await self._app({**scope, "state": dict(self._state)}, receive, send)
 
     def _error_of(self, response: httpx2.Response) -> PageError:
         status = response.status_code
@@ -107,6 +114,15 @@ class Connection:
             return PageError(error["message"], status)
         advice = " Is the handler at another path?" if status in (200, 404, 405) else ""
         return PageError(f"POST {self._path} answered {status}: {response.text[:_LONGEST_BODY]!r}.{advice}", status)
+
+
+@contextmanager
+def _posting(*, is_on: bool) -> Generator[None]:
+    token = _is_posting.set(is_on)
+    try:
+        yield
+    finally:
+        _is_posting.reset(token)
 
 
 def _frames(response: httpx2.Response) -> Iterator[Json]:
