@@ -2,6 +2,7 @@
 
 import re
 from importlib.metadata import version
+from xml.etree import ElementTree
 
 import pytest
 import yaml
@@ -43,6 +44,17 @@ def as_if_released(cassette):
     for exchange in document["exchanges"]:
         exchange.pop("user_lines", None)
     cassette.write_text(yaml.safe_dump(document, sort_keys=False))
+
+
+def each_format_fails_with(project, *lines):
+    """The terminal shows a difference once, and a report has it for each test."""
+    result = project.run("--junitxml=report.xml")
+    result.assert_outcomes(failed=len(MODELS), warnings=0)
+    failures = [each.text for each in ElementTree.parse(project.path / "report.xml").iter("failure")]
+    assert len(failures) == len(MODELS)
+    for failure in failures:
+        pytest.LineMatcher(failure.splitlines()).fnmatch_lines(lines)
+    return "".join(failures)
 
 
 @pytest.fixture(scope="module")
@@ -99,11 +111,8 @@ def test_in_each_format_a_user_who_says_something_else_fails(project, cassettes,
     for path in cassettes.values():
         as_if_released(path)
     project.write(TEST_FILE, IN_EACH_FORMAT.format(changes=changes))
-    result = project.run("-rN")
 
-    result.assert_outcomes(failed=len(MODELS), warnings=0)
-    result.stdout.fnmatch_lines(["*is not what was recorded:", shown] * len(MODELS))
-    assert " THE " not in result.stdout.str()
+    assert " THE " not in each_format_fails_with(project, "*is not what was recorded:", shown)
 
 
 @pytest.mark.parametrize(
@@ -135,10 +144,8 @@ def test_in_each_format_another_call_fails(project, cassettes):
         text, count = re.subn(r"^( +data: .*?)\brefund\b", r"\1report", path.read_text(), flags=re.MULTILINE)
         assert count
         path.write_text(text)
-    result = project.run("-rN")
 
-    result.assert_outcomes(failed=len(MODELS))
-    result.stdout.fnmatch_lines(["-*name: refund", "+*name: report"] * len(MODELS))
+    each_format_fails_with(project, "-*name: refund", "+*name: report")
 
 
 @pytest.fixture

@@ -61,7 +61,7 @@ def _slots(value: object, address: tuple[str, ...]) -> Iterator[tuple[tuple[str,
             if (isinstance(member, str) and name in _WRITTEN) or (isinstance(member, dict) and name in _ARGUMENTS):
                 yield (*address, name), (members, name)
             else:
-                yield from _slots(member, (*address, name))
+                yield from _slots(members[name], (*address, name))
 
 
 def _edit_slots(slots: Sequence[_Slot], find: Finder) -> None:
