@@ -39,7 +39,7 @@ MANY = """
 
 
 @pytest.mark.parametrize(
-    "arguments", [["-vv"], pytest.param(["-n2", "--dist=loadgroup"], marks=pytest.mark.full)], ids=["plain", "xdist"]
+    "arguments", [["-vv"], pytest.param(["-n1", "--dist=loadgroup"], marks=pytest.mark.full)], ids=["plain", "xdist"]
 )
 def test_one_change_gives_one_diff_with_its_tests_and_one_command(project, upstream, arguments):
     project.write(TEST_FILE, MANY)
