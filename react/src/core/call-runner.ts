@@ -20,6 +20,8 @@ import { canSave, isChange, previewOf, type Shown, toSave } from "./shown.js";
 import type { ReplacedCall } from "./snapshot.js";
 import { prepareStateUndo } from "./state-undo.js";
 
+const LONGEST_STACK = 2_000;
+
 export interface Turn {
   /** Aborts when the user stops the turn. */
   signal: AbortSignal;
@@ -145,7 +147,7 @@ export class CallRunner {
       input = said.input;
     };
 
-    const declined = await confirm().catch(failure);
+    const declined = await confirm().catch(caught);
     if (declined) return declined;
     const tool = current();
     if (tool?.renderAndWait) {
@@ -167,7 +169,7 @@ export class CallRunner {
       };
       const shown = { ...named, preview: approval?.preview };
       const answer = await runHandler(current(), registration, input, shown, turn, ask).catch(
-        failure,
+        caught,
       );
       if (!said) return answer;
       return "state" in said
@@ -177,7 +179,7 @@ export class CallRunner {
     // The user may have typed in the tool's way while the claim was under way.
     return confirm()
       .then((late) => late ?? run())
-      .catch(failure)
+      .catch(caught)
       .finally(release);
   }
 
@@ -210,7 +212,7 @@ export class CallRunner {
       try {
         preview ??= previewOf(await current()?.preview?.(approved ? approved.input : input));
       } catch (error) {
-        return marked(failure(error), { reason: messageOf(error).slice(0, LONGEST_REASON) });
+        return marked(caught(error), { reason: messageOf(error).slice(0, LONGEST_REASON) });
       }
       if (approved && isSameJson(approved.preview, preview)) return approved;
       const again = { changed: approved !== undefined, edits: approved?.edits };
@@ -279,7 +281,7 @@ export class CallRunner {
     return this.#ask<Answer, RenderPrompt>(call, turn, registration, (answer) => ({
       kind: "render",
       registration,
-      fail: (error) => answer(failure(error)),
+      fail: (error) => answer(caught(error)),
       render: () =>
         draw()?.({
           input,
@@ -403,13 +405,23 @@ function withFeedback(answer: Answer, said: Answer): Answer {
   return { ...answer, output: { ...(answer.output as object), feedback } };
 }
 
+/** The server puts the error's name and stack on the call's span. The model gets only its message. */
+function caught(error: unknown): Answer {
+  if (!(error instanceof Error)) return failure(error);
+  const stack = error.stack?.slice(0, LONGEST_STACK);
+  return marked(failure(error), { thrown: { name: error.name, stack } });
+}
+
 function thrown(error: unknown): Answer {
-  return marked(failure(error), { reason: reasonIn(error) });
+  return marked(caught(error), { reason: reasonIn(error) });
 }
 
 function unanswered(answer: Answer): Answer {
   const said = wordsOf(answer).slice(0, LONGEST_REASON);
-  return failure(`${sentenceOf("interrupted")} The page reported: ${said}`, "interrupted");
+  const text = `${sentenceOf("interrupted")} The page reported: ${said}`;
+  return marked(failure(text, "interrupted"), {
+    thrown: answer.resultProviderMetadata?.pilot.thrown,
+  });
 }
 
 function wordsOf(answer: Answer): string {

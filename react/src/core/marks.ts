@@ -36,6 +36,8 @@ export interface ResultMarks {
   request?: ApiRequest;
   /** Why the call failed, in words for the user. */
   reason?: string;
+  /** What a browser tool threw, for the server's trace. */
+  thrown?: { name: string; stack?: string };
   shown?: Shown;
   undone?: true;
 }
