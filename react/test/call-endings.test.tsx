@@ -441,3 +441,16 @@ describe("a question knows what a replaced version did", () => {
     await knows();
   });
 });
+
+test.each(["handler", "preview"])("what a %s throws is posted with its stack", async (where) => {
+  const endpoint = serve(call("act"), say("Sorry."));
+  function readLedger(): never {
+    throw new RangeError("No such row.");
+  }
+  const page = open(<Action mutating={where === "preview"} {...{ [where]: readLedger }} />);
+  await page.send();
+  const thrown = { name: "RangeError", stack: expect.stringContaining("readLedger") };
+  expect(endpoint.calls()).toMatchObject([
+    { errorText: "No such row.", resultProviderMetadata: { pilot: { thrown } } },
+  ]);
+});

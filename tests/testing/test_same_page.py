@@ -52,6 +52,8 @@ def steady(value):
         if marks := value.get("resultProviderMetadata", {}).get("pilot"):
             marks.pop("shown", None)
             marks.pop("reason", None)
+            # Each language has its own errors and stacks.
+            marks.pop("thrown", None)
             if not marks:
                 del value["resultProviderMetadata"]
         return {key: key if key in ("id", "traceparent") else steady(item) for key, item in value.items()}

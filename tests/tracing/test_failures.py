@@ -10,6 +10,8 @@ from pydantic_ai import Agent, ModelRetry, Tool, ToolFailed
 from pydantic_ai.conversation_store import InMemoryConversationStore
 from starlette.exceptions import HTTPException
 
+from agentickit_pai.testing import Page
+
 from .chat import Chat, call, handler_for
 from .test_spans import everything_in, finished
 
@@ -72,7 +74,6 @@ def test_a_server_tools_span_has_the_real_error(exporter, tool, include_content)
     assert span.parent.span_id == finished(exporter, "invoke_agent")[0].context.span_id
     if include_content:
         assert error["exception.message"] == "no row 7 with [redacted]"
-        assert span.status.description == "LookupError: no row 7 with [redacted]"
     else:
         assert "row 7 with [" not in everything_in(exporter)
     assert KEY not in everything_in(exporter)
@@ -147,6 +148,15 @@ def test_a_browser_tools_span_has_what_the_page_caught(exporter, is_stored, incl
     assert ("at addTodo" in json.dumps(dict(error))) == ("no list" in everything_in(exporter)) == include_content
     assert KEY not in everything_in(exporter)
     assert "addTodo" not in "".join(span.to_json() for span in finished(exporter, "chat"))
+
+
+def test_the_page_of_a_test_or_an_eval_reports_what_its_action_raised(exporter):
+    page = Page(handler_for(call("refund"), "Sorry."))
+    page.action(lambda: read_ledger(), name="refund", description="Refund the order.")
+    page.send("Refund it")
+    _, error = failure_in(exporter, "browser tool refund")
+    assert error["exception.type"] == "LookupError"
+    assert "in read_ledger" in error["exception.stacktrace"]
 
 
 @pytest.mark.parametrize("thrown", [None, "text", {"name": 7, "stack": ["x"]}])

@@ -93,7 +93,6 @@ class _RedactingSpan:
         self._span = span
         self._redactor = redactor
         self._error_type = "_OTHER"
-        self._error_description: str | None = None
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._span, name)
@@ -109,7 +108,7 @@ class _RedactingSpan:
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         if isinstance(error, Exception):
             self.record_exception(error, escaped=True)
-            self.set_status(trace.StatusCode.ERROR)
+            self.set_status(trace.StatusCode.ERROR, f"{type(error).__name__}: {error}")
         self._span.end()
 
     def set_attribute(self, key: str, value: AttributeValue) -> None:
@@ -132,7 +131,6 @@ class _RedactingSpan:
         if isinstance(status, trace.Status):
             status, description = status.status_code, status.description
         if status is trace.StatusCode.ERROR:
-            description = description or self._error_description
             # The GenAI conventions require it, and pydantic-ai does not write it.
             self._span.set_attribute("error.type", self._error_type)
         self._span.set_status(trace.Status(status, description and self._redactor.text(description)))
@@ -146,7 +144,6 @@ class _RedactingSpan:
     ) -> None:
         error = real_error(exception)
         self._error_type, message = type_of(error), excerpts.message_of(error)
-        self._error_description = f"{type(error).__name__}: {message}"
         stack = _redacted_stack(self._redactor, error)
         if message and not stack:
             self._span.record_exception(error, _redacted(self._redactor, attributes), timestamp, escaped)

@@ -1,5 +1,7 @@
 """How the page ends a call or answers its approval, written on the call's part as the React package writes it."""
 
+import traceback
+
 from ...calls import Outcome
 from ...wire.marks import with_marks
 from .values import Json
@@ -11,6 +13,11 @@ def succeed(call: Json, output: object, **marks: object) -> None:
 
 def fail(call: Json, text: str, outcome: Outcome, **marks: object) -> None:
     _end(call, {"state": "output-error", "errorText": text}, {"outcome": outcome.value, **marks})
+
+
+def thrown(error: Exception) -> Json:
+    """The server puts this mark on the call's span."""
+    return {"name": type(error).__name__, "stack": "".join(traceback.format_exception(error, limit=-5))}
 
 
 def interrupt(call: Json) -> None:

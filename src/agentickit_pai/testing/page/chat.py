@@ -238,7 +238,10 @@ class Chat:
         except AssertionError:
             raise
         except Exception as error:
-            return answers.fail(call, str(error) or _FAILED, Outcome.FAILED, reason=str(error)[:_LONGEST_REASON])
+            reason = str(error)[:_LONGEST_REASON]
+            return answers.fail(
+                call, str(error) or _FAILED, Outcome.FAILED, reason=reason, thrown=answers.thrown(error)
+            )
         if confirmed and preview != confirmed.preview:
             return _Question(call, "confirm", tool.description, edits, preview, changed=True)
         must_ask = call["toolCallId"] in self._must_ask and not tool.render_and_wait
@@ -257,7 +260,7 @@ class Chat:
             # That is the test or the endpoint speaking, not the action.
             raise
         except Exception as error:
-            answers.fail(call, str(error) or _FAILED, Outcome.FAILED, **marks)
+            answers.fail(call, str(error) or _FAILED, Outcome.FAILED, thrown=answers.thrown(error), **marks)
         else:
             answers.succeed(call, {"ok": True} if result is None else as_result(result), **marks)
 
