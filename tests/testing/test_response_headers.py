@@ -17,6 +17,7 @@ ORDINARY = {
     "x-next-page-token": "eyJwYWdlIjoyfQ",
     "x-next-key": "item-0000000002",
     "x-ratelimit-remaining-tokens": "59000",
+    "x-account-ratelimit": "5000",
     "x-project-count": "12",
     "content-disposition": 'attachment; filename="items.json"',
 }

@@ -18,7 +18,7 @@ from .stand_ins import HOST, SECRET
 
 # Beside the names of secrets, these take in account ids and sessions.
 _PRIVATE_HEADER = re.compile(
-    r"^(?!www-).*(?:auth|secret|organization|project|account|tenant|session|[cx]srf|signature)"
+    r"^(?!www-|.*rate-?limit).*(?:auth|secret|organization|project|account|tenant|session|[cx]srf|signature)"
 )
 # A key or a token is private too, unless it is a limit or a place in a list, which a replay needs.
 _KEY_HEADER = re.compile(r"key|token")
