@@ -3,6 +3,7 @@ import { isSearchBox } from "../controls/typing.js";
 import { closest } from "../core/dom.js";
 import { isField, isTicked } from "./roles.js";
 import type { Control } from "./walk.js";
+import { ACTING } from "./writes.js";
 
 /** `view` changes what this page shows, `visit` shows another page, and `away` would leave the origin. */
 export type Effect = "view" | "visit" | "act" | "away";
@@ -10,9 +11,6 @@ export type Effect = "view" | "visit" | "act" | "away";
 /** The attributes by which htmx, Turbo, Rails, Unpoly, Alpine, Livewire and plain HTML make an element act. */
 const HANDLER =
   /^((data-)?hx-(post|put|patch|delete|confirm|on.*)|(data-(turbo-)?|up-)(method|confirm|remote|action)|on(click|submit|change|input|blur|mousedown|mouseup)|(@|x-on:|wire:|phx-).+|ping|download)$/;
-/** Many apps act on a GET, which only the address or the link's words give away. */
-export const ACTING =
-  /(^|[^a-z])(delete|remove|destroy|(log|sign)[-_ ]?(out|off)|unsubscribe|approve|reject|revoke|toggle|deactivate)([^a-z]|$)/i;
 const OPENER =
   "summary,[role=tab],[aria-expanded],[aria-haspopup]:not([aria-haspopup=false]),[popovertarget],[command=show-modal],[command$=popover],[data-bs-toggle]:not([data-bs-toggle=tooltip],[data-bs-toggle=button])";
 const SUBMIT = "button:not([type=button],[type=reset]),input:is([type=submit],[type=image])";

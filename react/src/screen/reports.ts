@@ -6,6 +6,7 @@ import type { Report } from "../core/offer.js";
 import { hasNoAnswer } from "../core/requests.js";
 import type { ShownProblem } from "../core/shown.js";
 import type { Aftermath } from "../navigation/settle.js";
+import { isAnalytics } from "./writes.js";
 
 const MOST_MESSAGES = 5;
 const LONGEST_MESSAGE = 300;
@@ -34,8 +35,10 @@ export function reportOf(
 ): Report {
   const { isLeaving, blockedOrigin, wasDeclined, writes } = seen;
   if (wasDeclined && writes.length === 0 && !isLeaving) return refused("screenDeclined");
-  const failedStatus = writes.find(({ status = 0 }) => status >= 400)?.status;
-  const isPending = !isLeaving && writes.some(({ status }) => status === undefined);
+  // Analytics often goes unanswered, as the page unloads or an ad blocker refuses it.
+  const changes = writes.filter(({ url }) => !isAnalytics(url));
+  const failedStatus = changes.find(({ status = 0 }) => status >= 400)?.status;
+  const isPending = changes.some(({ status }) => status === undefined);
   const pageShows = messages[0]
     ? messages
         .slice(0, MOST_MESSAGES)
@@ -52,6 +55,6 @@ export function reportOf(
   return {
     result: { ok: problems.length === 0, message: message.filter(Boolean).join(" "), pageShows },
     shown: { pageShows, failedStatus, problems: all[0] ? all : undefined },
-    isUnanswered: isPending || (!isLeaving && writes.some(hasNoAnswer)),
+    isUnanswered: isPending || changes.some(hasNoAnswer),
   };
 }

@@ -1,6 +1,7 @@
 // What a control holds, as the user reads it.
 import { textIn, tidy } from "../controls/labels.js";
 import { isSecret } from "../controls/secrets.js";
+import { isRevealed } from "./revealed.js";
 import { isTicked } from "./roles.js";
 import { isReadable, NEVER_SHOWN } from "./sight.js";
 import type { Control } from "./walk.js";
@@ -98,7 +99,7 @@ function looksSecret(input: HTMLInputElement): boolean {
   const isDigit =
     input.maxLength === 1 &&
     input.parentElement?.parentElement?.querySelectorAll("[maxlength='1']")[3];
-  return isMasked || Boolean(isDigit) || isCardNumber(String(input.value));
+  return isMasked || isRevealed(input) || Boolean(isDigit) || isCardNumber(String(input.value));
 }
 
 /** Card numbers pass Luhn's check. */

@@ -1,5 +1,4 @@
 // Whether a request that a page's script makes may change the user's data. In doubt it may.
-import { ACTING } from "./effects.js";
 
 export interface Outgoing {
   method: string;
@@ -9,8 +8,11 @@ export interface Outgoing {
   mayBeSignedIn: boolean;
 }
 
+/** Many apps act on a GET, which only the address or the link's words give away. */
+export const ACTING =
+  /(^|[^a-z])(delete|remove|destroy|(log|sign)[-_ ]?(out|off)|unsubscribe|approve|reject|revoke|toggle|deactivate)([^a-z]|$)/i;
 const READING = /\/(_?m?search|filter|autocomplete|suggest(ions)?|lookup)\/?$/i;
-const MEASURING =
+const ANALYTICS =
   /\/(analytics|telemetry|g\/collect|rum|web-vitals|(matomo|piwik)\.php|api\/\d+\/envelope)\/?$|^\/(analytics|_vercel\/(speed-)?insights)\//i;
 
 /** `host` is the page's host name. */
@@ -19,7 +21,11 @@ export function mayWrite({ method, url, body, mayBeSignedIn }: Outgoing, host: s
   if (!/^POST$/i.test(method) || ACTING.test(url.pathname)) return true;
   // An app's API is often on another port or subdomain, and its analytics on another site.
   if (siteOf(url.hostname) !== siteOf(host) && !mayBeSignedIn) return false;
-  return !(READING.test(url.pathname) || MEASURING.test(url.pathname) || isGraphQuery(body));
+  return !(READING.test(url.pathname) || isAnalytics(url.pathname) || isGraphQuery(body));
+}
+
+export function isAnalytics(address: string): boolean {
+  return ANALYTICS.test(address.replace(/\?.*/, ""));
 }
 
 /** It takes all of `co.uk` for one site, which costs only a question. */
