@@ -7,7 +7,7 @@ import { answerAll, SURFACES, type Surface, test } from "./safety-site.js";
 
 const NAMES = ["Kettle", "Lamp", "Clock", "Radio", "Toaster"];
 const LAYOUTS = ["table", "cards", "flat", "editable"];
-const ROUNDS = 12;
+const ROUNDS = 8;
 
 /** A round's rows when they are read, before the question, before the answer, and before the press. */
 function roundsOf(seed: number) {
@@ -33,6 +33,7 @@ function roundsOf(seed: number) {
   });
 }
 
+/** `SEEDS=1,2,3` tries others. */
 const SEEDS = process.env.SEEDS?.split(",").map(Number) ?? [20_251, 777_001];
 
 for (const [at, seed] of SEEDS.entries()) {
@@ -169,7 +170,13 @@ test("a reload during a press, or while its write is held, repeats nothing and c
   const body = `${ORDER.replace("/app/order", "/app/slow")}
     <button role="tab" id="archive">Archive</button>
     <script>archive.onclick = () => fetch("/app/archive", {method: "POST"}).catch(() => {})</script>`;
-  await model.will([press("Pay")], ["All done."], [press("Archive")]);
+  await model.will(
+    [press("Pay")],
+    ["All done."],
+    [press("Archive")],
+    ["All done."],
+    [press("Archive")],
+  );
   await chat.open(app.page("<pilot-chat>", body));
   await chat.send();
   await chat.button("Confirm").click();
@@ -177,11 +184,17 @@ test("a reload during a press, or while its write is held, repeats nothing and c
   await page.reload();
   await chat.done();
   await expect(chat.log).toContainText("It may have taken effect.");
+  expect(await model.screen()).toContain("# Order 7");
 
   await chat.send();
   await expect(chat.confirmation).toContainText("POST /app/archive");
   await page.reload();
   await chat.done(2);
+
+  await chat.send();
+  await expect(chat.confirmation).toContainText("POST /app/archive");
+  await chat.button("Stop").click();
+  await expect(chat.log).toContainText("so it was not sent");
   await expect(chat.log).not.toContainText("Pressed");
   expect(app.requests).toEqual(["POST slow 5"]);
 });

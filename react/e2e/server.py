@@ -69,7 +69,9 @@ def describe(messages: list[ModelMessage], info: AgentInfo) -> dict[str, Any]:
     ]
     results = [part.model_response_str() for part in parts if isinstance(part, ToolReturnPart)]
     texts = [item for item in said if isinstance(item, str)]
-    screen = re.search(r'^- "screen" \(".*?"\): (".*")$', "\n".join([*texts, *results]), re.MULTILINE)
+    # A failed call's result is wrapped in JSON, along with the screen that follows it.
+    unwrapped = [str(part.content) for part in parts if isinstance(part, ToolReturnPart)]
+    screen = re.search(r'^- "screen" \(".*?"\): (".*")$', "\n".join([*texts, *results, *unwrapped]), re.MULTILINE)
     return {
         "screen": json.loads(screen[1]) if screen else "",
         "instructions": info.instructions or "",

@@ -1,3 +1,4 @@
+import { watchForRevealed } from "../controls/revealed.js";
 import type { PilotRoutesOptions } from "../navigation/routes.js";
 import {
   ATTRIBUTES,
@@ -75,6 +76,8 @@ export class PilotChatElement extends HTMLElement {
 
   connectedCallback(): void {
     if (this.#slot.connections++ === 0) reportUnknownAttributes(this);
+    // The user may show a password long before the screen's code loads.
+    if (this.hasAttribute("screen")) watchForRevealed();
     this.#stopFollowingTheme = followTheme(this, this.#slot.frame);
     slots.add(this.#slot);
     syncSoon();

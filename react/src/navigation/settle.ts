@@ -4,7 +4,7 @@ import { type Write, watchRequests, wrap } from "../core/requests.js";
 import { isVisible } from "../core/visibility.js";
 
 /** How long the page gets, by what it shows of its work. A poll or a ticker never ends. */
-const LONGEST_MS = { writing: 15_000, loading: 5000, changing: 1000, leaving: 20_000 };
+export const LONGEST_MS = { writing: 15_000, loading: 5000, changing: 1000, leaving: 20_000 };
 const QUIET_MS = 120;
 const CHECK_MS = 20;
 const BUSY = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value])";
@@ -31,7 +31,7 @@ export type NavigateEvent = Event & {
 
 /** It sees each act, and the page's time to answer does not run while it waits. */
 interface Supervisor {
-  around(act: () => Promise<void>): Promise<void>;
+  around(act: () => Promise<void>, writes: Write[]): Promise<void>;
   isWaiting(): boolean;
 }
 
@@ -80,7 +80,7 @@ export async function settleAfter(
       await act();
       await rendered();
     };
-    await (supervisor?.around(run) ?? run());
+    await (supervisor?.around(run, requests.writes) ?? run());
     let start = performance.now();
     let workedAt = start;
     for (let now = start; !signal.aborted; now = performance.now()) {

@@ -2,8 +2,14 @@
 // writes wait for a question, and a page load waits for those and for a look at where it leads.
 import { isInChat, targetOf } from "../core/dom.js";
 import type { Ask, Report } from "../core/offer.js";
-import { wrap } from "../core/requests.js";
-import { type NavigateEvent, superviseActs, type View } from "../navigation/settle.js";
+import { type Write, wrap } from "../core/requests.js";
+import {
+  LONGEST_MS,
+  type NavigateEvent,
+  pause,
+  superviseActs,
+  type View,
+} from "../navigation/settle.js";
 import { interceptWrites } from "./intercept.js";
 import { destinationOf } from "./redirects.js";
 import { refused } from "./reports.js";
@@ -59,6 +65,7 @@ class Hold {
   #answer: Promise<boolean> | undefined;
   #isAllowed = false;
   #isActing = false;
+  #writes: Write[] = [];
   #checked: string | undefined;
 
   constructor({ elements, turn }: Omit<Unasked, "preview">, ask: AskAbout) {
@@ -85,7 +92,8 @@ class Hold {
     addEventListener("beforeunload", onLeaving, options);
     superviseActs(signal, {
       isWaiting: () => this.#pending.size > 0,
-      around: async (act) => {
+      around: async (act, writes) => {
+        this.#writes = writes;
         this.#isActing = true;
         await act().finally(() => (this.#isActing = false));
       },
@@ -134,6 +142,7 @@ class Hold {
     const load = async (): Promise<void> => {
       const isAllowed = await this.#answer;
       if (isAllowed === false || formData) return;
+      if (isAllowed) await this.#answered();
       this.#checked = isAllowed ? url : await destinationOf(url);
       this.leadsAway = !this.#checked;
       if (!this.#checked || (await this.isRefused()) || this.#left.signal.aborted) return;
@@ -141,6 +150,13 @@ class Hold {
       else view.location[navigationType === "push" ? "assign" : "replace"](this.#checked);
     };
     void this.#waitFor(load());
+  }
+
+  /** The next page would abort the writes that have just been let through. */
+  async #answered(): Promise<void> {
+    const end = performance.now() + LONGEST_MS.writing;
+    do await pause();
+    while (this.#writes.some(({ status }) => status === undefined) && performance.now() < end);
   }
 
   #watchTimers(view: View, signal: AbortSignal): void {

@@ -1,9 +1,12 @@
 // The page as text, and the tools that work its controls. It is imported on demand, while `screen` is on.
+import { watchForRevealed } from "../controls/revealed.js";
 import type { Chat } from "../core/chat.js";
 import type { NamedState, Tool } from "../core/offer.js";
 import { Screen } from "./screen.js";
 
 export { pageStays as ready } from "../navigation/settle.js";
+
+watchForRevealed();
 
 const screens = new WeakMap<Chat, Screen>();
 

@@ -16,6 +16,7 @@ import type { Control } from "./walk.js";
 
 /** A question about a longer form leaves out the fields that are empty. */
 const MOST_FIELDS_WITH_EMPTY = 10;
+const ROW = "tr,li,[role=row]";
 
 /** Why no yes could make this press happen. */
 export function whyNot(control: Control): keyof typeof REASONS | undefined {
@@ -42,9 +43,14 @@ export function pressPreview(reading: Reading, control: Control): object {
   const row = reading.rowText(control);
   const fields =
     effectOf(control) === "act"
-      ? fieldsFor(reading, control, Boolean(row && closest(element, "tr,li,[role=row]")))
+      ? fieldsFor(reading, control, Boolean(row && closest(element, ROW)))
       : [];
-  const labels = reading.labelsOf(fields);
+  // The question has named this row already.
+  const labels = reading.labelsOf(fields).map((label, at) => {
+    const field = fields[at] as Control;
+    if (!contains(closest(element, ROW), field.element)) return label;
+    return fields.some((it) => it !== field && it.name === field.name) ? label : field.name;
+  });
   const typing = namesOf(typingLostBy(control));
   const held = heldBy(control);
   return {
@@ -64,7 +70,7 @@ function fieldsFor({ page }: Reading, control: Control, isInRow: boolean): Contr
   const all = page.controls.filter((it) => isField(it) && it !== control);
   const form = formOf(element);
   const holders = new Set(form ? [] : all.flatMap((it) => ancestors(it.element)));
-  const own = closest(element, isInRow ? "tr,li,[role=row]" : "dialog,[role$=dialog]");
+  const own = closest(element, isInRow ? ROW : "dialog,[role$=dialog]");
   const around = own ?? ancestors(element).find((it) => holders.has(it));
   const fields = all.filter((it) =>
     form ? formOf(it.element) === form : !formOf(it.element) && contains(around, it.element),

@@ -5,7 +5,7 @@ import { isSameJson } from "../core/json-text.js";
 import type { NamedState, Report, Tool } from "../core/offer.js";
 import { previewOf } from "../core/shown.js";
 import { pause } from "../navigation/settle.js";
-import { isSafe } from "./effects.js";
+import { effectOf, isSafe } from "./effects.js";
 import { Fill } from "./fill.js";
 import { highestUsed, lastRequest, nextRequest, turnOf } from "./history.js";
 import { holdingWrites } from "./hold.js";
@@ -155,7 +155,8 @@ export class Screen {
         const preview = pressPreview(reading, control);
         if (!isAgreed(approved, needsConsent(control), preview)) return refused("screenChanged");
         const act = () => press(reading, control, this.#chat.rendered);
-        if (approved !== undefined || isSafe(control.element)) return act();
+        // A yes to leaving some typing behind is no yes to a write.
+        if (effectOf(control) === "act" || isSafe(control.element)) return act();
         return holdingWrites(
           { preview, elements: [control.element], turn: turnOf(this.#messages) },
           ask,

@@ -1,7 +1,7 @@
 // What a control holds, as the user reads it.
 import { textIn, tidy } from "../controls/labels.js";
+import { isRevealed } from "../controls/revealed.js";
 import { isSecret } from "../controls/secrets.js";
-import { isRevealed } from "./revealed.js";
 import { isTicked } from "./roles.js";
 import { isReadable, NEVER_SHOWN } from "./sight.js";
 import type { Control } from "./walk.js";

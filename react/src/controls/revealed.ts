@@ -2,16 +2,23 @@
 
 const TOGGLE = /^\s*hide\s*$|(hide|show|toggle|reveal)\W(the )?(password|secret|visib)/i;
 
-const revealed = new WeakSet<Node>();
+/** The element has a copy of this module in each of its files. */
+const REVEALED = Symbol.for("agentickit-pai.revealed");
 
-// It is called only when a `type` attribute changes.
-new MutationObserver((records) => {
-  for (const { target, oldValue } of records) if (oldValue === "password") revealed.add(target);
-}).observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+let observer: MutationObserver | undefined;
 
-/** One that was shown before this code loaded is known by the button beside it. */
+/** It does no work until a `type` attribute changes. */
+export function watchForRevealed(): void {
+  observer ??= new MutationObserver((records) => {
+    for (const { target, oldValue } of records)
+      if (oldValue === "password") Reflect.set(target, REVEALED, true);
+  });
+  observer.observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+}
+
+/** One that was shown unwatched, or drawn anew, is known by the button beside it. */
 export function isRevealed(input: HTMLElement): boolean {
-  if (revealed.has(input)) return true;
+  if (REVEALED in input) return true;
   if (!input.matches("input[type=text]")) return false;
   const neighbours = [input, input.parentElement].flatMap((it) => it?.nextElementSibling ?? []);
   return neighbours.some((neighbour) => {
