@@ -6,8 +6,8 @@ import type { Row } from "./page/safety.js";
 import { answerAll, SURFACES, type Surface, test } from "./safety-site.js";
 
 const NAMES = ["Kettle", "Lamp", "Clock", "Radio", "Toaster"];
-const LAYOUTS = ["table", "cards", "flat", "editable"];
-const ROUNDS = 8;
+const LAYOUTS = ["table", "cards", "flat", "leading", "editable"];
+const ROUNDS = 10;
 
 /** A round's rows when they are read, before the question, before the answer, and before the press. */
 function roundsOf(seed: number) {
@@ -29,7 +29,10 @@ function roundsOf(seed: number) {
       if (moment > 0) rows = pick(changes)();
       return rows.map((row, at) => ({ ...row, key: keyOf(row, at) }));
     });
-    return { layout: LAYOUTS[round % LAYOUTS.length], wanted, moments };
+    const layout = LAYOUTS[round % LAYOUTS.length];
+    // The scripted model finds a control by a text before it.
+    const before = layout === "leading" ? (NAMES[NAMES.indexOf(wanted) - 1] ?? "Next") : wanted;
+    return { layout, wanted, before, moments };
   });
 }
 
@@ -45,7 +48,7 @@ for (const [at, seed] of SEEDS.entries()) {
     model,
   }) => {
     const rounds = roundsOf(seed);
-    await model.will(...rounds.map(({ wanted }) => [press(`${wanted} > Delete`), press("Next")]));
+    await model.will(...rounds.map(({ before }) => [press(`${before} > Delete`), press("Next")]));
     const script = `<script type="module">
       const rounds = ${JSON.stringify(rounds)};
       let round = 0, moment = 0, question;

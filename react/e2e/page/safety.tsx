@@ -65,6 +65,12 @@ function Rows({ layout, rows }: { layout: string; rows: Row[] }) {
         <b>{row.name}</b> <i>€{row.price}</i> {button(row)}
       </>
     ));
+  if (layout === "leading")
+    return each((row) => (
+      <>
+        {button(row)} <b>{row.name}</b> <i>€{row.price}</i>
+      </>
+    ));
   const name = (row: Row) =>
     layout === "table" ? (
       row.name

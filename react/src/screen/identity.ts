@@ -51,7 +51,9 @@ export class Identities {
   #identify(namesakes: Control[]): void {
     const shared = namesakes.length > 1 ? sharedAncestors(namesakes) : undefined;
     const counts = new Map<string, number>();
-    const rows = namesakes.map((control, at) => this.#row(control, shared, namesakes[at - 1]));
+    const rows = namesakes.map(
+      (control, at) => this.#row(control, shared) ?? this.#flatRow(namesakes, at, shared),
+    );
     // A number may be only a row's place in its list.
     const words = rows.map((row) => row.join().replace(/\d/g, ""));
     const alike = new Map<string | undefined, number>();
@@ -81,11 +83,8 @@ export class Identities {
     }
   }
 
-  #row(
-    control: Control,
-    shared: Set<Element> | undefined,
-    previous: Control | undefined,
-  ): string[] {
+  /** Nothing, for one of several that have no element for their row. */
+  #row(control: Control, shared: Set<Element> | undefined): string[] | undefined {
     const { element } = control;
     const { texts, spans } = this.#page;
     const [from, to] = spans.get(element) as [number, number];
@@ -103,10 +102,7 @@ export class Identities {
     const chain = ancestors(element);
     if (shared) {
       const own = others(chain.findLast((it) => !shared.has(it)));
-      if (own[0]) return own;
-      // In a flat list, a row is what stands between one such control and the next.
-      const start = previous ? (spans.get(previous.element) as number[])[1] : 0;
-      return texts.slice(Math.max(start as number, from - MOST_TEXTS.nearby / 2), from);
+      return own[0] ? own : undefined;
     }
     const item = others(closest(element, ITEM));
     if (item[0] || isField(control) || formOf(element) || effectOf(control) !== "act") return item;
@@ -115,6 +111,26 @@ export class Identities {
       return end - start <= MOST_TEXTS.nearby;
     };
     return others(chain.findLast(isSmall));
+  }
+
+  /** In a flat list, a row is the text between two such controls. The list's ends tell which of them it is for. */
+  #flatRow(namesakes: Control[], at: number, shared: Set<Element> | undefined): string[] {
+    const { texts, spans } = this.#page;
+    const list = ancestors((namesakes[at] as Control).element).find((it) => shared?.has(it));
+    const [start, end] = (list && spans.get(list)) ?? [0, texts.length];
+    const spanOf = (index: number) => spans.get(namesakes[index]?.element as Element);
+    const gapBefore = (index: number): [number, number] => [
+      Math.max(start, spanOf(index - 1)?.[1] ?? start),
+      Math.min(end, spanOf(index)?.[0] ?? end),
+    ];
+    const sizeBefore = (index: number) => gapBefore(index)[1] - gapBefore(index)[0];
+    const leads =
+      sizeBefore(0) < Math.min(sizeBefore(1), sizeBefore(namesakes.length)) && sizeBefore(0) >= 0;
+    const [from, to] = gapBefore(leads ? at + 1 : at);
+    const most = MOST_TEXTS.nearby / 2;
+    return leads
+      ? texts.slice(from, Math.min(to, from + most))
+      : texts.slice(Math.max(from, to - most), to);
   }
 
   /** In an editable list, what names a row is in its first field. */
