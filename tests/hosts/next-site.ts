@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { transformWithOxc } from "vite";
 import type { Site } from "../../react/e2e/site.js";
 
 const root = join(import.meta.dirname, "../..");
@@ -17,11 +18,15 @@ function recipe(file: string): string {
   return block;
 }
 
-function writeApp(folder: string): void {
+async function writeApp(folder: string): Promise<void> {
   cpSync(join(import.meta.dirname, "next"), folder, { recursive: true });
   for (const file of ["next.config.mjs", "app/assistant.jsx", "app/pilot.css"]) {
     writeFileSync(join(folder, file), recipe(file));
   }
+  const pages = readFileSync(join(root, "react/e2e/page/routes/pages.tsx"), "utf8");
+  // Next.js would install TypeScript for a .tsx file.
+  const { code } = await transformWithOxc(pages, "pages.tsx", { jsx: "preserve" });
+  writeFileSync(join(folder, "app/(assistant)/pages.jsx"), code);
   // What the manual says to do for an older theme.
   const triplets = recipe("app/pilot.css")
     .replace(/:root,\s+\.dark/, ".triplets")
@@ -41,7 +46,7 @@ export async function serveNext(endpoint: Site, use: (site: Site) => Promise<voi
   const run = (command: string, ...words: string[]) =>
     execFileSync(command, words, { cwd, env, stdio: ["ignore", "pipe", "inherit"] });
   try {
-    writeApp(cwd);
+    await writeApp(cwd);
     const quietly = ["--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
     const tarball = String(run("npm", "pack", join(root, "react"), ...quietly)).trim();
     run("npm", "install", "--prefer-offline", `./${tarball}`, ...quietly);

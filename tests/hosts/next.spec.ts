@@ -2,6 +2,7 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 import { violations } from "../../react/e2e/axe.js";
 import { test as base, type Chat, call, WAIT } from "../../react/e2e/fixtures.js";
+import { serveLateData, useRoutes } from "../../react/e2e/routes.js";
 import { type Site, serveSite } from "../../react/e2e/site.js";
 import { serveNext } from "./next-site.js";
 import { useStoredChats } from "./stored-chats.js";
@@ -68,6 +69,12 @@ test("the parts that load on demand work, and the chat outlasts a navigation", a
   await page.getByRole("link", { name: "Other page" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Refunds: 0");
   await chat.done();
+});
+
+test("the turn goes on from page to page", async ({ page, chat, model }) => {
+  await serveLateData(page);
+  await chat.open();
+  await useRoutes(page, chat, model);
 });
 
 test("a server component shows a tool's work before the reply ends", async ({

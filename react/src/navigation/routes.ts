@@ -3,8 +3,12 @@ import { jsonSchema } from "ai";
 import { namesOf, unsavedTyping } from "../controls/typing.js";
 import type { Chat } from "../core/chat.js";
 import type { LoadedOffer, NamedState, Report, Tool } from "../core/offer.js";
-import { listedPath, type Route, routeAt } from "./match.js";
-import { currentPath, pageStays, settleAfter } from "./settle.js";
+import { watchRequests } from "../core/requests.js";
+import { isSamePage, listedPath, type Route, routeAt } from "./match.js";
+import { currentPath, pageStays, pause, settleAfter } from "./settle.js";
+
+/** A router's promise never settles if a loader hangs, nor does TanStack's if a guard blocks the move. */
+const ROUTER_MS = 5000;
 
 export interface PilotRoutesOptions {
   routes: readonly Route[];
@@ -81,27 +85,44 @@ function routesIn({ routes }: PilotRoutesOptions): readonly Route[] {
 
 async function go(path: string, { options, chat }: Binding): Promise<Report> {
   const { navigate = (to: string) => location.assign(to) } = options;
-  // The app's `path` is in the offer of its newest render.
-  const where = (): string => {
-    const offer = chat.registry.offers().find(({ kind }) => kind === "routes") as
-      | LoadedOffer
-      | undefined;
-    return (offer?.state()?.state.value as { path: string } | undefined)?.path ?? currentPath();
-  };
-  const [start, address] = [where(), location.href];
-  const { isLeaving, blockedOrigin } = await settleAfter(() => navigate(path), chat.rendered);
-  const now = where();
+  const [start, address] = [pathIn(chat), location.href];
+  const watching = new AbortController();
+  const requests = watchRequests(watching.signal);
+  let isRouting = true;
+  async function route(): Promise<void> {
+    await navigate(path);
+    isRouting = false;
+  }
+  const { isLeaving, blockedOrigin } = await settleAfter(
+    () => Promise.race([route(), pause(ROUTER_MS)]),
+    chat.rendered,
+  ).finally(() => watching.abort());
   if (isLeaving) return { result: { ok: true, message: "The browser began to load that page." } };
-  if (routeAt([{ path }], now)) return { result: { ok: true, path: now } };
-  if (blockedOrigin || (now === start && location.href === address)) {
-    const result = { ok: false, message: `The app stayed at ${now}.` };
+
+  const now = pathIn(chat);
+  const hasMoved = now !== start || location.href !== address;
+  const isLoading = isRouting || requests.reads > 0;
+  const query = path.replace(/^[^?]*/, "");
+  const loading = isLoading ? "It is still loading." : undefined;
+  if (isSamePage(path, now) && (hasMoved || address.includes(query)))
+    return { result: { ok: true, path: now, message: loading } };
+  if (hasMoved && !blockedOrigin) {
+    const message = `The app went to ${now} instead. ${loading ?? ""}`.trim();
     return {
-      result,
-      shown: { problems: [{ code: blockedOrigin ? "screenOtherSite" : "routeStayed" }] },
+      result: { ok: true, path: now, message },
+      shown: { caption: { verb: "Go", name: now } },
     };
   }
+  // It may yet arrive.
+  if (isLoading && !blockedOrigin) return { isUnanswered: true };
   return {
-    result: { ok: true, path: now, message: `The app went to ${now} instead.` },
-    shown: { caption: { verb: "Go", name: now } },
+    result: { ok: false, message: `The app stayed at ${now}.` },
+    shown: { problems: [{ code: blockedOrigin ? "screenOtherSite" : "routeStayed" }] },
   };
+}
+
+/** The app's `path` is in the offer of its newest render. */
+function pathIn({ registry }: Chat): string {
+  const offer = registry.offers().find(({ kind }) => kind === "routes") as LoadedOffer | undefined;
+  return (offer?.state()?.state.value as { path: string } | undefined)?.path ?? currentPath();
 }
