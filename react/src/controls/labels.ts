@@ -41,6 +41,7 @@ export function tidy(text: string | null | undefined): string | undefined {
 export function textIn(node: Node | null | undefined, isReadable?: Sources["isReadable"]): string {
   if (!isElement(node)) return node?.nodeType === Node.TEXT_NODE ? (node.nodeValue ?? "") : "";
   if (isReadable && !isReadable(node)) return "";
+  if (node.localName === "img") return ` ${node.getAttribute("alt") ?? ""} `;
   const text = [...node.childNodes]
     .filter((child) => !(isElement(child) && child.matches(NOT_THE_LABEL)))
     .map((child) => textIn(child, isReadable))

@@ -12,6 +12,7 @@ import { type Control, readPage } from "./walk.js";
 export const SEARCH_MS = 600;
 const OPEN_MS = 1500;
 const SEARCH_BOX = "input:is([role=combobox],[role=searchbox],[type=search],[aria-autocomplete])";
+const SELECT2_BOX = ".select2-dropdown .select2-search:not(.select2-search--hide) input";
 const REMOVER = "button,[role=button],.MuiChip-deleteIcon,[class*=remove]";
 
 /** Does an act, and resolves once the page has answered it. */
@@ -128,7 +129,9 @@ export class Combobox {
     const own = element.matches("input,textarea") ? element : element.querySelector("input");
     const active = activeElement();
     const isOpened = this.#isOpen && active?.matches(SEARCH_BOX) && !isInChat(active);
-    return (own ?? (isOpened ? active : undefined)) as HTMLInputElement | undefined;
+    // Under jQuery 3.6 and later, Select2 fails to focus its box.
+    const unfocused = this.#isOpen ? element.ownerDocument.querySelector(SELECT2_BOX) : null;
+    return (own ?? (isOpened ? active : unfocused) ?? undefined) as HTMLInputElement | undefined;
   }
 
   #options(): Options {

@@ -12,6 +12,7 @@ import { findOption, noSuchOption, traitsOf } from "./options.js";
 import type { Reading } from "./reading.js";
 import { isField, isTicked } from "./roles.js";
 import { isReadable } from "./sight.js";
+import { availableListOf, moveOptions } from "./two-lists.js";
 import { byName, heldBy, optionsIn, type Value } from "./values.js";
 import type { Control } from "./walk.js";
 
@@ -110,6 +111,11 @@ function select(control: Control): Field {
       settle(() =>
         visit(element, () => {
           const names = [value].flat();
+          const available = availableListOf(element);
+          if (available) {
+            const values = names.flatMap((name) => options.get(String(name))?.value ?? []);
+            return moveOptions(element, available, values);
+          }
           if (!element.multiple && !options.has(value as string)) return;
           for (const [name, option] of options)
             if (element.multiple || names.includes(name)) option.selected = names.includes(name);

@@ -1,6 +1,7 @@
 // Whether the user can see an element. A page's layout is asked for only where its style gives cause.
 import { ancestors, CHAT } from "../core/dom.js";
 import { isVisible } from "../core/visibility.js";
+import { chosenListIn } from "./two-lists.js";
 
 export const NEVER_SHOWN = `${CHAT},[data-pilot=hidden]`;
 
@@ -71,6 +72,8 @@ export function isReadable(element: Element): boolean {
 
 /** The nodes that are drawn inside an element, with shadow roots, slots and this origin's frames. */
 export function drawnChildren(element: HTMLElement, style: CSSStyleDeclaration): Iterable<Node> {
+  const chosen = element.localName === "div" && chosenListIn(element);
+  if (chosen) return [chosen];
   switch (element.localName) {
     case "slot":
       return (element as HTMLSlotElement).assignedNodes({ flatten: true });

@@ -143,7 +143,7 @@ function notesOn(control: Control): (string | false | undefined)[] {
       locked,
       has("[aria-expanded=true],details[open] > summary", "open"),
       has(
-        "[aria-selected=true],[aria-pressed=true],[aria-current]:not([aria-current=false])",
+        "[aria-selected=true],[aria-pressed=true],[aria-current]:not([aria-current=false]),li.selected > a",
         "selected",
       ),
       role === "link" &&

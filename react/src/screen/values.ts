@@ -4,6 +4,7 @@ import { isRevealed } from "../controls/revealed.js";
 import { isSecret } from "../controls/secrets.js";
 import { isTicked } from "./roles.js";
 import { isReadable, NEVER_SHOWN } from "./sight.js";
+import { availableListOf, optionsOfBoth } from "./two-lists.js";
 import type { Control } from "./walk.js";
 
 export type Value = string | boolean | string[];
@@ -18,7 +19,10 @@ export function heldBy({ element, role }: Control): Value {
   if (isTicked(role)) return element.matches(":checked,[aria-checked=true]");
   if (element.localName === "select") {
     const select = element as HTMLSelectElement;
-    const chosen = [...optionsIn(select)].flatMap(([name, { selected }]) => (selected ? name : []));
+    const isPair = availableListOf(select) !== undefined;
+    const chosen = [...optionsIn(select)].flatMap(([name, it]) =>
+      (isPair ? select.contains(it) : it.selected) ? name : [],
+    );
     return select.multiple ? chosen : (chosen[0] ?? "");
   }
   const chips = role === "combobox" ? [...chipsOf(element).keys()] : [];
@@ -44,7 +48,8 @@ function choiceIn(element: HTMLElement): string {
 }
 
 export function optionsIn(select: HTMLSelectElement): Map<string, HTMLOptionElement> {
-  const shown = [...select.options].filter(
+  const available = availableListOf(select);
+  const shown = (available ? optionsOfBoth(select, available) : [...select.options]).filter(
     (it) => (it.selected || !it.hidden) && !it.closest(NEVER_SHOWN),
   );
   return byName(shown, ({ label, text }) => tidy(label || text) ?? "");

@@ -1,10 +1,11 @@
 // Reads a page once, into lines of text and the controls among them. It changes nothing.
-import { isElement, labelOf, tidy } from "../controls/labels.js";
+import { isElement, labelOf, textIn, tidy } from "../controls/labels.js";
 import { contains } from "../core/dom.js";
 import { isVisible } from "../core/visibility.js";
 import { isNativeModal } from "../provider/modals.js";
 import { isField, isTicked, POPUPS, roleOf } from "./roles.js";
 import { drawnChildren, isReadable, NEVER_SHOWN, showsText, sightOf } from "./sight.js";
+import { availableListOf } from "./two-lists.js";
 
 const LONGEST_LINE = 600;
 const LONGEST_NAME = 200;
@@ -141,9 +142,12 @@ class Walker {
     const caption = captionOf(element, given);
     if (caption && !role && isVisible(element)) this.#text(` ${caption} `, scope, rank);
 
+    const heading = this.#heading;
     if (role) this.#control(element, style, role, scope, rank);
     else if (tag !== "svg") this.#children(element, style, scope, rank);
 
+    // What follows a group of fields, such as Save, is not under that group's heading.
+    if (tag === "fieldset") this.#heading = heading;
     if (level > 0) this.#heading = texts.slice(textsBefore).join(" ");
     if (controls.length > controlsBefore) spans.set(element, [textsBefore, texts.length]);
     gap();
@@ -282,19 +286,35 @@ class Walker {
     const isInputButton = element.localName === "input" && role === "button";
     const own = isInputButton ? (element as HTMLInputElement).value : content;
     const standsFor = role === "combobox" && hiddenSelectOf(element);
-    const label = (standsFor && labelled(standsFor)) || labelled(element);
+    // The list's `aria-labelledby` tells how to use buttons that are not shown.
+    const ofPair =
+      availableListOf(element) && tidy((element as HTMLSelectElement).labels[0]?.textContent);
+    const label = ofPair || (standsFor && labelled(standsFor)) || labelled(element);
     const name =
       (label && /[\p{L}\p{N}]{2}/u.test(own) && !label.includes(own) && role === "button"
         ? `${own} (${label})`
         : label) ||
       own ||
-      ["title", "placeholder", "alt", "name"]
-        .map((it) => tidy(element.getAttribute(it)))
-        .find(Boolean) ||
+      ["title", "placeholder", "alt"].map((it) => tidy(element.getAttribute(it))).find(Boolean) ||
+      (isField({ element, role }) ? columnOf(element) : titleIn(element)) ||
+      tidy(element.getAttribute("name")) ||
       (element.localName === "input" && (element as HTMLInputElement).type) ||
       "";
     return name.replace(/\s+/g, " ").slice(0, LONGEST_NAME);
   }
+}
+
+function columnOf(field: HTMLElement): string | undefined {
+  const cell = field.closest("td");
+  const row = cell?.parentElement as HTMLTableRowElement | undefined;
+  const heads = cell?.closest("table")?.tHead?.rows[0]?.cells;
+  if (!cell || heads?.length !== row?.cells?.length) return undefined;
+  return tidy(textIn(heads?.[cell.cellIndex], isReadable));
+}
+
+function titleIn(element: HTMLElement): string | undefined {
+  const icon = element.querySelector("[title]");
+  return icon && isReadable(icon) ? tidy(icon.getAttribute("title")) : undefined;
 }
 
 /** The words for what has no text of its own. */
