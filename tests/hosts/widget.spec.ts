@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { violations } from "../../react/e2e/axe.js";
-import { call, WAIT } from "../../react/e2e/fixtures.js";
+import { call, fill, press, WAIT } from "../../react/e2e/fixtures.js";
 import { signIn, test } from "./desk.js";
 import { listen, root } from "./projects.js";
 
@@ -180,12 +180,13 @@ test("the guide leads from startproject to a chat", { tag: "@wheels" }, async ({
   const blocks = [...guide.matchAll(/^```(?:py|python|django)\n(.*?)^```/gms)].map(
     ([, code]) => code,
   );
-  const [settings, assistant, urls, template] = blocks as [string, string, string, string];
+  const [settings = "", assistant = "", urls = "", template = "", admin = ""] = blocks;
   await project.run("-m", "django", "startproject", "mysite", ".");
   appendFileSync(join(project.folder, "mysite/settings.py"), settings);
   writeFileSync(join(project.folder, "mysite/assistant.py"), assistant);
   writeFileSync(join(project.folder, "mysite/urls.py"), urls);
-  mkdirSync(join(project.folder, "templates"));
+  mkdirSync(join(project.folder, "templates/admin"), { recursive: true });
+  writeFileSync(join(project.folder, "templates/admin/base_site.html"), admin);
   writeFileSync(join(project.folder, "templates/home.html"), template);
   project.env.DJANGO_SUPERUSER_PASSWORD = "demo";
   await project.run("manage.py", "migrate");
@@ -201,4 +202,12 @@ test("the guide leads from startproject to a chat", { tag: "@wheels" }, async ({
 
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Hello, Augusta");
   await chat.done();
+
+  await page.goto(new URL("/admin/", page.url()).href);
+  model.will([press("Groups > Add")], [fill({ Name: "Editors" })], [press("Save")]);
+  await chat.send("Add a group named Editors");
+  await chat.answerable();
+  await chat.button("Confirm").click();
+  await chat.done(2);
+  await expect(page.getByRole("main")).toContainText("“Editors” was added");
 });

@@ -83,6 +83,12 @@ export function watchRequests(signal: AbortSignal): Requests {
     } finally {
       // The status of an opaque response reads 0, although it is an answer.
       end(response ? response.status || 200 : 0);
+      // Next.js answers at once with a page's skeleton, and streams the rest.
+      if (response?.headers?.get("content-type")?.startsWith("text/x-component")) {
+        const endBody = () => requests.reads--;
+        requests.reads++;
+        response.clone().blob().then(endBody, endBody);
+      }
     }
   });
   if (typeof window === "undefined") return requests;

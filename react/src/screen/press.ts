@@ -104,8 +104,10 @@ export async function press(
 
   const after = new Reading();
   const news = after.messages().filter((message) => !messages.includes(message));
-  if (invalid[0] && seen.writes.length === 0) {
-    const problems = invalid.map((input) => {
+  // A script may check a field for its own ends, under a rule that it then takes back.
+  const stillInvalid = invalid.filter(({ validity }) => !validity?.valid);
+  if (stillInvalid[0] && seen.writes.length === 0) {
+    const problems = stillInvalid.map((input) => {
       const field = after.page.controls.find((it) => it.element === input);
       // A browser's message may quote the value.
       const isShown = field && (!holdsSecret(field) || input.validity.valueMissing);
