@@ -67,6 +67,11 @@ test("the copilot searches, edits, adds, runs an action and deletes, and each wr
     /was changed successfully.*"Assignee": "clerk39".*"Chosen tags": "network, software".*"Text": "Called"/s,
   );
 
+  await page.evaluate(`id_assignee.dataset.pilot = id_tags_from.dataset.pilot = "hidden";
+    id_owner.dataset.pilot = "readonly"`);
+  await turn([]);
+  expect(screen()).not.toMatch(/clerk39|network|\] combobox "Owner"/);
+
   await turn(
     [
       press('link "Tickets" (selected) > Add'),

@@ -3,7 +3,11 @@ import { ancestors, CHAT } from "../core/dom.js";
 import { isVisible } from "../core/visibility.js";
 import { chosenListIn } from "./two-lists.js";
 
-export const NEVER_SHOWN = `${CHAT},[data-pilot=hidden]`;
+/** A mark on a `<select>` also holds for what Select2 or Django's admin draws in its place. */
+const marked = (mark: string) => `${mark},${mark} + .select2,.selector:has(select${mark})`;
+
+export const NEVER_SHOWN = `${CHAT},${marked("[data-pilot=hidden]")}`;
+export const OUT_OF_REACH = `[aria-hidden=true],[inert],${marked("[data-pilot=readonly]")}`;
 
 /**
  * `faint` is drawn, but not where an eye finds it: it is transparent, a pixel wide or off the page.

@@ -4,7 +4,14 @@ import { contains } from "../core/dom.js";
 import { isVisible } from "../core/visibility.js";
 import { isNativeModal } from "../provider/modals.js";
 import { isField, isTicked, POPUPS, roleOf } from "./roles.js";
-import { drawnChildren, isReadable, NEVER_SHOWN, showsText, sightOf } from "./sight.js";
+import {
+  drawnChildren,
+  isReadable,
+  NEVER_SHOWN,
+  OUT_OF_REACH,
+  showsText,
+  sightOf,
+} from "./sight.js";
 import { availableListOf } from "./two-lists.js";
 
 const LONGEST_LINE = 600;
@@ -160,8 +167,7 @@ class Walker {
     else if (tag === "tr" || role === "row") scope.isInRow = true;
     else if (tag === "time" || role === "timer") scope.isTime = true;
     if (!element.hasAttributes()) return scope;
-    if (element.matches("[aria-hidden=true],[inert],[data-pilot=readonly]"))
-      scope.isOutOfReach = true;
+    if (element.matches(OUT_OF_REACH)) scope.isOutOfReach = true;
     if (MESSAGES.has(role ?? "") || element.matches(UNMARKED_MESSAGES)) {
       scope.isMessage = true;
       // A field's complaint may stand inside its label.
