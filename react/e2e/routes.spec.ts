@@ -48,6 +48,24 @@ test("the turn goes on although the router never answers", async ({ page, chat, 
   expect((await model.results())[0]).toContain("may have taken effect");
 });
 
+test("without `navigate` the browser loads the page, and a stored chat goes on there", async ({
+  page,
+  chat,
+  model,
+}) => {
+  const location = `/routes.html?loads&chats&user=traveller-${crypto.randomUUID()}`;
+  await page.route("**/offer", (route) => route.fulfill({ status: 302, headers: { location } }));
+  await model.will([goTo("/offer")]);
+  await chat.open(location);
+  const loaded = page.waitForEvent("load");
+  await chat.send();
+  await loaded;
+  await chat.button("Open assistant").click();
+  await chat.done();
+  expect(await model.results()).toEqual([expect.stringContaining("began to load")]);
+  expect((await model.newestPrompt()).tools).toContain("go_to");
+});
+
 const REGISTER = `
   await customElements.whenDefined("pilot-chat");
   const chat = document.querySelector("pilot-chat");

@@ -84,7 +84,7 @@ test("the copilot searches, edits, adds, runs an action and deletes, and each wr
 
   await turn(
     [fill({ [row("A chair")]: true, Action: "Close selected tickets" }), press("Go")],
-    /Close selected tickets.*A chair/,
+    /Close selected ticketsSelect this object for an action - A chairYes/,
   );
   expect(screen()).toContain('link "A chair" | grace | - | High | - | True');
 

@@ -129,7 +129,7 @@ test("the chat loads from a CDN that has only renamed files, under a policy of n
   await expect(chat.log.locator("math")).toBeVisible();
   await expect(chat.log.locator("pre span").getByText("return", { exact: true })).toBeVisible();
   const ours = [...new Set(served.filter((url) => url.startsWith("/pilot/")))];
-  expect(ours).toEqual(Array(4).fill(expect.stringMatching(/\.[0-9a-f]{12}\.js$/)));
+  expect(ours).toEqual(Array(5).fill(expect.stringMatching(/\.[0-9a-f]{12}\.js$/)));
 });
 
 for (const [kind, path] of Object.entries({ "a stored chat": "/", "a page's own chat": "/held" })) {

@@ -76,7 +76,10 @@ function fieldsFor({ page }: Reading, control: Control, isInRow: boolean): Contr
     form ? formOf(it.element) === form : !formOf(it.element) && contains(around, it.element),
   );
   const keepsEmpty = (form || own) && fields.length <= MOST_FIELDS_WITH_EMPTY;
-  return fields.filter((it) => (keepsEmpty && it.role !== "radio") || !isEmpty(heldBy(it)));
+  // The rows that are not ticked would bury those that are.
+  const isChoice = (it: Control) =>
+    it.role === "radio" || (isTicked(it.role) && !isInRow && closest(it.element, "tr,[role=row]"));
+  return fields.filter((it) => (keepsEmpty && !isChoice(it)) || !isEmpty(heldBy(it)));
 }
 
 /** Nothing may come between `before` being read and this being called. */

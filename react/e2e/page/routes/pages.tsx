@@ -19,7 +19,7 @@ export async function load(name: string): Promise<string> {
 /** Its router loads its data. */
 export function Item({ name }: { name: string }) {
   const [note, setNote] = useState("");
-  usePilotState({ name: "item", description: "The item.", value: name });
+  usePilotState({ name: "item", description: "The item.", value: name, schema: z.string() });
   usePilotAction({
     name: "buy",
     description: "Buy this item.",
@@ -38,6 +38,11 @@ export function Item({ name }: { name: string }) {
 export function Orders() {
   const [orders, setOrders] = useState<string>();
   useEffect(() => void load("orders").then(setOrders), []);
-  usePilotState({ name: "orders", description: "The orders.", value: orders ?? null });
+  usePilotState({
+    name: "orders",
+    description: "The orders.",
+    value: orders ?? "",
+    schema: z.string(),
+  });
   return <h1>{orders}</h1>;
 }

@@ -16,7 +16,12 @@ const basename = query.has("base") ? "/store" : undefined;
 
 function Routes() {
   const { pathname } = useLocation();
-  usePilotRoutes({ routes, navigate: useNavigate(), path: basename && pathname });
+  const navigate = useNavigate();
+  usePilotRoutes({
+    routes,
+    navigate: query.has("loads") ? undefined : navigate,
+    path: basename && pathname,
+  });
   useBlocker(() => "isBlocking" in window);
   return <Outlet />;
 }
