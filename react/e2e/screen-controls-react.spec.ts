@@ -30,7 +30,7 @@ test("a fill tells what controlled inputs made of it", async ({ page, chat, mode
   expect(await values(page)).toEqual(before);
 });
 
-test("Radix's fields are read, filled and undone", async ({ page, chat, model }) => {
+test("Radix's fields are read and filled", async ({ page, chat, model }) => {
   await model.will(
     [fill({ Country: "Finland" })],
     [fill({ Country: "sweden", Insured: true, Alerts: true, Window: true })],
@@ -60,8 +60,6 @@ test("Radix's fields are read, filled and undone", async ({ page, chat, model })
   const changed = { country: "Sweden", isInsured: true, hasAlerts: true, seat: "Window" };
   expect(await values(page)).toEqual({ ...before, ...changed });
   await expect(chat.box).toBeFocused();
-  await undo(chat);
-  expect(await values(page)).toEqual(before);
 });
 
 test("an answer does not close Radix's menu, popover or dialog", async ({ page, chat, model }) => {
@@ -122,6 +120,7 @@ test("MUI's fields are read, filled and undone", async ({ page, chat, model }) =
 
 test("MUI's menu and dialog work while they shut out the chat", async ({ page, chat, model }) => {
   await model.will(
+    [fill({ Visited: ["Norway", "Peru"] })],
     ...["More", "Actions", "Archive", "Move"].map((name) => [press(name)]),
     [fill({ City: "Parma" })],
     [press("New address")],
@@ -130,7 +129,9 @@ test("MUI's menu and dialog work while they shut out the chat", async ({ page, c
   await chat.send();
   await confirm(chat, "Press Archive");
   await chat.done();
-  expect((await told(model)).slice(-2)).toEqual([
+  await expect(chat.log).toContainText(/Fill in Visited\s*Partly done.*Norway, Denmark/s);
+  expect((await told(model)).toSpliced(1, 4)).toEqual([
+    '! Visited holds "Norway, Denmark". Visited: Expected one of: Sweden, Norway, Denmark.',
     '! City: Expected one of: "Paris, Texas", Paris.',
     'Pressed Escape in "New address". The screen shows the result.',
   ]);

@@ -119,7 +119,7 @@ test("Vue's fields, a shadow root's and a frame's are used", async ({
 }) => {
   const form = (name: string) =>
     `<form method="post" onsubmit="event.preventDefault(); this.lastChild.value = 'Sent ' + this[0].value">
-      <label>${name} <input></label><button>Send ${name}</button><output role="status"></output></form>`;
+      <label>${name} <input></label><button data-pilot="safe">Send ${name}</button><output role="status"></output></form>`;
   const app = `import { createApp, h, reactive, vModelDynamic, withDirectives } from "/pilot/vue.js";
     const state = window.state = reactive({ Seats: 1, Meal: "Fish", Pet: false });
     const field = (name, tag, props, children) => withDirectives(
@@ -133,8 +133,7 @@ test("Vue's fields, a shadow root's and a frame's are used", async ({
     ])).mount("#app");`;
   await model.will(
     [fill({ Seats: 3, Meal: "Beans", Pet: true, Shade: "a", Frame: "b" })],
-    [press("Send Shade")],
-    [press("Send Frame")],
+    [press("Send Shade"), press("Send Frame")],
   );
   await chat.open(
     pageWith(
@@ -145,12 +144,44 @@ test("Vue's fields, a shadow root's and a frame's are used", async ({
     ),
   );
   await chat.send();
-  await confirm(chat, "Press Send Shade");
-  await confirm(chat, "Press Send Frame");
   await chat.done();
   expect(await page.evaluate("({ ...state })")).toEqual({ Seats: 3, Meal: "Beans", Pet: true });
   expect(await model.screen()).toMatch(/"Book 3".*Sent a.*Sent b/s);
   expect((await told(model))[0]).toMatch(/^Seats holds "3".* Frame holds "b"\.$/);
+});
+
+test("a combobox's search is found in its popup, with no focus on it", async ({
+  page,
+  pages,
+  chat,
+  model,
+}) => {
+  const widget = `const box = document.querySelector("[role=combobox]");
+    const list = (text) => ["Ann", "Di Lee", "Di"].filter((it) => it.toLowerCase().includes(text)).slice(0, 2)
+      .map((it) => '<li role="option">' + it).join("");
+    box.onmousedown = () => {
+      box.ariaExpanded = true;
+      popup.innerHTML = '<input type="search"><ul role="listbox">' + list("") + "</ul>";
+    };
+    popup.oninput = ({ target }) => setTimeout(() => popup.lastChild.innerHTML = list(target.value), 200);
+    popup.onmouseup = ({ target }) => {
+      box.textContent = target.textContent;
+      box.ariaExpanded = false;
+      popup.replaceChildren();
+    };`;
+  await model.will([fill({ Owner: "di" })]);
+  await chat.open(
+    pageWith(
+      pages,
+      `<input type="search" title="Site"><div id="popup"></div>
+      <form method="post"><p role="combobox" aria-label="Owner">Ann</p><button>Save</button></form>
+      <script>${widget}</script>`,
+    ),
+  );
+  await chat.send();
+  await chat.done();
+  expect(await told(model)).toEqual(['Owner holds "Di".']);
+  await expect(page.getByTitle("Site")).toHaveValue("");
 });
 
 for (const version of [2, 4]) {
@@ -200,14 +231,14 @@ test("a control is outlined while it is used, and a popover outlasts its questio
 }) => {
   const note = "(window.seen ??= []).push(getComputedStyle(this).outlineStyle)";
   await model.will(
-    [fill({ Search: "a" }), press("More")],
+    [fill({ Note: "a" }), press("More")],
     [press("Archive")],
     [call("screen_point", { ref: "Help" })],
   );
   await chat.open(
     pageWith(
       pages,
-      `<input type="search" title="Search" data-pilot="safe" oninput="${note}">
+      `<input title="Note" data-pilot="safe" oninput="${note}">
       <button popovertarget="more">More</button>
       <div id="more" popover><button onclick="${note}; more.hidePopover()">Archive</button></div>
       <p style="margin-top: 200vh"><a href="/help">Help</a>`,
@@ -219,15 +250,25 @@ test("a control is outlined while it is used, and a popover outlasts its questio
   expect(await page.evaluate("seen")).toEqual(["solid", "solid"]);
   await expect(page.getByRole("link", { name: "Help" })).toBeInViewport();
   await expect(chat.log).toContainText(/Pressed More.*Pressed Archive.*Pointed to Help/s);
-  await expect.poll(() => isOutlined(page, "[title=Search]")).toBe(false);
+  await expect.poll(() => isOutlined(page, "[title=Note]")).toBe(false);
 });
 
-test("typing from before the screen's code, or in a frame, is asked about", async ({ page, pages, chat, model }) => {
+test("typing from before the screen's code, or in a frame, is asked about", async ({
+  page,
+  pages,
+  chat,
+  model,
+}) => {
   let load!: () => void;
   const loading = new Promise<void>((resolve) => (load = resolve));
   await page.route("**/screen-*.js", (route) => loading.then(() => route.continue()));
   await model.will([fill({ Name: "Bo" })], [fill({ Framed: "Bo" })]);
-  await chat.open(pageWith(pages, `${FORM}<iframe srcdoc='<form method="post"><input title="Framed"><button>Go</button>'></iframe>`));
+  await chat.open(
+    pageWith(
+      pages,
+      `${FORM}<iframe srcdoc='<form method="post"><input title="Framed"><button>Go</button>'></iframe>`,
+    ),
+  );
   await page.getByLabel("Name").fill("Cy");
   await page.frameLocator("iframe").getByTitle("Framed").fill("Di");
   await chat.box.click();
@@ -236,6 +277,26 @@ test("typing from before the screen's code, or in a frame, is asked about", asyn
   await confirm(chat, "Fill in Name");
   await confirm(chat, "Fill in Framed");
   await chat.done();
+});
+
+test("an Undo that the server refuses is not called undone", async ({
+  page,
+  pages,
+  chat,
+  model,
+}) => {
+  await page.route("**/alerts/*", (route) =>
+    route.fulfill({ status: route.request().url().endsWith("true") ? 204 : 500 }),
+  );
+  await model.will([fill({ Alerts: true })]);
+  const save = "fetch('/alerts/' + checked, { method: 'POST' })";
+  await chat.open(
+    pageWith(pages, `<input type="checkbox" title="Alerts" data-pilot="safe" onchange="${save}">`),
+  );
+  await chat.send();
+  await chat.done();
+  await chat.button("Undo").click();
+  await expect(chat.log).toContainText("It was not all undone.");
 });
 
 test("on a phone, an editor behind the chat is filled", async ({ page, pages, chat, model }) => {

@@ -104,7 +104,7 @@ describe("a state update, after a reload", () => {
   test("leaves alone what has changed since", async () => {
     (await update({ a: 1 }, { a: 2 })).reload({ a: 3 });
     await click("Undo");
-    await screen.findByText("What has changed since was left as it is.");
+    await screen.findByText(/What has changed since was left as it is/);
     expect(held).toEqual({ a: 3 });
   });
 

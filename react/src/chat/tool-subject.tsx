@@ -21,7 +21,10 @@ export function ToolSubject({ input, fields, shown }: ShownCall): ReactNode {
   let cut: ReactNode;
   if (Array.isArray(changes)) cut = <ChangeList changes={changes} />;
   else if (isCut) cut = <Marker>{labels.toolNotKept}</Marker>;
-  if (replacesInput || caption) return cut ?? (fits && <Preview value={preview} />);
+  if (replacesInput || caption) {
+    const value = caption ? withoutName(preview, caption.name) : preview;
+    return cut ?? (fits && value !== undefined && <Preview value={value} />);
+  }
   if (fields) return fields.length > 0 && <Values value={fields.map(toWords)} />;
   return (
     <>
@@ -37,6 +40,13 @@ export function ToolSubject({ input, fields, shown }: ShownCall): ReactNode {
 
 function isShort(value: unknown): boolean {
   return value !== undefined && value !== null && JSON.stringify(value).length <= LONGEST_SHOWN;
+}
+
+/** A preview may begin with the name that the card's title has. */
+function withoutName(preview: unknown, name: string): unknown {
+  const [first, ...rest] = isRecord(preview) ? Object.entries(preview) : [];
+  if (first?.[1] !== name) return preview;
+  return rest[0] && Object.fromEntries(rest);
 }
 
 /** A lone wrapper, such as a form's `values`, adds a level and says nothing. */

@@ -13,6 +13,14 @@ export function enter(holder: Holder, text: string): void {
   announceChange(holder);
 }
 
+/** Searches listen for keys. These are a phone keyboard's, which name no character. */
+export function typeIn(input: HTMLInputElement, text: string): void {
+  const key = { ...BUBBLING, key: "Unidentified" };
+  input.dispatchEvent(new KeyboardEvent("keydown", key));
+  enter(input, text);
+  input.dispatchEvent(new KeyboardEvent("keyup", key));
+}
+
 export function announceChange(holder: Element): void {
   holder.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   holder.dispatchEvent(new Event("change", { bubbles: true }));
@@ -24,20 +32,20 @@ export function announceChange(holder: Element): void {
  */
 export function click(element: Element): void {
   const { left, top, width, height } = element.getBoundingClientRect();
-  const view = element.ownerDocument.defaultView;
-  const mouse = {
-    ...BUBBLING,
-    view,
-    clientX: left + width / 2,
-    clientY: top + height / 2,
-    detail: 1,
-  };
-  const pointer = { ...mouse, pointerId: 1, pointerType: "touch", isPrimary: true };
-  const isFree = element.dispatchEvent(new PointerEvent("pointerdown", { ...pointer, buttons: 1 }));
-  if (isFree) element.dispatchEvent(new MouseEvent("mousedown", { ...mouse, buttons: 1 }));
-  element.dispatchEvent(new PointerEvent("pointerup", pointer));
-  if (isFree) element.dispatchEvent(new MouseEvent("mouseup", mouse));
-  element.dispatchEvent(new PointerEvent("click", pointer));
+  const mouse = { ...BUBBLING, clientX: left + width / 2, clientY: top + height / 2, detail: 1 };
+  const pointer = { pointerId: 1, pointerType: "touch", isPrimary: true };
+  function send(type: string, buttons = 0): boolean {
+    // Apps test their pages in jsdom, which may know no pointers, nor take its own window as a view.
+    const Kind = type.startsWith("mouse") ? MouseEvent : (globalThis.PointerEvent ?? MouseEvent);
+    const event = new Kind(type, { ...mouse, ...pointer, buttons });
+    Object.defineProperty(event, "view", { value: element.ownerDocument.defaultView });
+    return element.dispatchEvent(event);
+  }
+  const isFree = send("pointerdown", 1);
+  if (isFree) send("mousedown", 1);
+  send("pointerup");
+  if (isFree) send("mouseup");
+  send("click");
 }
 
 export function pressKey(element: Element, key: string, keyCode = 0): void {

@@ -27,7 +27,7 @@ export const callLabels = {
   toolFeedback: "You said: {feedback}",
   undoButton: "Undo",
   undone: "Undone",
-  notUndone: "What has changed since was left as it is.",
+  notUndone: "It was not all undone. What has changed since was left as it is.",
 
   formPageShows: "The page then showed:",
   formNoAnswer: "The page did not say whether it was accepted.",

@@ -1,35 +1,37 @@
 // Chooses in a select that a library draws. Its options exist only while it is open, often in a portal.
 import { words } from "../controls/choices.js";
 import type { Refusal } from "../controls/entries.js";
-import { announceFocus, click, enter, pressKey } from "../controls/events.js";
-import { activeElement, closest, contains, isInChat } from "../core/dom.js";
+import { announceFocus, click, pressKey, typeIn } from "../controls/events.js";
+import { activeElement, closest, contains } from "../core/dom.js";
 import { pause } from "../navigation/settle.js";
 import { findOption, noSuchOption, type Options } from "./options.js";
-import { byName, chipsOf } from "./values.js";
+import { byName, chipsOf, heldBy } from "./values.js";
 import { type Control, readPage } from "./walk.js";
 
 /** A search often waits for a pause in the typing before it asks the server. */
 export const SEARCH_MS = 600;
 const OPEN_MS = 1500;
 const SEARCH_BOX = "input:is([role=combobox],[role=searchbox],[type=search],[aria-autocomplete])";
-const SELECT2_BOX = ".select2-dropdown .select2-search:not(.select2-search--hide) input";
+const OF_AN_OPEN_LIST =
+  "[role=option],[aria-autocomplete][aria-controls]:not([aria-expanded=false])";
 const REMOVER = "button,[role=button],.MuiChip-deleteIcon,[class*=remove]";
 
 /** Does an act, and resolves once the page has answered it. */
 export type Settle = (act: () => unknown) => Promise<void>;
 
 export class Combobox {
+  readonly #control: Control;
   readonly #element: HTMLElement;
-  readonly #name: string;
   readonly #settle: Settle;
-  /** The options of the page's other lists. */
+  /** The options of the page's other lists, and its other search boxes. */
   readonly #others: Set<HTMLElement>;
 
-  constructor({ element, name }: Control, settle: Settle) {
-    this.#element = element;
-    this.#name = name;
+  constructor(control: Control, settle: Settle) {
+    this.#control = control;
+    this.#element = control.element;
     this.#settle = settle;
-    this.#others = new Set(this.#isOpen ? [] : optionsOnPage().map((it) => it.element));
+    const isOwn = (it: HTMLElement) => this.#isOpen && it.matches(OF_AN_OPEN_LIST);
+    this.#others = new Set(inReach().flatMap(({ element }) => (isOwn(element) ? [] : element)));
   }
 
   /** Leaves these chosen, and no others. Resolves with the names that it found them under. */
@@ -44,7 +46,7 @@ export class Combobox {
       await this.#leave(focused);
     }
     // Some take any text, which shows only once they have been left.
-    if (refusal && (this.#element as HTMLInputElement).value !== value) throw refusal;
+    if (refusal && heldBy(this.#control) !== value) throw refusal;
     return Array.isArray(value) || names.length > 1 ? names : (names[0] ?? value);
   }
 
@@ -53,7 +55,7 @@ export class Combobox {
     const listed = this.#options();
     const isList = [...listed.values()].some(isOneOfSeveral);
     // Such a list shows its choices as one text.
-    const isJoined = isList && !this.#box && !findOption(listed, value, this.#name);
+    const isJoined = isList && !this.#box && !findOption(listed, value, this.#control.name);
     const texts = typeof value === "string" && isJoined ? value.split(", ") : [value].flat();
     const names: string[] = [];
     for (const text of texts) {
@@ -78,12 +80,12 @@ export class Combobox {
     const box = this.#box;
     if (box && !isListed()) {
       await this.#settle(async () => {
-        enter(box, text);
+        typeIn(box, text);
         await pause();
         await until(isListed, SEARCH_MS);
       });
     }
-    return findOption(this.#options(), text, this.#name);
+    return findOption(this.#options(), text, this.#control.name);
   }
 
   async #keepOnly(names: string[]): Promise<void> {
@@ -97,12 +99,14 @@ export class Combobox {
       const isNone = !names[0] && option.dataset.value === "";
       if (isUnwanted || isNone) await this.#settle(() => click(option));
     }
-    const box = this.#box;
-    if (!names[0] && box?.value) await this.#settle(() => enter(box, ""));
+    if (names[0]) return;
+    const [box, clearer] = [this.#box, this.#element.querySelector(".select2-selection__clear")];
+    if (clearer) await this.#settle(() => click(clearer));
+    else if (box?.value) await this.#settle(() => typeIn(box, ""));
   }
 
   async #open(): Promise<void> {
-    if (this.#isOpen) return;
+    if (this.#isOpen || this.#options().size > 0) return;
     await this.#settle(() => click(this.#element));
     await until(() => this.#box ?? this.#options().size, OPEN_MS);
   }
@@ -127,21 +131,22 @@ export class Combobox {
   get #box(): HTMLInputElement | undefined {
     const element = this.#element;
     const own = element.matches("input,textarea") ? element : element.querySelector("input");
-    const active = activeElement();
-    const isOpened = this.#isOpen && active?.matches(SEARCH_BOX) && !isInChat(active);
-    // Under jQuery 3.6 and later, Select2 fails to focus its box.
-    const unfocused = this.#isOpen ? element.ownerDocument.querySelector(SELECT2_BOX) : null;
-    return (own ?? (isOpened ? active : unfocused) ?? undefined) as HTMLInputElement | undefined;
+    const box = own ?? this.#opened().find((it) => it.element.matches(SEARCH_BOX))?.element;
+    return box as HTMLInputElement | undefined;
+  }
+
+  #opened(): Control[] {
+    return inReach().filter(({ element }) => !this.#others.has(element));
   }
 
   #options(): Options {
-    const own = optionsOnPage().filter(({ element }) => !this.#others.has(element));
+    const own = this.#opened().filter(({ role }) => role === "option");
     return new Map([...byName(own, (it) => it.name)].map(([name, it]) => [name, it.element]));
   }
 }
 
-function optionsOnPage(): Control[] {
-  return readPage().controls.filter(({ role, isOutOfReach }) => role === "option" && !isOutOfReach);
+function inReach(): Control[] {
+  return readPage().controls.filter(({ isOutOfReach }) => !isOutOfReach);
 }
 
 function isOneOfSeveral(option: HTMLElement): boolean {

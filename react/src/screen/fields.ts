@@ -1,6 +1,6 @@
 // One way to read and to set each kind of field, as its user would.
 import { Refusal, type Target, toEntry } from "../controls/entries.js";
-import { announceChange, announceFocus, click, enter } from "../controls/events.js";
+import { announceChange, announceFocus, click, typeIn } from "../controls/events.js";
 import { labelOf, textIn, tidy } from "../controls/labels.js";
 import { inputTraits } from "../controls/traits.js";
 import { isSearchBox } from "../controls/typing.js";
@@ -70,9 +70,7 @@ export function fieldOf(control: Control, reading: Reading): Field {
     write: (value, settle) =>
       settle(() =>
         visit(input, async () => {
-          enter(input, String(value));
-          // htmx's and jQuery's searches listen for keys.
-          input.dispatchEvent(new KeyboardEvent("keyup", { bubbles: true, composed: true }));
+          typeIn(input, String(value));
           if (isSearchBox(input) || input.matches("[hx-trigger*=delay]")) await pause(SEARCH_MS);
         }),
       ),

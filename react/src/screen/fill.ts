@@ -87,7 +87,11 @@ export class Fill {
           await setter.set(change, change.before, (field) => field.plan(change.given)),
         ]);
       } catch (error) {
-        this.#refuse(change.label, error);
+        // A combobox may have taken the first choices of a list.
+        const held = change.control.role === "combobox" && heldNow(change);
+        const isChanged = held && !isSameJson(held, change.before);
+        if (isChanged) made.push([change, held]);
+        this.#refuse(change.label, error, !isChanged);
       }
     }
 
@@ -141,9 +145,14 @@ export class Fill {
     }
   }
 
-  #refuse(field: string, error: unknown): void {
+  #refuse(field: string, error: unknown, isSkipped = true): void {
     if (!(error instanceof Refusal)) throw error;
-    this.#problems.push({ field, code: error.code, message: error.message, isSkipped: true });
+    this.#problems.push({
+      field,
+      code: error.code,
+      message: error.message,
+      isSkipped: isSkipped || undefined,
+    });
   }
 
   /** An app may refuse a value or write it in its own way. */
@@ -211,35 +220,40 @@ function locate(now: Reading, { control, key, row }: Change): Control | undefine
   );
 }
 
+function heldNow(change: Change): Value | undefined {
+  const now = new Reading();
+  const control = locate(now, change);
+  return control && fieldOf(control, now).read();
+}
+
 function isLike(held: Value, wanted: Value): boolean {
   const items = (value: Value) => [value].flat().join(", ").split(", ").map(words).sort();
   return isSameJson(items(held), items(wanted));
 }
 
 function previewOf(changes: Change[]): object {
+  // A list of choices has no order, which a list's differences would show.
+  const shown = (control: Control, value: Value) =>
+    shownValue(control, Array.isArray(value) ? value.join(", ") : value);
   const side = (which: "before" | "after") =>
-    Object.fromEntries(changes.map((it) => [it.label, shownValue(it.control, it[which])]));
+    Object.fromEntries(changes.map((it) => [it.label, shown(it.control, it[which])]));
   return { before: side("before"), after: side("after") };
 }
 
 /** It leaves alone what has changed since, and tells whether it took everything back. */
 async function undo(changes: Change[], rendered: () => Promise<void>): Promise<boolean> {
   const setter = new FieldSetter(rendered);
-  const held = (change: Change) => {
-    const now = new Reading();
-    const control = locate(now, change);
-    return control && fieldOf(control, now).read();
-  };
   const isBack = (change: Change) => {
-    const value = held(change);
+    const value = heldNow(change);
     // A combobox lists its choices in the order in which they were made.
     const isSame = change.control.role === "combobox" ? isLike : isSameJson;
     return value !== undefined && isSame(value, change.before);
   };
-  const untouched = changes.filter((change) => isSameJson(held(change), change.after));
+  const untouched = changes.filter((change) => isSameJson(heldNow(change), change.after));
   // A field's new option goes with the choice that it depends on, and its old one comes back with it.
   for (const change of [...untouched.toReversed(), ...untouched])
     if (!isBack(change))
       await setter.set(change, change.after, () => change.before).catch(() => {});
-  return changes.every(isBack);
+  const isSaved = setter.seen.writes.every(({ status = 0 }) => status > 0 && status < 400);
+  return isSaved && changes.every(isBack);
 }

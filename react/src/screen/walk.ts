@@ -214,11 +214,7 @@ class Walker {
     // A library may keep such an input for autofill, beside the control that it draws.
     if (isDouble || (scope.isFaint && scope.naming && !isTicked(role))) return;
     const control = this.#add({ element, role }, scope, rank);
-    if (isField(control) && !isTicked(role)) {
-      // Select2 has its search box inside its combobox.
-      for (const input of element.querySelectorAll("input")) this.#element(input, scope, rank);
-      return;
-    }
+    if (isField(control) && !isTicked(role)) return;
     const { texts } = this.#page;
     const start = texts.length;
     if (isContainer(element)) {
@@ -291,7 +287,8 @@ class Walker {
       labelOf(it, { label: this.#labels.get(it) ?? null, isReadable });
     const isInputButton = element.localName === "input" && role === "button";
     const own = isInputButton ? (element as HTMLInputElement).value : content;
-    const standsFor = role === "combobox" && hiddenSelectOf(element);
+    const standsFor =
+      role === "combobox" && (hiddenSelectOf(element) ?? element.querySelector("input"));
     // The list's `aria-labelledby` tells how to use buttons that are not shown.
     const ofPair =
       availableListOf(element) && tidy((element as HTMLSelectElement).labels[0]?.textContent);

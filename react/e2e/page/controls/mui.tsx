@@ -6,6 +6,7 @@ import Menu from "@mui/material/Menu";
 import MenuItem from "@mui/material/MenuItem";
 import Slider from "@mui/material/Slider";
 import Switch from "@mui/material/Switch";
+import { createTheme, ThemeProvider } from "@mui/material/styles";
 import Tab from "@mui/material/Tab";
 import Tabs from "@mui/material/Tabs";
 import TextField from "@mui/material/TextField";
@@ -18,6 +19,15 @@ const countries = COUNTRIES.map((country) => (
     {country}
   </MenuItem>
 ));
+
+/** Every act waits for its animations to end. */
+const brisk = createTheme({
+  transitions: { create: () => "opacity 40ms" },
+  components: {
+    MuiButtonBase: { defaultProps: { disableRipple: true } },
+    MuiMenu: { defaultProps: { transitionDuration: 40 } },
+  },
+});
 
 export function Controls() {
   const [values, set] = useValues({
@@ -35,7 +45,7 @@ export function Controls() {
   const [isMoving, setMoving] = useState(false);
   const city = <City value={values.city} onChange={set("city")} />;
   return (
-    <>
+    <ThemeProvider theme={brisk}>
       <Tabs value={tab} onChange={(_, next) => setTab(next)}>
         <Tab label="Trip" />
         <Tab label="More" />
@@ -112,7 +122,7 @@ export function Controls() {
         <h2 id="moving">New address</h2>
         {city}
       </Dialog>
-    </>
+    </ThemeProvider>
   );
 }
 
