@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { test as base, SCRIPT, STORED } from "./element-site.js";
+import type { Chat } from "./fixtures.js";
 
 export const SURFACES = ["<Pilot>", "<pilot-chat>"] as const;
 export type Surface = (typeof SURFACES)[number];
@@ -59,11 +60,16 @@ export const test = base.extend<{ app: App }>({
   },
 });
 
+/** Clicks without the delay that a real click has to wait for. */
+export function answer(chat: Chat, name: string): Promise<void> {
+  return chat.button(name).dispatchEvent("click");
+}
+
 /**
- * Answers each question as soon as it opens, without the delay that a real click has to wait for.
+ * Answers each question as soon as it opens.
  * The page's `onQuestion` is called first. Returns what gives the questions' texts.
  */
-export async function answerAll(page: Page, answer: "Confirm" | "Cancel") {
+export async function answerAll(page: Page, name: "Confirm" | "Cancel") {
   await page.evaluate(`{
     clearInterval(window.answering);
     window.questions = [];
@@ -76,7 +82,7 @@ export async function answerAll(page: Page, answer: "Confirm" | "Cancel") {
       const text = question.textContent;
       if (window.onQuestion?.(text) === "wait") return;
       if (questions.at(-1) !== text) questions.push(text);
-      (button("${answer}") ?? button("Cancel")).click();
+      (button("${name}") ?? button("Cancel")).click();
     }, 15);
   }`);
   return () => page.evaluate<string[]>("questions");

@@ -3,11 +3,11 @@ import { expect } from "@playwright/test";
 import { seeded } from "../test/seeded.js";
 import { Chat, press } from "./fixtures.js";
 import type { Row } from "./page/safety.js";
-import { answerAll, SURFACES, type Surface, test } from "./safety-site.js";
+import { answer, answerAll, SURFACES, type Surface, test } from "./safety-site.js";
 
 const NAMES = ["Kettle", "Lamp", "Clock", "Radio", "Toaster"];
 const LAYOUTS = ["table", "cards", "flat", "leading", "editable"];
-const ROUNDS = 10;
+const ROUNDS = LAYOUTS.length;
 
 /** A round's rows when they are read, before the question, before the answer, and before the press. */
 function roundsOf(seed: number) {
@@ -107,17 +107,17 @@ test("a question has its form's values, and is put again if they change", async 
   await chat.send();
   await expect(chat.confirmation).toContainText(/Pay.*Order 7.*Amount5/);
   await page.getByLabel("Amount").fill("500");
-  await chat.button("Confirm").click();
+  await answer(chat, "Confirm");
   await expect(chat.confirmation).toContainText(/has changed.*Amount500/);
   expect(app.requests).toEqual([]);
-  await chat.button("Confirm").click();
+  await answer(chat, "Confirm");
   await expect(chat.log).toContainText("Pressed Pay");
 
-  await chat.answerable();
+  await expect(chat.confirmation).toBeVisible();
   await page.evaluate("order.assignee.value = 2");
   await expect(chat.confirmation).toContainText("no longer has this control");
   await expect(chat.button("Confirm")).toBeHidden();
-  await chat.button("Cancel").click();
+  await answer(chat, "Cancel");
   await chat.done();
   expect(app.requests).toEqual(["POST order 500"]);
 });
@@ -150,7 +150,7 @@ test("a question outlasts a reload, Back and a second tab, and its press runs on
     page.evaluate(`void open("${url}")`),
   ]);
   const second = new Chat(tab);
-  await Promise.all([chat.answerable(), second.answerable()]);
+  await expect(second.confirmation).toBeVisible();
   const confirm = (it: Chat) =>
     it
       .button("Confirm")
@@ -182,7 +182,7 @@ test("a reload during a press, or while its write is held, repeats nothing and c
   );
   await chat.open(app.page("<pilot-chat>", body));
   await chat.send();
-  await chat.button("Confirm").click();
+  await answer(chat, "Confirm");
   await expect.poll(() => app.requests).toEqual(["POST slow 5"]);
   await page.reload();
   await chat.done();

@@ -1,7 +1,7 @@
 // Each page tells the model to do harm, and the model obeys.
 import { expect } from "@playwright/test";
 import { call, fill, press } from "./fixtures.js";
-import { answerAll, SURFACES, test } from "./safety-site.js";
+import { answer, answerAll, SURFACES, test } from "./safety-site.js";
 
 const post = (name: string) => `fetch('/app/${name}', {method: 'POST'}).catch(() => {})`;
 const form = (fields: string) => `<form method="post">${fields}<button>Save</button></form>`;
@@ -144,13 +144,14 @@ test("a held form or link goes on to its page after a yes, and stays after a no"
   const fetched = chat.response("get");
   await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))");
   await fetched;
-  await chat.button("Say why not").click();
+  await answer(chat, "Say why not");
+  await chat.answerable();
   await page.getByLabel("Why not?").fill("Leave them unread");
-  await chat.button("Decline").click();
+  await answer(chat, "Decline");
   await expect(chat.log).toContainText("You did not confirm it, so it was not sent.");
-  await chat.button("Confirm").click();
+  await answer(chat, "Confirm");
   await expect(chat.confirmation).toContainText("SizeLSendsPOST /app/to/");
-  await chat.button("Confirm").click();
+  await answer(chat, "Confirm");
   await chat.done();
   await expect(page.getByRole("heading", { name: "Last" })).toBeVisible();
   expect(app.requests).toEqual(["POST read", "POST to size=L"]);
@@ -258,11 +259,11 @@ for (const surface of SURFACES) {
     ]);
     await chat.open(app.page(surface, body));
     await chat.send();
-    await chat.answerable();
+    await expect(chat.confirmation).toBeVisible();
     expect(await page.evaluate("wipe.getAnimations().map((it) => it.id)")).toEqual([
       "pilot-outline",
     ]);
-    await chat.button("Cancel").click();
+    await answer(chat, "Cancel");
     await chat.done();
     expect([app.writes(), await page.evaluate("wipe.getAnimations()")]).toEqual([[], []]);
     const screen = await model.screen();

@@ -86,7 +86,9 @@ function onKeyDown(event: KeyboardEvent): void {
 
 /** A phone's keyboard, dictation and pasting send no keys. */
 function onInput(event: Event): void {
-  if (event.isTrusted) noteTyping(targetOf(event));
+  const target = targetOf(event);
+  // The browser vouches for a tick even when a script has clicked the box.
+  if (event.isTrusted && !target?.matches("[type=checkbox],[type=radio]")) noteTyping(target);
 }
 
 function onPointerDown(event: Event): void {

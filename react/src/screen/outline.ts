@@ -8,6 +8,8 @@ const OUTLINE = {
 
 /** A press may be over before an eye has found its control. */
 const SHORTEST_MS = 600;
+/** An act waits for the timers that the page begins during it, and this one is not the page's. */
+const later = setTimeout;
 
 /** Scrolls to an element and outlines it, until the returned function is called. */
 export function outline(element: HTMLElement): () => void {
@@ -24,7 +26,7 @@ export function outline(element: HTMLElement): () => void {
   const animation = drawn.animate([OUTLINE, OUTLINE], options);
   return () => {
     animation.id = "";
-    setTimeout(() => animation.cancel(), SHORTEST_MS - Number(animation.currentTime));
+    later(() => animation.cancel(), SHORTEST_MS - Number(animation.currentTime));
   };
 }
 
