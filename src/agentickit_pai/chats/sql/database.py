@@ -19,6 +19,7 @@ _Result = TypeVar("_Result")
 LOCK_WAIT_MS = 25
 """A transaction holds its thread and its connection for this long while it waits for a lock."""
 _LONGEST_PAUSE_SECONDS = 0.5
+_LONGEST_OPENING_SECONDS = 10
 
 
 class Database(ABC):
@@ -48,7 +49,9 @@ class Database(ABC):
     async def stored_format(self) -> int:
         """Raises a `ValueError` that says why, if there are no chats to read."""
         try:
-            version = await self.run(stored_format)
+            version = await asyncio.wait_for(self.run(stored_format), _LONGEST_OPENING_SECONDS)
+        except TimeoutError:
+            raise ValueError("`chats` names a database that is locked, or does not answer.") from None
         except DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
             raise ValueError(f"`chats` names a database that cannot be read: {cause}") from None
