@@ -198,3 +198,8 @@ def test_serve_keeps_one_local_users_chats_across_a_kill(provider, monkeypatch):
                 server.kill()
 
     assert texts == ["Hello", "Hi.", "Again", "Welcome back."]
+
+
+def test_starting_the_command_imports_no_heavy_library():
+    script = "import sys, agentickit_pai.cli; print(*{'pydantic_ai', 'sqlalchemy', 'uvicorn'} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []

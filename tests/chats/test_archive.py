@@ -11,8 +11,10 @@ import sqlalchemy
 from pydantic_ai.conversation_store import ConversationStore, InMemoryConversationStore
 
 from agentickit_pai import Limits
+from agentickit_pai.runtime.timings import Timings
 from agentickit_pai.users.ids import scope_of
 from tests.support.providers import Call
+from tests.support.serving import until
 
 from .conftest import connected, only_sqlite
 from .test_format import rows_in, stored  # noqa: F401
@@ -124,6 +126,24 @@ def test_a_complaint_about_a_reply_that_was_regenerated_can_be_read(provider, ke
     branch = asyncio.run(pilot.get_chat("ada", "chat", reply=reply))
     assert (branch.turns, branch.rated_elsewhere) == ((chat.turns[0], rated), ())
     assert ada.texts[-1] == "Which Bob?"
+
+
+@only_sqlite
+def test_a_call_whose_worker_has_gone_silent_may_have_taken_effect(provider, keeper, ada, database, shop):
+    shop.is_slow = True
+    provider.will(Call("send_mail"), "Sent.")
+    ada.leave("Mail me", after="send_mail")
+    until(lambda: shop.started)
+
+    turns = [
+        asyncio.run(keeper(database, _timings=Timings(lease=lease)).get_chat("ada", "chat")).turns[0]
+        for lease in (60, 0)
+    ]
+
+    assert [(turn.status, turn.calls[0].state) for turn in turns] == [("running", "running"), ("failed", "unknown")]
+    shop.is_slow = False
+    ada.at_rest()
+    assert ada.texts[-1] == "Sent."
 
 
 def test_a_digest_stands_in_for_a_user_of_format_1_until_they_return(stored, keeper, host):  # noqa: F811

@@ -17,7 +17,7 @@ _AGE = re.compile(r"([0-9]{1,5})([mhdw])")
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 _HEADINGS = ("UPDATED (UTC)", "USER", "ID", "RATING", "TITLE")
 # One long id must not push every other row's title off the screen.
-_WIDEST_COLUMN = 40
+_WIDEST_COLUMN = 64
 
 
 def _parse_since(_: click.Context, __: click.Parameter, text: str | None) -> datetime | timedelta | None:
