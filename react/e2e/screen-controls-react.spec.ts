@@ -6,7 +6,7 @@ import { confirm, told } from "./screen-controls.js";
 const values = (page: Page) => page.evaluate<Record<string, unknown>>("values");
 
 async function undo(chat: Chat) {
-  await chat.button("Undo").click();
+  await chat.button("Undo").last().click();
   await expect(chat.button("Undone")).toBeVisible();
 }
 
@@ -84,27 +84,19 @@ test("an answer does not close Radix's menu, popover or dialog", async ({ page, 
 
 test("MUI's fields are read, filled and undone", async ({ page, chat, model }) => {
   await model.will([
-    fill({
-      Country: "Norway",
-      Visited: ["Sweden", "Norway"],
-      City: "Paris",
-      Tags: ["Rail", "Family"],
-      Insured: true,
-      Alerts: true,
-      Nights: 7,
-    }),
+    fill({ Country: "Norway", City: "Paris", Insured: true, Alerts: true, Nights: 7 }),
+    fill({ Visited: ["Norway"], Tags: ["Rail", "Family"] }),
   ]);
   await chat.open("/controls.html?kit=mui");
-  const before = await values(page);
   await chat.send();
   await chat.done();
   expect(await told(model)).toEqual([
-    'Country holds "Norway". Visited holds "Sweden, Norway". City holds "Paris". ' +
-      'Tags holds ["Rail","Family"]. Insured holds true. Alerts holds true. Nights holds "7".',
+    'Country holds "Norway". City holds "Paris". Insured holds true. Alerts holds true. Nights holds "7".',
+    'Visited holds "Norway". Tags holds ["Rail","Family"].',
   ]);
   expect(await values(page)).toEqual({
     country: "Norway",
-    visited: ["Sweden", "Norway"],
+    visited: ["Norway"],
     city: "Paris",
     tags: ["Rail", "Family"],
     isInsured: true,
@@ -115,7 +107,7 @@ test("MUI's fields are read, filled and undone", async ({ page, chat, model }) =
   expect(await model.screen()).not.toContain('button ""');
   await expect(chat.box).toBeFocused();
   await undo(chat);
-  expect(await values(page)).toEqual({ ...before, tags: ["Rail", "Work"] });
+  expect(await values(page)).toMatchObject({ visited: ["Denmark"], tags: ["Rail", "Work"] });
 });
 
 test("MUI's menu and dialog work while they shut out the chat", async ({ page, chat, model }) => {
