@@ -85,18 +85,18 @@ test("an answer does not close Radix's menu, popover or dialog", async ({ page, 
 test("MUI's fields are read, filled and undone", async ({ page, chat, model }) => {
   await model.will([
     fill({ Country: "Norway", City: "Paris", Insured: true, Alerts: true, Nights: 7 }),
-    fill({ Visited: ["Norway"], Tags: ["Rail", "Family"] }),
+    fill({ Visited: ["Norway", "Peru"], Tags: ["Rail", "Family"] }),
   ]);
   await chat.open("/controls.html?kit=mui");
   await chat.send();
   await chat.done();
   expect(await told(model)).toEqual([
     'Country holds "Norway". City holds "Paris". Insured holds true. Alerts holds true. Nights holds "7".',
-    'Visited holds "Norway". Tags holds ["Rail","Family"].',
+    '! Visited holds "Norway, Denmark". Tags holds ["Rail","Family"]. Visited: Expected one of: Sweden, Norway, Denmark.',
   ]);
   expect(await values(page)).toEqual({
     country: "Norway",
-    visited: ["Norway"],
+    visited: ["Denmark", "Norway"],
     city: "Paris",
     tags: ["Rail", "Family"],
     isInsured: true,
@@ -105,6 +105,7 @@ test("MUI's fields are read, filled and undone", async ({ page, chat, model }) =
     did: [],
   });
   expect(await model.screen()).not.toContain('button ""');
+  await expect(chat.log).not.toContainText("Left as it was");
   await expect(chat.box).toBeFocused();
   await undo(chat);
   expect(await values(page)).toMatchObject({ visited: ["Denmark"], tags: ["Rail", "Work"] });
@@ -112,7 +113,6 @@ test("MUI's fields are read, filled and undone", async ({ page, chat, model }) =
 
 test("MUI's menu and dialog work while they shut out the chat", async ({ page, chat, model }) => {
   await model.will(
-    [fill({ Visited: ["Norway", "Peru"] })],
     ...["More", "Actions", "Archive", "Move"].map((name) => [press(name)]),
     [fill({ City: "Parma" })],
     [press("New address")],
@@ -121,9 +121,7 @@ test("MUI's menu and dialog work while they shut out the chat", async ({ page, c
   await chat.send();
   await confirm(chat, "Press Archive");
   await chat.done();
-  await expect(chat.log).toContainText(/Fill in Visited\s*Partly done.*Norway, Denmark/s);
-  expect((await told(model)).toSpliced(1, 4)).toEqual([
-    '! Visited holds "Norway, Denmark". Visited: Expected one of: Sweden, Norway, Denmark.',
+  expect((await told(model)).slice(-2)).toEqual([
     '! City: Expected one of: "Paris, Texas", Paris.',
     'Pressed Escape in "New address". The screen shows the result.',
   ]);

@@ -66,22 +66,22 @@ test("every native field is filled, read back and undone", async ({ page, pages,
     ["Lamp > Pick", true, 'Main job holds "Pick (Lamp)"'],
     ["Letter", "Dear Bo,\nHello", 'Letter holds "Dear Bo,\\nHello"'],
   ];
-  await model.will([fill(Object.fromEntries(fields))]);
+  const fills = [fields.slice(0, 10), fields.slice(10)];
+  await model.will(fills.map((it) => fill(Object.fromEntries(it))));
   await chat.open(pageWith(pages, FORM));
-  const before = await formData(page);
   await chat.send();
   await chat.done();
-  expect(await told(model)).toEqual([fields.map(([, , said]) => `${said}.`).join(" ")]);
+  expect((await told(model)).join(" ")).toBe(fields.map(([, , said]) => `${said}.`).join(" "));
   expect(await formData(page)).toBe(
     "name=Bo&notes=a\nb&count=3&volume=70&day=2031-02-03&hour=14:30&start=2031-02-03T09:00&month=2031-02" +
       "&colour=#ff0000&town=Lund&guests=1&owner=8&days=Tue&days=Wed&gift=on&size=l&main_job=l&code=A1",
   );
   await expect(chat.box).toBeFocused();
 
-  await page.getByLabel("Notes").fill("Mine");
-  await chat.button("Undo").click();
+  await page.getByLabel("Guests").selectOption({ label: "3" });
+  await chat.button("Undo").last().click();
   await expect(chat.log).toContainText("was left as it is.");
-  expect(await formData(page)).toBe(before.replace("notes=", "notes=Mine"));
+  expect(await formData(page)).toContain("&guests=2&owner=&days=Mon&size=s&main_job=k&");
   await expect(page.getByLabel("Letter")).toHaveText("");
 });
 

@@ -25,6 +25,8 @@ const brisk = createTheme({
   transitions: { create: () => "opacity 40ms" },
   components: {
     MuiButtonBase: { defaultProps: { disableRipple: true } },
+    MuiCheckbox: { defaultProps: { disableRipple: true } },
+    MuiSwitch: { defaultProps: { disableRipple: true } },
     MuiMenu: { defaultProps: { transitionDuration: 40 } },
   },
 });
