@@ -15,6 +15,7 @@ test("the copilot searches, edits, adds, runs an action and deletes, and each wr
   project,
   desk: _,
 }) => {
+  test.slow();
   await project.run("-m", "django", "shell", "-c", USERS);
   const url = await project.serve("-m django runserver --noreload PORT");
   await signIn(page, `${url}/admin/tickets/ticket/`);
@@ -47,6 +48,7 @@ test("the copilot searches, edits, adds, runs an action and deletes, and each wr
     press("By priority > Normal"),
   ]);
   expect(screen()).toContain("2 results");
+  expect(model.prompts.at(-1)).toMatch(/not submitted yet. To submit it, press \[\d+\] \W+Search/);
   expect(screen()).toContain('link "Normal" (selected)');
 
   const edits = {
@@ -66,6 +68,9 @@ test("the copilot searches, edits, adds, runs an action and deletes, and each wr
   expect(screen()).toMatch(
     /was changed successfully.*"Assignee": "clerk39".*"Chosen tags": "network, software".*"Text": "Called"/s,
   );
+
+  await turn([press("Add another user")]);
+  expect(model.prompts.at(-1)).toContain("another window, which only the user can use");
 
   await page.evaluate(`id_assignee.dataset.pilot = id_tags_from.dataset.pilot = "hidden";
     id_owner.dataset.pilot = "readonly"`);

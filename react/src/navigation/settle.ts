@@ -15,6 +15,8 @@ export interface Aftermath {
   isLeaving: boolean;
   /** The origin that the page tried to go to, and was kept from. */
   blockedOrigin?: string;
+  /** It asked for another window, which the chat cannot follow into. */
+  opensWindow?: boolean;
   /** The user said no to the app's own `confirm()`. */
   wasDeclined?: boolean;
   writes: Write[];
@@ -162,14 +164,12 @@ function guard(view: View, seen: Aftermath, signal: AbortSignal): void {
       },
   );
   view.navigation?.addEventListener("navigate", onNavigate, { signal });
-  wrap(
-    view,
-    "open",
-    signal,
-    (open) =>
-      (address, ...rest) =>
-        address && isBlocked(address) ? null : open.call(view, address, ...rest),
-  );
+  wrap(view, "open", signal, (open) => (address, target, features) => {
+    if (address && isBlocked(address)) return null;
+    const opened = open.call(view, address, target, features);
+    if (opened?.top !== window.top) seen.opensWindow = true;
+    return opened;
+  });
   wrap(view, "confirm", signal, (confirm) => (message) => {
     const isConfirmed = confirm.call(view, message);
     seen.wasDeclined = !isConfirmed;

@@ -49,6 +49,10 @@ export function savesAtOnce({ element, role }: Control): boolean {
   return hears || /change|input|key|blur|focusout/.test(triggers) || !hasButton;
 }
 
+export function submits(element: HTMLElement, form: HTMLFormElement | undefined): boolean {
+  return form !== undefined && element.matches(SUBMIT) && formOf(element) === form;
+}
+
 export function isSafe(element: HTMLElement): boolean {
   return closest(element, "[data-pilot=safe]") !== undefined;
 }

@@ -8,7 +8,7 @@ import { isSameJson } from "../core/json-text.js";
 import type { Report } from "../core/offer.js";
 import type { ShownProblem } from "../core/shown.js";
 import { type Aftermath, settleAfter } from "../navigation/settle.js";
-import { savesAtOnce } from "./effects.js";
+import { formOf, savesAtOnce, submits } from "./effects.js";
 import { type Field, fieldOf } from "./fields.js";
 import { outline } from "./outline.js";
 import { Reading, shownValue } from "./reading.js";
@@ -106,8 +106,11 @@ export class Fill {
     );
     const news = now.messages().filter((message) => !messages.includes(message));
     const report = reportOf([...lines, ...problems].join(" "), setter.seen, news, this.#problems);
+    const isSent = setter.seen.isLeaving || setter.seen.writes.length > 0;
+    const next = changed[0] && !isSent ? submitNote(now, changed[0].control) : undefined;
     return {
       ...report,
+      result: { ...(report.result as object), next },
       shown: {
         ...report.shown,
         preview: changed[0] && previewOf(changed),
@@ -224,6 +227,13 @@ function heldNow(change: Change): Value | undefined {
   const now = new Reading();
   const control = locate(now, change);
   return control && fieldOf(control, now).read();
+}
+
+/** Without it, a model takes a form that it has filled in for one that is saved, and tells the user so. */
+function submitNote(now: Reading, field: Control): string | undefined {
+  const form = formOf(field.element);
+  const button = now.page.controls.find((it) => !it.isOutOfReach && submits(it.element, form));
+  return button && `The form is not submitted yet. To submit it, press ${now.mention(button)}.`;
 }
 
 function isLike(held: Value, wanted: Value): boolean {

@@ -34,6 +34,10 @@ export class Numbers {
     return number;
   }
 
+  numberOf(key: string): number | undefined {
+    return this.#byKey.get(key);
+  }
+
   keyOf(number: number): string | undefined {
     return [...this.#byKey].find(([, it]) => it === number)?.[0];
   }

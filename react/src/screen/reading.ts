@@ -2,7 +2,7 @@
 import { MASK } from "../values/secrets.js";
 import { Identities } from "./identity.js";
 import { Numbers } from "./numbers.js";
-import { Writer } from "./text.js";
+import { quoted, Writer } from "./text.js";
 import { heldBy, holdsSecret, isEmpty, type Value } from "./values.js";
 import { type Control, type Page, readPage } from "./walk.js";
 
@@ -19,6 +19,13 @@ export class Reading {
     this.#numbers ??= new Numbers();
     const key = this.#numbers.keyOf(ref);
     return key ? this.withKey(key) : undefined;
+  }
+
+  /** How the screen names a control, with the number that the model has for it, if any. */
+  mention(control: Control): string {
+    this.#numbers ??= new Numbers();
+    const number = this.#numbers.numberOf(this.identities.keyOf(control));
+    return `${number ? `[${number}] ` : ""}${quoted(control.name)}`;
   }
 
   withKey(key: string): Control | undefined {

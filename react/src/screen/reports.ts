@@ -33,7 +33,7 @@ export function reportOf(
   messages: string[],
   problems: ShownProblem[] = [],
 ): Report {
-  const { isLeaving, blockedOrigin, wasDeclined, writes } = seen;
+  const { isLeaving, blockedOrigin, opensWindow, wasDeclined, writes } = seen;
   if (wasDeclined && writes.length === 0 && !isLeaving) return refused("screenDeclined");
   // Analytics often goes unanswered, as the page unloads or an ad blocker refuses it.
   const changes = writes.filter(({ url }) => !isAnalytics(url));
@@ -48,6 +48,7 @@ export function reportOf(
     said,
     isLeaving && "The browser began to load the next page.",
     blockedOrigin && `The page tried to go to ${blockedOrigin}, where only the user can go.`,
+    opensWindow && "The page asked for another window, which only the user can use.",
     failedStatus && `A request that followed failed with status ${failedStatus}.`,
     isPending && "A request that followed has no answer yet.",
   ];
