@@ -3,6 +3,7 @@ import { findChromium } from "../../react/e2e/chromium.mjs";
 
 export default defineConfig({
   outputDir: "../../test-results/hosts",
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   timeout: 90_000,
