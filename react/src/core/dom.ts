@@ -17,9 +17,10 @@ export function targetOf(event: Event): Element | null {
 
 /** An element and all that are around it, the innermost first. */
 export function ancestors(element: Element | null): Element[] {
-  if (!element) return [];
-  const { parentElement, parentNode } = element;
-  return [element, ...ancestors(parentElement ?? (parentNode as ShadowRoot | null)?.host ?? null)];
+  const found = [];
+  for (let it = element; it; it = it.parentElement ?? (it.parentNode as ShadowRoot)?.host)
+    found.push(it);
+  return found;
 }
 
 export function closest(element: Element | null, selector: string): Element | undefined {

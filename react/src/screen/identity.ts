@@ -19,68 +19,72 @@ const TOKEN = /[cx]srf|token|nonce|(^|[^a-z])(time(stamp)?|sig(nature)?)$/i;
 /** Controls that look the same in every way are told apart by their elements, while those last. */
 const serials = new WeakMap<Element, number>();
 
+interface Place {
+  row: string[];
+  /** The control and its namesakes whose rows have the same words. Only these can have the same key. */
+  alike: Control[];
+  /** Nothing, for a control that has no namesake. */
+  shared: Set<Element> | undefined;
+}
+
 export class Identities {
   readonly #page: Page;
   readonly #namesakes = new Map<string, Control[]>();
   readonly #keys = new Map<Control, string>();
-  readonly #rows = new Map<Control, string[]>();
+  readonly #places = new Map<Control, Place>();
   readonly #forms = new Map<HTMLFormElement, string>();
   #byElement: Map<Element, Control> | undefined;
 
   constructor(page: Page) {
     this.#page = page;
-    for (const control of page.controls) {
-      const group = this.#namesakes.get(nameOf(control));
-      if (group) group.push(control);
-      else this.#namesakes.set(nameOf(control), [control]);
-    }
+    for (const control of page.controls) addTo(this.#namesakes, nameOf(control), control);
   }
 
   /** It is a hash, so that it can be stored without the page's text. */
   keyOf(control: Control): string {
-    if (!this.#keys.has(control)) this.#identify(this.#namesakes.get(nameOf(control)) as Control[]);
+    if (!this.#keys.has(control)) this.#identify(this.#placeOf(control));
     return this.#keys.get(control) as string;
   }
 
   /** The texts of the row, the item or the card that it belongs to, without its own name. */
   rowOf(control: Control): string[] {
-    this.keyOf(control);
-    return this.#rows.get(control) as string[];
+    return this.#placeOf(control).row;
   }
 
-  #identify(namesakes: Control[]): void {
+  #placeOf(control: Control): Place {
+    if (!this.#places.has(control)) this.#place(this.#namesakes.get(nameOf(control)) as Control[]);
+    return this.#places.get(control) as Place;
+  }
+
+  #place(namesakes: Control[]): void {
     const shared = namesakes.length > 1 ? sharedAncestors(namesakes) : undefined;
-    const counts = new Map<string, number>();
-    const rows = namesakes.map(
-      (control, at) => this.#row(control, shared) ?? this.#flatRow(namesakes, at, shared),
-    );
-    // A number may be only a row's place in its list.
-    const words = rows.map((row) => row.join().replace(/\d/g, ""));
-    const alike = new Map<string | undefined, number>();
-    for (const text of words) alike.set(text, (alike.get(text) ?? 0) + 1);
+    const byWords = new Map<string, Control[]>();
     for (const [at, control] of namesakes.entries()) {
+      const row = this.#row(control, shared) ?? this.#flatRow(namesakes, at, shared);
+      // A number may be only a row's place in its list.
+      const alike = addTo(byWords, row.join().replace(/\d/g, ""), control);
+      this.#places.set(control, { row, alike, shared });
+    }
+  }
+
+  #identify({ alike, shared }: Place): void {
+    const byKey = new Map<string, Control[]>();
+    for (const control of alike) {
       const { element, heading } = control;
-      const row = rows[at] as string[];
-      const address = element.ownerDocument.location?.href;
+      const row = this.rowOf(control);
       const key = hash([
         location.href,
-        address,
+        element.ownerDocument.location?.href,
         nameOf(control),
         row[0] ? row : heading,
         this.#target(control),
-        shared && alike.get(words[at]) !== 1 && this.#firstValue(control, shared),
+        shared && alike.length > 1 && this.#firstValue(control, shared),
       ]);
-      this.#rows.set(control, row);
-      this.#keys.set(control, key);
-      counts.set(key, (counts.get(key) ?? 0) + 1);
+      addTo(byKey, key, control);
     }
-    for (const control of namesakes) {
-      const key = this.#keys.get(control) as string;
-      const count = counts.get(key) as number;
-      if (count === 1) continue;
-      if (!serials.has(control.element)) serials.set(control.element, Math.random());
-      this.#keys.set(control, hash([key, count, serials.get(control.element)]));
-    }
+    for (const [key, twins] of byKey)
+      for (const it of twins)
+        this.#keys.set(it, twins[1] ? hash([key, twins.length, serialOf(it.element)]) : key);
   }
 
   /** Nothing, for one of several that have no element for their row. */
@@ -154,6 +158,18 @@ export class Identities {
     if (!this.#forms.has(form)) this.#forms.set(form, hash(hiddenTargets(form)));
     return own + this.#forms.get(form);
   }
+}
+
+function addTo(groups: Map<string, Control[]>, key: string, control: Control): Control[] {
+  const group = groups.get(key) ?? [];
+  group.push(control);
+  groups.set(key, group);
+  return group;
+}
+
+function serialOf(element: Element): number | undefined {
+  if (!serials.has(element)) serials.set(element, Math.random());
+  return serials.get(element);
 }
 
 function nameOf({ role, name }: Control): string {

@@ -91,5 +91,8 @@ export function drawnChildren(element: HTMLElement, style: CSSStyleDeclaration):
     case "section":
       if (style.contentVisibility === "hidden") return [];
   }
-  return (element.shadowRoot ?? element).childNodes;
+  // A `NodeList` takes several times as long to go through.
+  const nodes: Node[] = [];
+  for (let it = (element.shadowRoot ?? element).firstChild; it; it = it.nextSibling) nodes.push(it);
+  return nodes;
 }

@@ -3,7 +3,7 @@
 
 /** Nothing while the user filters a list, since it then lacks some of its options. */
 export function chosenListIn(box: Element | null | undefined): HTMLSelectElement | undefined {
-  if (!box?.classList.contains("selector")) return undefined;
+  if (!box?.matches(".selector")) return undefined;
   if ([...box.querySelectorAll("input")].some(({ value }) => value)) return undefined;
   return box.querySelector<HTMLSelectElement>(".selector-chosen > select") ?? undefined;
 }
