@@ -15,18 +15,20 @@ export const OUT_OF_REACH = `[aria-hidden=true],[inert],${marked("[data-pilot=re
  */
 export type Sight = "seen" | "faint" | "gone";
 
+/** This runs for every element, and `getPropertyValue` is quicker than a named property. */
 export function sightOf(element: HTMLElement, style: CSSStyleDeclaration, display: string): Sight {
   if (display === "none") return "gone";
   if (display === "contents") return "seen";
-  if (style.opacity === "0") return "faint";
-  const { position } = style;
+  if (style.getPropertyValue("opacity") === "0") return "faint";
+  const position = style.getPropertyValue("position");
   const isPlaced = position === "absolute" || position === "fixed";
   if (!isPlaced && (display === "inline" || !clips(style))) return "seen";
   return isOutOfSight(element, style, isPlaced) ? "faint" : "seen";
 }
 
 /** In jsdom, where apps test their pages, a property that nothing has set is empty. */
-function clips({ overflow }: CSSStyleDeclaration): boolean {
+function clips(style: CSSStyleDeclaration): boolean {
+  const overflow = style.getPropertyValue("overflow");
   return overflow !== "visible" && overflow !== "";
 }
 
@@ -62,10 +64,10 @@ function holdsPlaced({ firstElementChild: child }: HTMLElement): boolean {
 
 export function showsText(style: CSSStyleDeclaration): boolean {
   return (
-    style.visibility === "visible" &&
-    !/^[01](\.\d+)?px/.test(style.fontSize) &&
+    style.getPropertyValue("visibility") === "visible" &&
+    !/^[01](\.\d+)?px/.test(style.getPropertyValue("font-size")) &&
     // A gradient's text is transparent, and drawn through its background.
-    (!/^rgba\(.*, 0\)$/.test(style.color) || style.backgroundClip === "text")
+    (!/^rgba\(.*, 0\)$/.test(style.getPropertyValue("color")) || style.backgroundClip === "text")
   );
 }
 
@@ -89,7 +91,7 @@ export function drawnChildren(element: HTMLElement, style: CSSStyleDeclaration):
       break;
     case "div":
     case "section":
-      if (style.contentVisibility === "hidden") return [];
+      if (style.getPropertyValue("content-visibility") === "hidden") return [];
   }
   // A `NodeList` takes several times as long to go through.
   const nodes: Node[] = [];

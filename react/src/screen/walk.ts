@@ -106,7 +106,7 @@ class Walker {
     const tag = element.localName;
     if (NOT_CONTENT.has(tag) || element.matches(NEVER_SHOWN)) return;
     const style = getComputedStyle(element);
-    const { display } = style;
+    const display = style.getPropertyValue("display");
     const sight = sightOf(element, style, display);
     const given = element.getAttribute("role");
     let role = roleOf(element, given);
@@ -136,7 +136,7 @@ class Walker {
     const { controls, texts, spans } = this.#page;
     const [controlsBefore, textsBefore] = [controls.length, texts.length];
     if (!role && !outer.isClickable) {
-      scope.hasHand = style.cursor === "pointer";
+      scope.hasHand = style.getPropertyValue("cursor") === "pointer";
       if (looksClickable(element, scope.hasHand && !outer.hasHand)) role = "button";
     }
     if (role || tag === "label") scope.isClickable = true;
