@@ -54,6 +54,9 @@ def test_show_has_each_turns_calls_answers_rating_and_usage(provider, ada, datab
     assert lines[-1].endswith(f"--reply {reply}")
     assert reply in chats("export", database, "--user", "ada", "chat").output
     assert "Too little" in chats("export", database, "--user", "ada", "chat", "--reply", reply).output
+    assert "--app must name a module" in chats("export", database, "--user", "ada", "chat", "--app", "a.py:b").output
+    assert "in the namespace staff" in chats("show", database, "--user", "ada", "chat", "--namespace", "staff").output
+    assert "too long" in chats("list", f"sqlite:///{'a' * 300}").output
 
 
 def test_users_text_stays_text_and_a_listed_id_can_be_pasted(keeper, database):
@@ -112,7 +115,7 @@ def test_format_1_is_read_as_it_is(stored):  # noqa: F811
         ("sqlite:///app.db", "holds no chats"),
         ("sqlite:///notes.txt", "not a database"),
         ("sqlite:///:memory:", "holds no chats"),
-        ("app.db", "must be a URL"),
+        ("app.db", 'or "postgresql://host/database".'),
         ("postgresql://ada:hunter2@/chats?host={folder}", "cannot be read"),
     ],
 )

@@ -2,8 +2,10 @@
 
 import ast
 import base64
+import re
 import sys
 from types import SimpleNamespace
+from uuid import uuid4
 
 import pytest
 from pydantic_ai import Agent, BinaryContent
@@ -29,6 +31,8 @@ def shop(handler, provider, tmp_path, monkeypatch):
         return "Refunded."
 
     agent.tool_plain(lambda: BinaryContent(PICTURE, media_type="image/png"), name="chart")
+    agent.tool_plain(lambda: {"row": 41, "ref": str(uuid4()), "name": "Printer", "team": 7}, name="open_ticket")
+    agent.tool_plain(lambda ticketId, ref, name, team_id: "Closed.", name="close_ticket")
     keeper = handler(agent=agent, chats=url, user=lambda _: "ada")
     shop.page = Page(keeper, chats=True)
 
@@ -121,6 +125,28 @@ def test_other_ways_to_answer_play_as_they_did(provider, shop):
             message for message in told if "XL" not in str(message)
         ]
     assert shop.refunds == []
+
+
+def test_an_id_that_a_server_tool_gave_may_differ(provider, shop):
+    def close(**changes):
+        return Call("close_ticket", {"ticketId": 41, "ref": shop.ref, "name": "Printer", "team_id": 7, **changes})
+
+    def with_the_new_ref(body):
+        if found := re.search(r'"ref": ?"(.*?)"', str(body["messages"][-1].get("content"))):
+            shop.ref = found[1]
+            return Answer(close())
+        return None
+
+    provider.intercept = with_the_new_ref
+    shop.will(Call("open_ticket"), "Closed.")
+    shop.page.send("Open a ticket for team 7, and close it")
+    provider.intercept, source = lambda _: None, shop.export()
+
+    assert re.fullmatch(re.findall(r'pilot_vcr\(ignore=\[r"(.*)"\]\)', source)[0], shop.ref)
+    shop.replay(source, Call("open_ticket"), close(ticketId=42, ref=str(uuid4())), "Closed.")
+    for mistake in ({"name": "Scanner"}, {"team_id": 8}):
+        with pytest.raises(AssertionError, match=r"^$"):
+            shop.replay(source, Call("open_ticket"), close(**mistake), "Closed.")
 
 
 def test_a_users_text_stays_text(provider, shop):

@@ -1,5 +1,6 @@
 """What `ignore=` matches is new in each run. The servers are scripted and local, so all of this is synthetic."""
 
+import asyncio
 import json
 import re
 from datetime import UTC, datetime
@@ -171,7 +172,7 @@ def test_an_id_is_never_guessed(project, upstream, monkeypatch):
 
 
 FRESH = """
-    import datetime, os, secrets, socket, uuid, httpx2, pytest
+    import concurrent.futures, datetime, os, secrets, socket, time, unittest.mock, uuid, httpx2, pytest, app
 
     pytestmark = pytest.mark.pilot_vcr
     VALUES = {
@@ -200,26 +201,55 @@ FRESH = """
     def test_expects_a_secret():
         assert httpx2.get(os.environ["SHOP_BASE_URL"]).cookies["session"] == TOKEN
 
-    def test_constants_and_a_servers_own_values():
+    @pytest.fixture(scope="module")
+    def seeded():
+        with unittest.mock.patch("os.urandom", lambda size: bytes(range(size))):
+            yield
+
+    @pytest.fixture
+    def pool():
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            yield pool
+            httpx2.get(os.environ["SHOP_BASE_URL"] + "/finish")
+
+    @pytest.mark.pilot_vcr(ignore=[r"\\?id=[\\w-]+", "note=[^&]+"])
+    def test_constants_and_a_servers_own_values(seeded, pool):
+        url, kept = os.environ["SHOP_BASE_URL"], {"session": TOKEN}
+        httpx2.post(url, params={"id": secrets.token_hex()}, data={"note": f"a & {secrets.token_hex()}"})
+        post(str(uuid.uuid4()))
+        assert kept == {"session": TOKEN}
+        httpx2.get(url + "/echo", headers={"x-tenant": app.TENANT})
+        assert app.TENANT == "acme-corporation"
         post(["3fa85f64-5717-4562-b3fc-2c963f66afa6", "2020-01-01T10:00:00"])
         id, created = httpx2.get(os.environ["SHOP_BASE_URL"] + "/new").json()
         assert post([id, datetime.datetime.fromtimestamp(created).isoformat()]) != TOKEN
+        pool.submit(httpx2.get, url + "/slow", verify=False)
+        time.sleep(0.1)
 """
 
 
 def test_a_recording_that_could_not_replay_fails_in_its_one_run_and_gives_the_fix(project):
+    may_finish = asyncio.Event()
+
     async def app(scope, receive, send):
         made = JSONResponse([str(uuid4()), datetime.now(UTC).timestamp()])
         cookie = {"set-cookie": "session=made-up-token-1"}
+        if scope["path"] == "/echo":
+            cookie["x-tenant"] = "acme-corporation"
+        if scope["path"] == "/slow":
+            await may_finish.wait()
+        if scope["path"] == "/finish":
+            may_finish.set()
         await (made if scope["path"] == "/new" else JSONResponse({}, headers=cookie))(scope, receive, send)
 
     project.write(TEST_FILE, FRESH)
+    project.write("app.py", "TENANT = 'acme-corporation'")
     with serve(app) as url:
         project.environment = {"SHOP_BASE_URL": url}
         result = project.record("-rN", "-s")
-        result.assert_outcomes(passed=1, failed=7)
+        result.assert_outcomes(passed=2, failed=6, errors=1)
         assert result.stdout.str().count("It ran.") == 5
-        result.stdout.fnmatch_lines([*["*is random.*"] * 4, "*the time of this run.*", "*GET /stock got no response*"])
+        result.stdout.fnmatch_lines(["*GET /stock got no response*", *["*is random.*"] * 4, "*the time of this run.*"])
         result.stdout.fnmatch_lines(["*The test asserts on a text in response 1, to GET /.*"])
         assert [path.stem for path in project.cassette.parent.iterdir()] == ["test_constants_and_a_servers_own_values"]
 

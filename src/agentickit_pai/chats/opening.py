@@ -38,11 +38,9 @@ def _store_in(database: "Database", version: int) -> ChatStore:
 
 
 def _database_at(chats: object, *, is_read_only: bool) -> "Database":
-    wanted = (
-        '`chats` must be a URL such as "sqlite:///chats.db" or "postgresql://host/database", or a ConversationStore'
-    )
+    wanted = '`chats` must be a URL such as "sqlite:///chats.db" or "postgresql://host/database"'
     if not isinstance(chats, str):
-        raise TypeError(f"{wanted}, not {type(chats).__name__}.")
+        raise TypeError(f"{wanted}, or a ConversationStore, not {type(chats).__name__}.")
     url = chats.strip()
     scheme, separator, _ = url.partition("://")
     # The app's own URL may name its driver, as in `postgresql+asyncpg`.

@@ -51,7 +51,7 @@ def read(url: str, namespace: str | None, work: "Callable[[Archive], Awaitable[_
 
     try:
         return asyncio.run(open_and_work())
-    except (ValueError, ImportError, Failure) as error:
+    except (ValueError, ImportError, OSError, Failure) as error:
         message = str(error)
         for name in ("chats", "namespace", "user", "since", "limit", "cursor"):
             message = message.replace(f"`{name}`", f"--{name}", 1) if message.startswith(f"`{name}`") else message
@@ -63,6 +63,7 @@ def read(url: str, namespace: str | None, work: "Callable[[Archive], Awaitable[_
 def read_chat(url: str, namespace: str | None, user: str, chat_id: str, reply: str | None) -> "Transcript":
     chat = read(url, namespace, lambda archive: archive.get(user, chat_id, reply))
     if chat is None:
-        missing = f"The user {as_word(user)} has no chat {as_word(chat_id)}."
+        place = f"the namespace {as_word(namespace or 'default')}"
+        missing = f"The user {as_word(user)} has no chat {as_word(chat_id)} in {place}."
         raise click.ClickException(f"{missing} `agentickit-pai chats list` prints each chat's user and id.")
     return chat

@@ -8,21 +8,24 @@ from typing import Any
 
 
 def expected_texts(test: Any) -> set[str]:
-    """Those that `==` or `in` must find, whether they are written there or in a constant of the module."""
+    """Those that `==` or `in` must find, whether they are written there or in a constant of the module.
+
+    One that the test also uses in another way is left out, since the test may be finding its own copy.
+    """
     try:
         tree = ast.parse(dedent(inspect.getsource(test)))
     except (OSError, TypeError, SyntaxError):
         return set()
     constants: dict[str, object] = getattr(inspect.unwrap(test), "__globals__", {})
     assertions = (node.test for node in ast.walk(tree) if isinstance(node, ast.Assert))
-    values = (
-        node.value if isinstance(node, ast.Constant) else constants.get(node.id)
-        for assertion in assertions
-        for expected in _expected_by(assertion)
-        for node in ast.walk(expected)
-        if isinstance(node, ast.Constant | ast.Name)
-    )
-    return {value for value in values if isinstance(value, str)}
+    expected = {node for assertion in assertions for each in _expected_by(assertion) for node in ast.walk(each)}
+
+    def texts_in(nodes: set[ast.AST]) -> set[str]:
+        literals = (node.value for node in nodes if isinstance(node, ast.Constant))
+        named = (constants.get(node.id) for node in nodes if isinstance(node, ast.Name))
+        return {value for value in (*literals, *named) if isinstance(value, str)}
+
+    return texts_in(expected) - texts_in(set(ast.walk(tree)) - expected)
 
 
 def _expected_by(condition: ast.expr) -> Iterator[ast.expr]:

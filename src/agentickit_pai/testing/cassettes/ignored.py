@@ -73,8 +73,12 @@ class Ignored:
         return [*pairs, *_paired(old, new, lambda value: value.label, must_be_alone=True)]
 
     def rest_of(self, request: Request) -> str:
-        """All the text in a request that no pattern matches."""
-        return "\n".join(self.mask(text) for _, _, text in _texts_of(request))
+        """All the text in a request that no pattern matches. A path and a form are masked whole, as in matching."""
+        escaped, body = (
+            ([request.path, request.body], None) if is_form(request.body) else ([request.path], request.body)
+        )
+        texts = (self.mask(text) for _, _, text in _texts_in({"body": body}, (), ""))
+        return "\n".join([*(unquote_plus(self.mask_escaped(text)) for text in escaped), *texts])
 
     def _matches(self, text: str) -> Iterator[tuple[int, re.Match[str]]]:
         for number, pattern in enumerate(self.patterns):

@@ -191,17 +191,16 @@ class OpenCassette:
         ]
 
     def _why_unreplayable(self, expected: Collection[str]) -> str | None:
-        if self._unanswered:
+        # A request in the background may be answered while a fixture ends.
+        if self._unanswered and self.in_teardown:
             return (
                 f"{min(self._unanswered)} got no response, and a cassette holds no failed connection or timeout. "
                 "Have the server answer, or add its host to the marker's ignore_hosts."
             )
         if self._fresh is None:
             return None
-        exchanges = clean_cassette(self._traffic).exchanges
-        return self._fresh.problem_in(exchanges, self._values.ignored) or problem_with(
-            expected, self._traffic, exchanges
-        )
+        exchanges = clean_cassette(traffic := tuple(self._traffic)).exchanges
+        return self._fresh.problem_in(exchanges, self._values.ignored) or problem_with(expected, traffic, exchanges)
 
     def _number(self, request: Request) -> int:
         return next(number for number, each in enumerate(self.recorded.exchanges, 1) if each.request is request)

@@ -5,7 +5,7 @@ import re
 import tempfile
 from base64 import urlsafe_b64encode
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from random import SystemRandom
 from unittest import mock
@@ -13,12 +13,13 @@ from unittest import mock
 from .conversations import Conversation
 from .exchanges import Exchange, Response
 from .ignored import Ignored
-from .privacy import Received, Traffic, as_received
+from .privacy import Received, Sent, Traffic, as_received
 from .stand_ins import SECRET
 from .streams import summarise
 
 # Fewer characters of a random value could be in a request by chance.
 _TELLING = 8
+_SOURCES = ((os, "urandom", os.name), (SystemRandom, "randbytes", "random"))
 _UUID = r"[0-9a-f]{8}-[0-9a-f-]{27}"
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?P<seconds>:\d\d[.\d]*)?(?P<zone>Z|[+-]\d\d:\d\d)?")
 _TIME_IN_ANY_NOTATION = re.compile(r"\d\d:\d\d|\b1\d{9}")
@@ -41,10 +42,11 @@ class FreshValues:
 
             return draw_and_keep
 
-        with (
-            mock.patch.object(os, "urandom", watched(os.urandom)),
-            mock.patch.object(SystemRandom, "randbytes", watched(SystemRandom.randbytes)),
-        ):
+        with ExitStack() as stack:
+            for owner, name, module in _SOURCES:
+                # A suite that has put in a function of its own draws the same bytes in each run.
+                if getattr(draw := getattr(owner, name), "__module__", None) == module:
+                    stack.enter_context(mock.patch.object(owner, name, watched(draw)))
             yield
 
     def problem_in(self, exchanges: Sequence[Exchange], ignored: Ignored) -> str | None:
@@ -85,17 +87,24 @@ class FreshValues:
 
 
 def problem_with(expected: Collection[str], traffic: Sequence[Traffic], exchanges: Sequence[Exchange]) -> str | None:
-    """A test cannot expect a text that a server sent and that the cassette hides."""
+    """A test cannot expect a text that only a server could have given it, and that the cassette hides."""
     real = [_text_of(each.received) for each in traffic]
     replayed = [_text_of(as_received(kept.response, each.sent)) for kept, each in zip(exchanges, traffic, strict=True)]
     for text in expected:
         number = next((number for number, response in enumerate(real, 1) if text in response), None)
-        if number and len(text) >= _TELLING and not any(text in response for response in replayed):
+        if not number or len(text) < _TELLING or any(text in response for response in replayed):
+            continue
+        # An app that sent the text has its own copy, which a replay leaves alone.
+        if not any(text in _text_sent(each.sent) for each in traffic[:number]):
             return (
                 f"The test asserts on a text in response {number}, to {exchanges[number - 1].request.title}. "
                 f'A cassette does not keep it: a replay gets "{SECRET}" for a secret. Assert on something else.'
             )
     return None
+
+
+def _text_sent(sent: Sent) -> str:
+    return "\n".join([sent.url, *sent.headers.values(), sent.body.decode(errors="ignore")])
 
 
 def _text_of(received: Received) -> str:

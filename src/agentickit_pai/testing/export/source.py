@@ -9,6 +9,7 @@ from ...json_values import Json
 from .literals import Invocation, Name, is_name, one_line, source_of
 from .page_side import Action, actions_in, acts_in, is_cut_short
 from .privacy import FILE, SECRET, Privacy
+from .server_ids import UUID, ServerIds
 
 _INDENT = "    "
 _LONGEST_QUOTE, _LONGEST_NAME = 300, 40
@@ -46,19 +47,20 @@ def answering(*results):
 def as_test_file(chat: Transcript, app: str) -> str:
     """`app` names the handler, as in `app.main:pilot`."""
     module, _, handler = app.partition(":")
-    if not all(map(is_name, [*module.split("."), handler])):
+    if module.endswith(".py") or not all(map(is_name, [*module.split("."), handler])):
         raise ValueError(f"--app must name a module and its handler, such as app.main:pilot, not {app!r}.")
-    privacy = Privacy(chat)
+    privacy, ids = Privacy(chat), ServerIds(chat)
     actions = actions_in(chat.turns)
     sections = [
         _state(chat, privacy),
         _actions(actions, privacy),
-        *(_turn(turn, actions, privacy, is_last=turn is chat.turns[-1]) for turn in chat.turns),
+        *(_turn(turn, actions, privacy, ids, is_last=turn is chat.turns[-1]) for turn in chat.turns),
         _rated_elsewhere(chat),
     ]
     body = "\n\n".join(filter(None, map("\n".join, sections)))
-    has_any = any(_has_any(_expected(call, privacy)) for turn in chat.turns for call in turn.calls)
+    has_any = any(_has_any(_expected(call, privacy, ids)) for turn in chat.turns for call in turn.calls)
     name = re.sub(r"[^a-z0-9]+", "_", f"test chat {chat.id[:_LONGEST_NAME]}".lower()).strip("_")
+    marker = f'pilot_vcr(ignore=[r"{UUID}"])' if ids.has_a_uuid else "pilot_vcr"
     return "".join(
         [
             _HEAD,
@@ -67,7 +69,7 @@ def as_test_file(chat: Transcript, app: str) -> str:
             f"\nfrom {module} import {handler}{'' if handler == 'pilot' else ' as pilot'}\n",
             _HEADERS,
             _ANSWERING if actions else "",
-            f"\n\n@pytest.mark.pilot_vcr\ndef {name}():\n    page = Page(pilot, headers=HEADERS)\n\n{body}\n",
+            f"\n\n@pytest.mark.{marker}\ndef {name}():\n    page = Page(pilot, headers=HEADERS)\n\n{body}\n",
         ]
     )
 
@@ -108,7 +110,9 @@ def _clean_schema(schema: Json, privacy: Privacy) -> Json:
     return privacy.value(schema) | ({"not": privacy.cleaned(schema["not"])} if "not" in schema else {})
 
 
-def _turn(turn: TranscriptTurn, actions: dict[str, Action], privacy: Privacy, *, is_last: bool) -> Iterator[str]:
+def _turn(
+    turn: TranscriptTurn, actions: dict[str, Action], privacy: Privacy, ids: ServerIds, *, is_last: bool
+) -> Iterator[str]:
     if not (turn.message.strip() or turn.files):
         yield _comment(f"The assistant began with {_quoted(turn.reply, privacy)}")
         return
@@ -126,7 +130,9 @@ def _turn(turn: TranscriptTurn, actions: dict[str, Action], privacy: Privacy, *,
         yield _comment(f"The user rated this reply {turn.rating.value}{comment}")
         if turn.rating.value == "down":
             yield _comment("This asserts what happened. Change it to what should have.")
-    expected = [(call.name, _expected(call, privacy)) for call in turn.calls]
+    expected = [(call.name, _expected(call, privacy, ids)) for call in turn.calls]
+    if _has_any(expected):
+        yield _comment("ANY stands for a value that was left out, or for an id that a server tool gave.")
     calls = "reply.calls"
     if is_cut_short(turn):
         yield _comment("This reply was cut short, so it is asserted only as far as it went.")
@@ -143,17 +149,18 @@ def _rated_elsewhere(chat: Transcript) -> Iterator[str]:
             yield _comment(f"Another reply was rated down. To export that one, add --reply {one_line(turn.reply_id)}")
 
 
-def _expected(call: TranscriptCall, privacy: Privacy) -> object:
-    """Any value is right in the place of one that was left out."""
+def _expected(call: TranscriptCall, privacy: Privacy, ids: ServerIds) -> object:
+    """Any value is right in the place of one that was left out, or that the server will make afresh."""
 
-    def loosened(value: Any) -> object:
+    def loosened(name: str, value: Any) -> object:
         if isinstance(value, dict):
-            return {key: loosened(each) for key, each in cast(Json, value).items()}
+            return {key: loosened(key, each) for key, each in cast(Json, value).items()}
         if isinstance(value, list):
-            return list(map(loosened, cast(list[object], value)))
-        return _ANY if isinstance(value, str) and (SECRET in value or FILE in value) else value
+            return [loosened(name, each) for each in cast(list[object], value)]
+        is_left_out = isinstance(value, str) and (SECRET in value or FILE in value)
+        return _ANY if is_left_out or ids.has(name, value) else value
 
-    return loosened(privacy.cleaned(call.input))
+    return loosened("", privacy.cleaned(call.input))
 
 
 def _has_any(value: object) -> bool:
