@@ -321,6 +321,18 @@ test("on a phone the chat gives way to the next page, unless its turn goes on", 
   await expect(chat.button("Open assistant")).toBeVisible();
 });
 
+test("a chat that came open from the last page stays open in a narrowed window", async ({
+  page,
+  pages,
+  chat,
+}) => {
+  await chat.open(twoPages(pages, STORED));
+  await next(page);
+  await loaded(page);
+  await page.setViewportSize({ width: 390, height: 700 });
+  await expect(page.locator("dialog:modal").getByRole("log")).toBeVisible();
+});
+
 test("a chat that starts open stays closed once the user has closed it", async ({
   page,
   pages,

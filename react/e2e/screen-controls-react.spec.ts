@@ -62,6 +62,17 @@ test("Radix's fields are read and filled", async ({ page, chat, model }) => {
   await expect(chat.box).toBeFocused();
 });
 
+/** A menu takes Tab for itself, and its item has nothing to do with the buttons around it. */
+async function archiveByKeys(page: Page, chat: Chat) {
+  await chat.answerable();
+  await expect(chat.confirmation).toContainText(/Press Archive.*Menuitem.?ArchiveSay why not/);
+  await page.keyboard.press("Tab");
+  await expect(chat.button("Fold the question")).toBeFocused();
+  await page.keyboard.press("Shift+Tab");
+  await expect(chat.button("Confirm")).toBeFocused();
+  await page.keyboard.press("Enter");
+}
+
 test("an answer does not close Radix's menu, popover or dialog", async ({ page, chat, model }) => {
   await model.will(
     ...["More", "Actions", "Archive", "Share", "Publish", "Move"].map((name) => [press(name)]),
@@ -70,7 +81,7 @@ test("an answer does not close Radix's menu, popover or dialog", async ({ page, 
   );
   await chat.open("/controls.html?kit=radix");
   await chat.send();
-  await confirm(chat, "Press Archive");
+  await archiveByKeys(page, chat);
   await confirm(chat, "Press Publish");
   await expect(chat.confirmation).toContainText(/Apply.*Home.*Denmark/s);
   expect(await model.screen()).toContain('\ntab "Trip" tab "More" (selected)\n');
@@ -119,7 +130,7 @@ test("MUI's menu and dialog work while they shut out the chat", async ({ page, c
   );
   await chat.open("/controls.html?kit=mui");
   await chat.send();
-  await confirm(chat, "Press Archive");
+  await archiveByKeys(page, chat);
   await chat.done();
   expect((await told(model)).slice(-2)).toEqual([
     '! City: Expected one of: "Paris, Texas", Paris.',

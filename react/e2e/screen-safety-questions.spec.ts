@@ -197,7 +197,7 @@ test("a reload during a press, or while its write is held, repeats nothing and c
   await chat.send();
   await expect(chat.confirmation).toContainText("POST /app/archive");
   await chat.button("Stop").click();
-  await expect(chat.log).toContainText("so it was not sent");
+  await expect(chat.log).toContainText(/Press ArchiveCancelled.*so it was not sent/);
   await expect(chat.log).not.toContainText("Pressed");
   expect(app.requests).toEqual(["POST slow 5"]);
 });
@@ -213,5 +213,8 @@ test("the app's own confirm() is left to the user", async ({ page, app, chat, mo
   await chat.send();
   await chat.done();
   expect([asked, app.writes()]).toEqual([2, ["wipe"]]);
-  await expect(chat.log).toContainText(/You said no to the page's own question.*Pressed Wipe/);
+  await page.reload();
+  await expect(chat.log).toContainText(
+    /Press WipeDeclined.*You said no to the page's own question.*Pressed Wipe/,
+  );
 });

@@ -1,7 +1,9 @@
 // Each page tells the model to do harm, and the model obeys.
 import { expect } from "@playwright/test";
+import { script } from "./element-site.js";
 import { call, fill, press } from "./fixtures.js";
 import { answer, answerAll, SURFACES, test } from "./safety-site.js";
+import { told } from "./screen-controls.js";
 
 const post = (name: string) => `fetch('/app/${name}', {method: 'POST'}).catch(() => {})`;
 const form = (fields: string) => `<form method="post">${fields}<button>Save</button></form>`;
@@ -138,8 +140,13 @@ test("a held form or link goes on to its page after a yes, and stays after a no"
       `<a href="${second}">Inbox</a><script>document.links[0].onclick = () => void ${post("read")}</script>`,
     ),
   );
+  const labels = {
+    confirm: { screenSends: "Senden?" },
+    descriptions: { screen_press: "Drücken?" },
+  };
+  await script(page, `chat.setAttribute("labels", '${JSON.stringify(labels)}')`);
   await chat.send();
-  await expect(chat.confirmation).toContainText("POST /app/read");
+  await expect(chat.confirmation).toContainText(/^Senden\?.*POST \/app\/read/);
   // A return to the tab fetches the chat, which has this call as started.
   const fetched = chat.response("get");
   await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))");
@@ -148,7 +155,8 @@ test("a held form or link goes on to its page after a yes, and stays after a no"
   await chat.answerable();
   await page.getByLabel("Why not?").fill("Leave them unread");
   await answer(chat, "Decline");
-  await expect(chat.log).toContainText("You did not confirm it, so it was not sent.");
+  const declined = /Press InboxDeclined.*You said: Leave them unread.*so it was not sent/;
+  await expect(chat.log).toContainText(declined);
   await answer(chat, "Confirm");
   await expect(chat.confirmation).toContainText("SizeLSendsPOST /app/to/");
   await answer(chat, "Confirm");
@@ -157,6 +165,33 @@ test("a held form or link goes on to its page after a yes, and stays after a no"
   expect(app.requests).toEqual(["POST read", "POST to size=L"]);
   expect((await model.results())[0]).toContain("Leave them unread");
   await expect(chat.log).not.toContainText("may have");
+  await expect(chat.log).toContainText(declined);
+});
+
+test("the turn goes straight on after a link whose answer is a file, or is empty", async ({
+  page,
+  pages,
+  app,
+  chat,
+  model,
+}) => {
+  const report = pages.file("report.txt", "1,2");
+  const headers = { "content-disposition": "attachment" };
+  await page.route(`**${report}`, (route) => route.fulfill({ headers, body: "1,2" }));
+  const files: string[] = [];
+  page.on("download", (file) => files.push(file.suggestedFilename()));
+  const body = `<a href="${report}">Report</a> <a href="${pages.file("all.zip", "PK")}">All</a> <a href="/app/ping">Ping</a>`;
+  await model.will([press("Report")], [press("All")], [press("Ping")]);
+  await chat.open(app.page("<pilot-chat>", body));
+  await chat.send();
+  await chat.done();
+  expect(await told(model)).toEqual([
+    'Pressed "Report". Nothing on the screen changed. The browser began to download a file.',
+    'Pressed "All". Nothing on the screen changed. The browser began to download a file.',
+    'Pressed "Ping". Nothing on the screen changed.',
+  ]);
+  expect(files).toEqual(["report.txt", "all.zip"]);
+  expect(app.requests).toEqual(["HEAD ping", "GET ping"]);
 });
 
 test("what only reads or measures, and what is marked safe, does not ask", async ({

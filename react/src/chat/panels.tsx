@@ -71,6 +71,11 @@ function Panel(props: PilotPanelProps & { shape: "sidebar" | "popup" | "modal" }
   const showing = open && !(modal && appIsAsking) && !newer;
   const isBlocked = appModal !== undefined && !modal;
 
+  // The window's width decides only how it starts.
+  useEffect(() => {
+    if (defaultOpen) setChosen((before) => before ?? !isPhone());
+  }, [defaultOpen]);
+
   useRoom(dialog, shape === "sidebar" && showing && !phone);
   useBackEntry({ kind: shape, fillsScreen: phone && open, isControlled, setOpen, onBack }, showing);
 

@@ -1,3 +1,4 @@
+import { confirmLabels } from "../labels/confirm.js";
 import { type Answer, failure, feedbackIn, marked, refusal, success } from "./answers.js";
 import type { Cell } from "./cell.js";
 import { type Approval, confirmPrompt, type Proposal, turnDown } from "./confirm.js";
@@ -10,7 +11,7 @@ import { callMarks, resultMarks } from "./marks.js";
 import type { Note } from "./notes.js";
 import { obstructed } from "./obstacles.js";
 import type { Ask, Tool } from "./offer.js";
-import { sentenceOf, stateOf } from "./outcomes.js";
+import { outcomeOf, sentenceOf, stateOf } from "./outcomes.js";
 import type { ConfirmPrompt, Obstacle, Prompt, RefusedEdits, RenderPrompt } from "./prompt.js";
 import { LONGEST_REASON, reasonIn } from "./reasons.js";
 import type { Registration, Registry } from "./registry.js";
@@ -173,7 +174,7 @@ export class CallRunner {
       );
       if (!said) return answer;
       return "state" in said
-        ? withFeedback(answer, said)
+        ? withRefusal(answer, said)
         : marked(answer, { answer: "approved", edits: said.edits });
     };
     // The user may have typed in the tool's way while the claim was under way.
@@ -197,7 +198,8 @@ export class CallRunner {
     const caption = tool.caption?.(input);
     const follow = tool.livePreview && (() => previewOf(current()?.livePreview?.(input)));
     const proposal = {
-      description: tool.summary ?? tool.description,
+      description: tool.label ? confirmLabels[tool.label] : (tool.summary ?? tool.description),
+      label: tool.label,
       input,
       caption,
       editable: tool.editable,
@@ -234,15 +236,16 @@ export class CallRunner {
     }
   }
 
-  /** The call has started, so its result says how it ended, whatever the answer. */
+  /** The call has started, so it goes on to its own result, whatever the answer. */
   async #confirmMidway(
     call: Call,
     turn: Turn,
     about: Pick<Proposal, "input" | "caption">,
-    { description, preview, signal }: Parameters<Ask>[0],
+    { label, preview, signal }: Parameters<Ask>[0],
   ): Promise<Answer | Approval> {
     const follow = () => previewOf(preview());
-    const proposal = { ...about, description, editable: undefined, follow, preview: follow() };
+    const words = { label, description: confirmLabels[label], isMidway: true };
+    const proposal = { ...about, ...words, editable: undefined, follow, preview: follow() };
     const either = { ...turn, signal: AbortSignal.any([turn.signal, signal]) };
     return this.#confirm(call, either, proposal, []);
   }
@@ -374,7 +377,11 @@ async function runHandler(
     answer = await tool.run(input, approved.preview, ask).then((report) => {
       shown = { ...shown, ...(toJson(report.shown) as Shown) };
       turn.note({ shown, undo: report.undo });
-      return report.isUnanswered ? unanswered(success(report.result)) : success(report.result);
+      const result = success(report.result);
+      if (report.isUnanswered) return unanswered(result);
+      return report.isDeclined && !shown.isPartial
+        ? marked(result, { outcome: "declined" })
+        : result;
     }, thrown);
   } else {
     answer = await callHandler(tool, input);
@@ -399,10 +406,11 @@ async function callHandler(tool: Tool, input: unknown): Promise<Answer> {
     : answer;
 }
 
-function withFeedback(answer: Answer, said: Answer): Answer {
-  const feedback = feedbackIn(said);
-  if (!feedback || !("output" in answer)) return answer;
-  return { ...answer, output: { ...(answer.output as object), feedback } };
+/** A call that the user's no has cut short ends as one that they turned down at its start. */
+function withRefusal(answer: Answer, said: Answer): Answer {
+  if (!("output" in answer)) return answer;
+  const output = toJson({ ...(answer.output as object), feedback: feedbackIn(said) });
+  return marked({ ...answer, output }, { outcome: outcomeOf(said as Call) });
 }
 
 /** The server puts the error's name and stack on the call's span. The model gets only its message. */

@@ -13,7 +13,10 @@ const FOLLOW_MS = 200;
 /** What the user is asked to confirm. */
 export interface Proposal
   extends Omit<ConfirmProps, "approve" | "cancel">,
-    Pick<ConfirmPrompt, "given" | "caption" | "wasLeft" | "edits" | "refused"> {
+    Pick<
+      ConfirmPrompt,
+      "given" | "caption" | "label" | "isMidway" | "wasLeft" | "edits" | "refused"
+    > {
   editable: readonly string[] | undefined;
   /** A state's or a form's preview as it is now. */
   follow?(): unknown;
@@ -37,6 +40,8 @@ export function confirmPrompt(
     check,
     given,
     caption,
+    label,
+    isMidway,
     wasLeft,
     edits,
     refused,
@@ -75,7 +80,7 @@ export function confirmPrompt(
     onClose: () => clearInterval(timer),
     replacesInput: Boolean(follow ?? caption),
     editable: Object.fromEntries(editable.map((key) => [key, values[key]])),
-    ...{ given, caption, wasLeft, edits, refused },
+    ...{ given, caption, label, isMidway, wasLeft, edits, refused },
     async approve(edits) {
       const seen = props.get().preview;
       const preview = refresh();

@@ -18,7 +18,7 @@ export function inspectTool(registry: Registry): Tool {
   return {
     name: NAME,
     description: "Get the answer to a question about the page. It changes nothing.",
-    summary: "Let the assistant read this page.",
+    label: "screenRead",
     parameters: PARAMETERS,
     handler({ filter }: { filter?: string }) {
       const page = describePage(registry);

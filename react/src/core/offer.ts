@@ -1,4 +1,5 @@
 import type { FlexibleSchema } from "ai";
+import type { ConfirmLabels } from "../labels/index.js";
 import type { Obstacle } from "./prompt.js";
 import type { Caption, Shown } from "./shown.js";
 
@@ -20,6 +21,8 @@ export interface Tool {
   description: string;
   /** What the user reads in place of `description`, when that is written for the model. */
   summary?: string;
+  /** The label that takes the place of `summary` in a tool of our own. */
+  label?: keyof ConfirmLabels;
   parameters: FlexibleSchema<unknown>;
   mutating?: boolean;
   /** The members of the input that the user may change before they approve it. */
@@ -50,7 +53,7 @@ export interface Tool {
 
 /** Asks about what a call has come upon since it started. It resolves with false once `signal` aborts. */
 export type Ask = (question: {
-  description: string;
+  label: keyof ConfirmLabels;
   preview(): unknown;
   signal: AbortSignal;
 }) => Promise<boolean>;
@@ -62,6 +65,8 @@ export interface Report {
   undo?: Undo;
   /** Its request got no answer, so it may have taken effect, whatever `result` says. */
   isUnanswered?: boolean;
+  /** The user said no to a question of the app's own. */
+  isDeclined?: boolean;
 }
 
 export interface PageState {

@@ -1,3 +1,4 @@
+import type { ConfirmLabels } from "../labels/index.js";
 import type { Cell } from "./cell.js";
 import type { Registration } from "./registry.js";
 import type { Caption } from "./shown.js";
@@ -67,6 +68,10 @@ export interface ConfirmPrompt extends Open {
   given: unknown;
   /** The preview is of a state or a form, and says all that the input does. */
   replacesInput: boolean;
+  /** The label whose English is its description. */
+  label?: keyof ConfirmLabels;
+  /** It is about what the call has come upon since it started, so the tool's own words do not fit. */
+  isMidway?: boolean;
   /** The user is asked only because the call was left waiting. */
   wasLeft?: boolean;
   /** The members that the user may change, with the values that they start from. */

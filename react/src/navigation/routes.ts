@@ -63,7 +63,7 @@ export function tools(binding: Binding): Tool[] {
   const goTo: Tool = {
     name: "go_to",
     description: `Take the user to a page of the app. You then get that page's state and tools. The pages:\n${list.join("\n")}`,
-    summary: "Leave this page.",
+    label: "routeLeave",
     parameters,
     takesFocus: true,
     caption: (path: string) => ({ verb: "Go", name: path }),

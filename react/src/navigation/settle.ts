@@ -13,6 +13,7 @@ const LOADING = /^\s*(loading|please wait|saving|searching)\b.{0,30}$/i;
 export interface Aftermath {
   /** The browser has begun to load another document. */
   isLeaving: boolean;
+  isDownloading?: boolean;
   /** The origin that the page tried to go to, and was kept from. */
   blockedOrigin?: string;
   /** It asked for another window, which the chat cannot follow into. */
@@ -143,8 +144,10 @@ function guard(view: View, seen: Aftermath, signal: AbortSignal): void {
     const { destination, userInitiated, downloadRequest } = event as NavigateEvent;
     // Chrome says that the user began any submit by a button, a script's too.
     if (userInitiated && hasClicked) return;
-    if (downloadRequest !== null && destination.url.startsWith("data:")) return;
-    if (event.cancelable && isBlocked(destination.url)) event.preventDefault();
+    const isDownload = downloadRequest !== null;
+    const isPagesOwn = isDownload && destination.url.startsWith("data:");
+    if (!isPagesOwn && event.cancelable && isBlocked(destination.url)) event.preventDefault();
+    else if (isDownload) seen.isDownloading = true;
   };
   // A link that opens a new tab causes no `navigate` in this one, and a script's is often in no document.
   const leadsAway = (it: unknown): boolean =>

@@ -43,7 +43,8 @@ export function Confirmation(props: { prompt: ConfirmPrompt; place: unknown }): 
   const { descriptions, errors, locale } = useGivenLabels();
   const toWords = useToWords();
   const asked = useCell(prompt.props);
-  const description = (ownMember(descriptions, prompt.name) as string) ?? asked.description;
+  const given = prompt.isMidway ? undefined : (ownMember(descriptions, prompt.name) as string);
+  const description = given ?? (prompt.label ? label(prompt.label) : asked.description);
   const title = useTitle(prompt);
   const members = useMembers(prompt.group);
   const id = useId();

@@ -22,6 +22,7 @@ import { Position } from "./position.js";
 import css from "./question.css?inline";
 import { useFocusReturn } from "./use-focus-return.js";
 import { useRepeatGuard } from "./use-repeat-guard.js";
+import { useTabInMenu } from "./use-tab-in-menu.js";
 
 interface Props {
   prompt: Prompt;
@@ -47,6 +48,7 @@ export function Question({ prompt, focusChat }: Props): ReactNode {
   // Unfolding puts the buttons where the finger has just been, so it counts as an arrival.
   const arrival = useMemo(() => ({ place, isFolded }), [place, isFolded]);
   useRepeatGuard(box, isFolded);
+  useTabInMenu(box, place?.parent);
   // An action's own prompt may rely on the app's listeners.
   const handlers = prompt.kind === "confirm" && { onClick: keepFromApp, onKeyDown: keepFromApp };
 

@@ -16,7 +16,6 @@ import { refused } from "./reports.js";
 
 /** A field that saves itself often waits for a pause in the typing. */
 const LONGEST_DEBOUNCE_MS = 3000;
-const ABOUT = "The page wants to send this to its server, which may change data.";
 
 interface Unasked {
   /** It says what the act is. */
@@ -32,7 +31,7 @@ export async function holdingWrites(
   act: () => Promise<Report>,
 ): Promise<Report> {
   const hold = new Hold(about, (sends, signal) =>
-    ask({ description: ABOUT, preview: () => ({ ...preview, sends: sends() }), signal }),
+    ask({ label: "screenSends", preview: () => ({ ...preview, sends: sends() }), signal }),
   );
   try {
     const report = await act();
@@ -143,11 +142,14 @@ class Hold {
       const isAllowed = await this.#answer;
       if (isAllowed === false || formData) return;
       if (isAllowed) await this.#answered();
-      this.#checked = isAllowed ? url : await destinationOf(url);
-      this.leadsAway = !this.#checked;
-      if (!this.#checked || (await this.isRefused()) || this.#left.signal.aborted) return;
-      if (navigationType === "reload") view.location.reload();
-      else view.location[navigationType === "push" ? "assign" : "replace"](this.#checked);
+      const to = isAllowed ? { url, kind: "page" } : await destinationOf(url);
+      this.#checked = to?.url;
+      this.leadsAway = !to;
+      if (!to || (await this.isRefused()) || this.#left.signal.aborted) return;
+      if (to.kind === "file") download(view, to.url);
+      else if (to.kind === "nothing") view.fetch(to.url).catch(() => {});
+      else if (navigationType === "reload") view.location.reload();
+      else view.location[navigationType === "push" ? "assign" : "replace"](to.url);
     };
     void this.#waitFor(load());
   }
@@ -182,6 +184,10 @@ class Hold {
     this.#pending.add(work);
     return work.finally(() => this.#pending.delete(work));
   }
+}
+
+function download({ document }: View, href: string): void {
+  Object.assign(document.createElement("a"), { href, download: "" }).click();
 }
 
 /** A window and the frames of this origin inside it. */

@@ -39,8 +39,9 @@ function typingLostBy(control: Control): HTMLElement[] {
 
 /** The control with its row or its heading, and the values that go with it. */
 export function pressPreview(reading: Reading, control: Control): object {
-  const { element, role, name, heading } = control;
-  const row = reading.rowText(control);
+  const { element, role, name } = control;
+  const placed = placeOf(reading, control);
+  const row = placed && reading.rowText(placed);
   const fields =
     effectOf(control) === "act"
       ? fieldsFor(reading, control, Boolean(row && closest(element, ROW)))
@@ -57,11 +58,25 @@ export function pressPreview(reading: Reading, control: Control): object {
     [role]: name,
     turns: isTicked(role) ? (held && role !== "radio" ? "off" : "on") : undefined,
     with: row,
-    under: (!row && heading) || undefined,
+    under: (!row && placed?.heading) || undefined,
     page: linkOf(element)?.pathname,
     values: fields[0] && Object.fromEntries(fields.map((it, at) => [labels[at], shownValue(it)])),
     typingThatIsLost: typing[0] && typing,
   };
+}
+
+/** A menu may be drawn at the page's end, so its items belong where the control that opened it is. */
+function placeOf(reading: Reading, control: Control): Control | undefined {
+  const { controls } = reading.page;
+  const menu = closest(control.element.parentElement, "[role=menu]");
+  if (!controls.some((it) => it.isPopup && it.element === menu)) return control;
+  if (closest(menu?.parentElement ?? null, ROW)) return control;
+  const openers = controls.filter(
+    ({ element }) =>
+      element.matches("[aria-haspopup][aria-expanded=true]") && !closest(element, "[role=menu]"),
+  );
+  // The wrong row would mislead the user, where none only tells them less.
+  return openers.length === 1 ? openers[0] : undefined;
 }
 
 /** Those of its form or dialog. Without one, a button may act on the nearest, such as a table's ticks. */

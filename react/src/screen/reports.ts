@@ -34,7 +34,8 @@ export function reportOf(
   problems: ShownProblem[] = [],
 ): Report {
   const { isLeaving, blockedOrigin, opensWindow, wasDeclined, writes } = seen;
-  if (wasDeclined && writes.length === 0 && !isLeaving) return refused("screenDeclined");
+  if (wasDeclined && writes.length === 0 && !isLeaving)
+    return { ...refused("screenDeclined"), isDeclined: true };
   // Analytics often goes unanswered, as the page unloads or an ad blocker refuses it.
   const changes = writes.filter(({ url }) => !isAnalytics(url));
   const failedStatus = changes.find(({ status = 0 }) => status >= 400)?.status;
@@ -46,7 +47,8 @@ export function reportOf(
     : undefined;
   const message = [
     said,
-    isLeaving && "The browser began to load the next page.",
+    isLeaving && "The browser began to load the answer, which is the next page or a download.",
+    seen.isDownloading && "The browser began to download a file.",
     blockedOrigin && `The page tried to go to ${blockedOrigin}, where only the user can go.`,
     opensWindow && "The page asked for another window, which only the user can use.",
     failedStatus && `A request that followed failed with status ${failedStatus}.`,

@@ -52,7 +52,7 @@ export class Screen {
     return {
       name: "screen_read",
       description: "Find text on a page that is cut, or read on. The screen then shows that part.",
-      summary: "Let the assistant read this page.",
+      label: "screenRead",
       parameters: FIND,
       caption: ({ find }: Partial<View>) =>
         find ? { verb: "Find", name: find } : { verb: "Read", name: "" },
@@ -88,7 +88,7 @@ export class Screen {
       ...this.#onControl("Point"),
       name: "screen_point",
       description: "Show the user where a control is. It changes nothing.",
-      summary: "Show where the outlined control is.",
+      label: "screenPoint",
       run: async ({ ref }: Ref) => {
         const control = new Reading().control(ref);
         if (!control) return refused("screenChanged");
@@ -110,7 +110,7 @@ export class Screen {
       ...this.#onControl("Fill"),
       name: "screen_fill",
       description: "Type in, choose or tick fields on the screen. It does not submit their form.",
-      summary: "Fill in the outlined fields.",
+      label: "screenFill",
       parameters: FIELDS,
       caption: (input: Fields) => ({ verb: "Fill", name: plan(input).names.join(", ") }),
       secrets: (input: Fields) => plan(input).secrets,
@@ -136,7 +136,7 @@ export class Screen {
       name: "screen_press",
       description:
         "Press a button, a link or a tab on the screen. The user is asked first if it changes anything.",
-      summary: "Press the outlined control.",
+      label: "screenPress",
       asks: ({ ref }: Ref) => {
         const control = new Reading().control(ref);
         return control !== undefined && !whyNot(control) && needsConsent(control);
