@@ -218,3 +218,23 @@ test("the app's own confirm() is left to the user", async ({ page, app, chat, mo
     /Press WipeDeclined.*You said no to the page's own question.*Pressed Wipe/,
   );
 });
+
+test("a menu's item is shown with the row that opened the menu, wherever that is drawn", async ({
+  page,
+  app,
+  chat,
+  model,
+}) => {
+  const row = (name: string) => `<tr><td>${name}<td><button aria-haspopup="menu">Actions</button>`;
+  const body = `<table>${row("Kettle")}${row("Lamp")}</table>
+    <div id="menu" role="menu" tabindex="-1" hidden style="position: fixed; top: 5em" onkeydown="event.key === 'Tab' && this.remove()">
+    <div role="menuitem">Copy</div><div role="menuitem">Scrap</div></div>
+    <script>document.querySelector("table").onclick = ({target}) => { target.ariaExpanded = true; menu.hidden = false; menu.focus() }</script>`;
+  await model.will([press("Lamp > Actions")], [press("Scrap")]);
+  await chat.open(app.page("<pilot-chat>", body));
+  await chat.send();
+  await chat.answerable();
+  await expect(chat.confirmation).toContainText("ScrapWithLampSay why not");
+  await page.keyboard.press("Shift+Tab");
+  await expect(chat.button("Confirm")).toBeFocused();
+});
