@@ -48,7 +48,9 @@ test("the copilot searches, edits, adds, runs an action and deletes, and each wr
     press("By priority > Normal"),
   ]);
   expect(screen()).toContain("2 results");
-  expect(model.prompts.at(-1)).toMatch(/not submitted yet. To submit it, press \[\d+\] \W+Search/);
+  expect(model.prompts.at(-1)).toMatch(
+    /saved yet. To submit the form, call screen_press on \[\d+\] \W+Search/,
+  );
   expect(screen()).toContain('link "Normal" (selected)');
 
   const edits = {
@@ -69,7 +71,8 @@ test("the copilot searches, edits, adds, runs an action and deletes, and each wr
     /was changed successfully.*"Assignee": "clerk39".*"Chosen tags": "network, software".*"Text": "Called"/s,
   );
 
-  await turn([press("Add another user")]);
+  await turn([press("Priority"), press("Add another user")]);
+  expect(model.prompts.at(-1)).toContain("changed. To set this field, call screen_fill.");
   expect(model.prompts.at(-1)).toContain("another window, which only the user can use");
 
   await page.evaluate(`id_assignee.dataset.pilot = id_tags_from.dataset.pilot = "hidden";

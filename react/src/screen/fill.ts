@@ -233,7 +233,10 @@ function heldNow(change: Change): Value | undefined {
 function submitNote(now: Reading, field: Control): string | undefined {
   const form = formOf(field.element);
   const button = now.page.controls.find((it) => !it.isOutOfReach && submits(it.element, form));
-  return button && `The form is not submitted yet. To submit it, press ${now.mention(button)}.`;
+  return (
+    button &&
+    `Nothing is saved yet. To submit the form, call screen_press on ${now.mention(button)}.`
+  );
 }
 
 function isLike(held: Value, wanted: Value): boolean {

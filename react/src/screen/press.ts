@@ -139,9 +139,9 @@ export async function press(
   }
   if (currentPath() !== path)
     return reportOf(`${did} The page is now ${currentPath()}.`, seen, news);
-  const changed =
-    wholeText(after) === text ? "Nothing on the screen changed." : "The screen shows the result.";
-  return reportOf(`${did} ${changed}`, seen, news);
+  if (wholeText(after) !== text) return reportOf(`${did} The screen shows the result.`, seen, news);
+  const hint = isField(control) ? " To set this field, call screen_fill." : "";
+  return reportOf(`${did} Nothing on the screen changed.${hint}`, seen, news);
 }
 
 function wholeText({ page, writer }: Reading): string {

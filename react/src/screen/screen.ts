@@ -51,7 +51,8 @@ export class Screen {
   #read(): Tool {
     return {
       name: "screen_read",
-      description: "Find text on a page that is cut, or read on. The screen then shows that part.",
+      description:
+        "Only for a screen that ends with 'The page is cut': find text in the rest, or read on.",
       label: "screenRead",
       parameters: FIND,
       caption: ({ find }: Partial<View>) =>
@@ -109,7 +110,8 @@ export class Screen {
     return {
       ...this.#onControl("Fill"),
       name: "screen_fill",
-      description: "Type in, choose or tick fields on the screen. It does not submit their form.",
+      description:
+        'Type in, choose or tick fields that are on the screen, as in {"fields": [{"ref": 4, "value": "Blue"}]}. It saves nothing until you press their button.',
       label: "screenFill",
       parameters: FIELDS,
       caption: (input: Fields) => ({ verb: "Fill", name: plan(input).names.join(", ") }),
@@ -135,7 +137,7 @@ export class Screen {
       ...this.#onControl("Press"),
       name: "screen_press",
       description:
-        "Press a button, a link or a tab on the screen. The user is asked first if it changes anything.",
+        "Press a button, or open a link or a tab. The user is asked first if it changes anything.",
       label: "screenPress",
       asks: ({ ref }: Ref) => {
         const control = new Reading().control(ref);
