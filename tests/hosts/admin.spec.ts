@@ -49,7 +49,7 @@ test("the copilot searches, edits, adds, runs an action and deletes, and each wr
   ]);
   expect(screen()).toContain("2 results");
   expect(model.prompts.at(-1)).toMatch(
-    /saved yet. To submit the form, call screen_press on \[\d+\] \W+Search/,
+    /not submitted yet. To submit it, call screen_press on \[\d+\] \W+Search/,
   );
   expect(screen()).toContain('link "Normal" (selected)');
 

@@ -235,7 +235,7 @@ function submitNote(now: Reading, field: Control): string | undefined {
   const button = now.page.controls.find((it) => !it.isOutOfReach && submits(it.element, form));
   return (
     button &&
-    `Nothing is saved yet. To submit the form, call screen_press on ${now.mention(button)}.`
+    `The form is not submitted yet. To submit it, call screen_press on ${now.mention(button)}.`
   );
 }
 

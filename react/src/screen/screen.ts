@@ -111,7 +111,7 @@ export class Screen {
       ...this.#onControl("Fill"),
       name: "screen_fill",
       description:
-        'Type in, choose or tick fields that are on the screen, as in {"fields": [{"ref": 4, "value": "Blue"}]}. It saves nothing until you press their button.',
+        'Type in, choose or tick fields that are on the screen, as in {"fields": [{"ref": 4, "value": "Blue"}]}. It does not submit their form.',
       label: "screenFill",
       parameters: FIELDS,
       caption: (input: Fields) => ({ verb: "Fill", name: plan(input).names.join(", ") }),

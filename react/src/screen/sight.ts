@@ -93,7 +93,7 @@ export function drawnChildren(element: HTMLElement, style: CSSStyleDeclaration):
     case "section":
       if (style.getPropertyValue("content-visibility") === "hidden") return [];
   }
-  // A `NodeList` takes several times as long to go through.
+  // A `NodeList` is slower to go through.
   const nodes: Node[] = [];
   for (let it = (element.shadowRoot ?? element).firstChild; it; it = it.nextSibling) nodes.push(it);
   return nodes;
