@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 
 import pytest
 from pydantic_ai import Agent, Tool, ToolFailed, ToolReturnPart
@@ -69,6 +70,24 @@ def test_stop_ends_the_reply_at_once_and_only_a_thread_goes_on(provider, worker,
     with connected(database) as execute:
         assert "ABC123" not in execute("SELECT metadata FROM pilot_chats").scalar()
     assert outcomes(Visitor(worker()).calls)[0] == "Booking ABC123"
+
+
+def test_a_thread_that_returns_just_as_the_run_is_stopped_keeps_its_result(provider, worker, desk):
+    async def hold_up_the_loop():
+        await asyncio.to_thread(until, lambda: desk.events)
+        desk.released.set()
+        # The time limit and the thread's result are then due in the same round of the loop.
+        time.sleep(2)  # noqa: ASYNC251
+        await asyncio.Event().wait()
+
+    provider.will("Hello.", Answer(Call("book"), Call("hold_up_the_loop")))
+    ada = Visitor(worker(agent=Agent(tools=[desk.book, hold_up_the_loop]), limits=Limits(run_seconds=2)))
+    # The first request of a process can be slow.
+    Visitor(worker()).post("Hello")
+
+    ada.post("Book it")
+
+    until(lambda: outcomes(ada.calls) == ["Booking ABC123", "interrupted"])
 
 
 def test_it_does_not_disturb_the_run_of_a_newer_message(provider, worker, desk):

@@ -14,7 +14,6 @@ from starlette.exceptions import HTTPException
 
 from ..capability import Capability
 from ..models.compat.errors import is_out_of_tool_retries, is_tool_timeout
-from ..runtime.threads import TOOL_THREADS, WatchedExecutor
 from .journal import Journal
 from .open_calls import OpenCall, OpenCalls, OutcomeUnknown, ToolCrashed
 from .questions import Questions
@@ -121,9 +120,8 @@ class ToolBoundary(Capability):
         self, ctx: RunContext[Any], call: ToolCallPart, opened: OpenCall, execute: Callable[[], Awaitable[Any]]
     ) -> Any:
         await self.questions.check_preview(ctx, call)
-        threads = WatchedExecutor(TOOL_THREADS, opened.threads.append)
         try:
-            with nullcontext() if self.has_own_threads else Agent.using_thread_executor(threads):
+            with nullcontext() if self.has_own_threads else Agent.using_thread_executor(opened.threads):
                 result = await execute()
         except exceptions.ApprovalRequired:
             await self.questions.make_preview(ctx, call)

@@ -2,12 +2,11 @@
 
 import asyncio
 from collections.abc import Container, Iterable
-from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import Any
 
 from pydantic_ai import FunctionToolResultEvent, ToolCallPart, ToolFailed, ToolReturnPart
 
+from ..runtime.threads import ToolThreads
 from .states import Event, Outcome, State
 
 _REASON_CHARACTERS = 1_000
@@ -49,13 +48,8 @@ class OpenCall:
     reason: str | None = None
     is_awaited: bool = False
     """Its result is sure to come."""
-    threads: list[Future[Any]] = field(default_factory=list[Future[Any]])
+    threads: ToolThreads = field(default_factory=ToolThreads)
     cancel_scope: asyncio.Timeout | None = None
-
-    @property
-    def will_finish(self) -> bool:
-        """A thread cannot be cancelled, so its effect comes whatever becomes of the run."""
-        return self.is_awaited or any(thread.running() for thread in self.threads)
 
 
 class OpenCalls:
@@ -64,9 +58,14 @@ class OpenCalls:
         self.has_started_one = False
         self._calls: dict[str, OpenCall] = {}
 
-    @property
-    def any_will_finish(self) -> bool:
-        return any(call.will_finish for call in self._calls.values())
+    def await_started_threads(self) -> bool:
+        """Keeps the others from starting, and tells whether any result is still to come.
+
+        A thread cannot be cancelled, so its effect comes whatever becomes of the run.
+        """
+        for call in self._calls.values():
+            call.is_awaited = call.is_awaited or not call.threads.close_if_idle()
+        return any(call.is_awaited for call in self._calls.values())
 
     def add(self, calls: Iterable[ToolCallPart]) -> None:
         self._calls |= {call.tool_call_id: OpenCall(call.tool_name) for call in calls}
@@ -96,7 +95,6 @@ class OpenCalls:
 
     def cancel_async_tools(self) -> None:
         for call in self._calls.values():
-            call.is_awaited = call.will_finish
             if call.cancel_scope and not call.is_awaited:
                 call.cancel_scope.reschedule(0)
 

@@ -106,7 +106,7 @@ class Run:
         # The task's own `cancelling()` cannot tell, since libraries cancel it too, as AnyIO does to end a connect.
         if not (self._stopped_as and self._task) or self._waits_for_approved_tools or self._is_cancelled:
             return
-        if not (self._waits_for_threads and self._calls.any_will_finish):
+        if not (self._waits_for_threads and self._calls.await_started_threads()):
             self._is_cancelled = True
             _cancel_until_done(self._task, every=self._copilot.timings.cleanup)
         elif not self._has_ended_early:
