@@ -144,7 +144,8 @@ test("defaultOpen makes room for the sidebar, but does not cover a phone's page"
   const main = await page.getByRole("main").boundingBox();
   expect(main?.width).toBe((await page.getByRole("dialog").boundingBox())?.x);
   await page.setViewportSize({ width: 375, height: 667 });
-  await page.reload();
+  await expect(chat.box).toBeVisible();
+  await page.goto("/?defaultOpen&anew");
   await expect(chat.button("Open assistant")).toBeVisible();
   await expect(chat.box).toBeHidden();
 });

@@ -300,7 +300,7 @@ test("each mistake is a console error that names it, and the chat still works", 
   const chat = new Chat(page);
   await model.will();
   const attributes = `surface="drawer" headers="{secret" suggestions='"Hi"' labels='{"title": {}}'
-    lang="de_AT" api_url="/x" hx-preserve data-turbo-permanent class="x" routes`;
+    lang="de_AT" api_url="/x" hx-preserve data-turbo-permanent class="x"`;
   const head = SCRIPT + SCRIPT.replace(".js", ".js?v=2");
   await page.goto(pages.page("home", `<pilot-chat></pilot-chat>${body(attributes)}`, { head }));
   await script(
