@@ -98,7 +98,6 @@ test("the copilot searches, edits, adds, runs an action and deletes, and each wr
 
   // On a phone the chat covers the page, and has an entry in the history.
   await page.setViewportSize({ width: 390, height: 800 });
-  await chat.button("Open assistant").click();
   await turn([press("A chair"), press("Delete"), press("Yes, I’m sure")], /Yes, I’m sure/);
   expect(screen()).toMatch(/“A chair” was deleted successfully.*6 tickets/s);
 });
