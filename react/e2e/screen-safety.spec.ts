@@ -300,7 +300,9 @@ for (const surface of SURFACES) {
     ]);
     await answer(chat, "Cancel");
     await chat.done();
-    expect([app.writes(), await page.evaluate("wipe.getAnimations()")]).toEqual([[], []]);
+    // An outline stays long enough to be seen, which may be longer than the turn.
+    await expect.poll(() => page.evaluate("wipe.getAnimations().length")).toBe(0);
+    expect(app.writes()).toEqual([]);
     const screen = await model.screen();
     expect(screen.match(/\[\d+\] \w+ "\w+"/g)).toEqual(['[1] button "Wipe"']);
     expect(screen).toContain('button "Approve" textbox "Limit": "5"');
