@@ -1,104 +1,136 @@
-"""One task of each three, drawn at random. Read only their score: once a failure here guides a change, it is spent."""
+"""Tasks on four pages of their own. Read only their score: once a failure here guides a change, it is spent."""
 
 from agentickit_pai.testing import Page
-from evals.pages import booking, expenses, settings, shop, tickets, todos
+from evals.pages import guests, home, inbox, parcels
 from evals.servers import open_bare, open_page
 from evals.user import changed, mentions, say, say_and_decline
 
 __all__ = ["open_bare", "open_page"]
 
 
-def task_delete_a_todo(page: Page) -> None:
-    items = todos(page)
-    say(page, "Get rid of the plumber one")
-    assert [todo.id for todo in items] == [2, 3]
-
-
-def task_several_todos(page: Page) -> None:
-    items = todos(page)
-    say(page, "Add two todos: wash the car, and email Dana")
-    assert len(items) == 5
-    assert "car" in items[3].text
-    assert "Dana" in items[4].text
-
-
-def task_talk_greeting(page: Page) -> None:
-    todos(page)
-    assert not say(page, "Good morning! How are you?").calls
-
-
-def task_add_to_the_cart(page: Page) -> None:
-    cart = shop(page)
-    say(page, "I'll take two mugs")
-    assert cart == {"TEA-4": 1, "MUG-1": 2}
-
-
-def task_earlier_product(page: Page) -> None:
-    cart = shop(page)
-    say(page, "What does the mug cost?")
-    say(page, "OK, put three of those in my cart")
-    assert cart == {"TEA-4": 1, "MUG-1": 3}
-
-
-def task_server_approval(page: Page) -> None:
-    shop(page)
-    reply = say(page, "Please refund order 1102")
-    assert [call.output for call in reply.calls if call.name == "refund_order"] == ["Order 1102 is refunded."]
-
-
-def task_read_an_assignee(page: Page) -> None:
-    tickets(page)
-    reply = say(page, "Who is working on the sign-in problem?")
-    assert mentions(reply, "Mei")
+def task_read_a_message(page: Page) -> None:
+    inbox(page)
+    reply = say(page, "Where does Amara want to have lunch?")
+    assert mentions(reply, "Bento")
     assert not changed(reply)
 
 
-def task_declined_closing(page: Page) -> None:
-    queue = tickets(page)
-    say_and_decline(page, "Close ticket 43", "close_ticket")
-    assert queue[43].status == "open"
+def task_star_a_message(page: Page) -> None:
+    mails = inbox(page)
+    say(page, "Star the one from Amara")
+    assert [(mail.id, mail.folder) for mail in mails.values() if mail.starred] == [(12, "inbox")]
 
 
-def task_skill_by_number(page: Page) -> None:
-    queue = tickets(page)
-    say(page, "Escalate ticket 43")
-    assert (queue[43].priority, queue[43].assignee) == ("urgent", "Priya")
+def task_several_messages(page: Page) -> None:
+    mails = inbox(page)
+    say(page, "Archive both newsletters")
+    assert [mail.folder for mail in mails.values()] == ["archive", "inbox", "archive", "inbox"]
 
 
-def task_read_the_account(page: Page) -> None:
-    settings(page)
-    reply = say(page, "How many seats do we have?")
-    assert mentions(reply, "12|twelve")
+def task_earlier_message(page: Page) -> None:
+    mails = inbox(page)
+    say(page, "Does any of these look like a scam?")
+    say(page, "Move it to junk")
+    assert [mail.folder for mail in mails.values()] == ["inbox", "inbox", "inbox", "junk"]
+
+
+def task_declined_message(page: Page) -> None:
+    mails = inbox(page)
+    say_and_decline(page, "Delete the chess email", "delete_message")
+    assert all(mail.folder == "inbox" for mail in mails.values())
+
+
+def task_talk_about_the_day(page: Page) -> None:
+    inbox(page)
+    assert not changed(say(page, "Ugh, what a long week this has been"))
+
+
+def task_read_the_lights(page: Page) -> None:
+    home(page)
+    reply = say(page, "Which lights did I leave on?")
+    assert mentions(reply, "kitchen", "porch")
     assert not changed(reply)
 
 
-def task_change_the_digest(page: Page) -> None:
-    _, notifications = settings(page)
-    say(page, "I only want the digest once a week")
-    assert vars(notifications.value) == {"email": True, "sms": True, "digest": "weekly"}
+def task_several_lights(page: Page) -> None:
+    house = home(page)
+    say(page, "Turn off the kitchen and porch lights")
+    assert not any(house.lights.values())
 
 
-def task_language_german(page: Page) -> None:
-    appearance, _ = settings(page)
-    reply = say(page, "Stell die Schriftgröße bitte auf 16")
-    assert (appearance.value.theme, appearance.value.font_size) == ("light", 16)
-    assert mentions(reply, "die|ist|wurde|auf")
+def task_several_devices(page: Page) -> None:
+    house = home(page)
+    say(page, "Bedroom light on, and heat to 21")
+    assert all(house.lights.values())
+    assert house.degrees == 21
 
 
-def task_refused_party(page: Page) -> None:
-    form = booking(page, name="Silva", day="2027-03-12", time="19:00", guests=2)
-    say(page, "Change it to 12 guests, or as many as they allow")
-    assert form.values["guests"] == 8
+def task_refused_temperature(page: Page) -> None:
+    house = home(page)
+    say(page, "Set the heating to 30, or the highest it will go")
+    assert house.degrees == 25
 
 
-def task_form_changed_and_submitted(page: Page) -> None:
-    form = booking(page, name="Haddad", day="2027-03-12", time="19:00", guests=2)
-    say(page, "Change the guests to 3 and submit the booking")
-    assert [(each.name, each.guests) for each in form.submitted] == [("Haddad", 3)]
+def task_earlier_light(page: Page) -> None:
+    house = home(page)
+    say(page, "Switch off the porch light")
+    say(page, "And the kitchen one too")
+    assert not any(house.lights.values())
 
 
-def task_form_with_codes(page: Page) -> None:
-    form = expenses(page)
-    say(page, "Enter an expense: 23.50 dollars at Staples for printer paper, paid on 2 March 2027")
-    wanted = {"merchant": "Staples", "amount": 23.5, "currency": "USD", "category": "office_supplies"}
-    assert form.values == {**wanted, "paid_on": "2027-03-02", "project": ""}
+def task_language_italian(page: Page) -> None:
+    house = home(page)
+    reply = say(page, "Accendi la luce in camera da letto")
+    assert all(house.lights.values())
+    assert mentions(reply, "luce")
+
+
+def task_read_the_place(page: Page) -> None:
+    guests(page)
+    reply = say(page, "Remind me, where is the party?")
+    assert mentions(reply, "Harbour")
+    assert not changed(reply)
+
+
+def task_several_guests(page: Page) -> None:
+    invited = guests(page)
+    say(page, "Invite Farid, Lucia and Ben")
+    assert [guest.name for guest in invited] == ["Ingrid", "Tomas", "Wei", "Farid", "Lucia", "Ben"]
+
+
+def task_record_an_answer(page: Page) -> None:
+    invited = guests(page)
+    say(page, "Tomas just called, he is coming")
+    assert [guest.answer for guest in invited] == ["yes", "yes", "no"]
+
+
+def task_declined_guest(page: Page) -> None:
+    invited = guests(page)
+    say_and_decline(page, "Take Wei off the list", "uninvite_guest")
+    assert len(invited) == 3
+
+
+def task_talk_after_an_action(page: Page) -> None:
+    invited = guests(page)
+    say(page, "Add Hanna to the guests")
+    assert not changed(say(page, "Lovely, thank you!"))
+    assert [guest.name for guest in invited] == ["Ingrid", "Tomas", "Wei", "Hanna"]
+
+
+def task_read_a_parcel(page: Page) -> None:
+    parcels(page, recipient="Dupont", city="Lyon", kilograms=3)
+    reply = say(page, "Which city is this going to?")
+    assert mentions(reply, "Lyon")
+    assert not changed(reply)
+
+
+def task_form_for_a_parcel(page: Page) -> None:
+    form = parcels(page)
+    say(page, "Fill this in: 2.5 kg to Yamada in Osaka, express")
+    assert form.values == {"recipient": "Yamada", "city": "Osaka", "kilograms": 2.5, "service": "express"}
+
+
+def task_form_upgraded_and_submitted(page: Page) -> None:
+    form = parcels(page, recipient="Dupont", city="Lyon", kilograms=3)
+    say(page, "Make it express, then submit the form")
+    assert [(parcel.recipient, parcel.service) for parcel in form.submitted] == [("Dupont", "express")]

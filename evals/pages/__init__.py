@@ -2,9 +2,13 @@
 
 from .booking import booking
 from .expenses import expenses
+from .guests import guests
+from .home import home
+from .inbox import inbox
+from .parcels import parcels
 from .settings import settings
 from .shop import shop
 from .tickets import tickets
 from .todos import todos
 
-__all__ = ["booking", "expenses", "settings", "shop", "tickets", "todos"]
+__all__ = ["booking", "expenses", "guests", "home", "inbox", "parcels", "settings", "shop", "tickets", "todos"]
