@@ -7,7 +7,7 @@ from pydantic_ai import Agent
 from pydantic_ai.capabilities import PrepareTools
 
 from tests.support.providers import KEYS, Answer, Call
-from tests.support.wire import ADD_TODO, frames, post
+from tests.support.wire import ADD_TODO, post
 
 PAIRS = [
     ("openai/gpt-6-luna", "openai:gpt-6-luna"),
@@ -36,17 +36,6 @@ def test_requests_and_chat_are_those_of_pydantic_ais_own_class(ours, plain, prov
         return [asked.body for asked in provider.received], parts, chat.messages[-1]["metadata"]["usage"]
 
     assert run(ours) == run(plain)
-
-
-@pytest.mark.parametrize("model", ["ollama/qwen3", "openai/gpt-6-luna", "groq/openai/gpt-oss-120b"])
-def test_buffered_text_deltas_are_merged(model, provider, endpoint):
-    words = [f" {number}" for number in range(500)]
-    provider.will(Answer(*words))
-
-    deltas = [frame["delta"] for frame in frames(post(endpoint(model=model))) if frame["type"] == "text-delta"]
-
-    assert "".join(deltas).strip() == "".join(words).strip()
-    assert len(deltas) < len(words) / 2
 
 
 def test_think_tags_are_still_read_as_reasoning(provider, endpoint, page):

@@ -17,7 +17,7 @@ from pydantic_ai.providers.openai import OpenAIProvider
 
 from agentickit_pai.models.lean import lean
 from tests.support.providers import KEYS, Answer, Call
-from tests.support.wire import ADD_TODO, frames, post, text_of, user
+from tests.support.wire import ADD_TODO, post, text_of, user
 
 TOKENS = [f"{number} " for number in range(200)]
 
@@ -29,18 +29,17 @@ def keys(provider, monkeypatch):
 
 
 @pytest.fixture
-def ask(provider):
-    """Checks that the provider got the whole request and the page the whole reply. Tells whether deltas were merged."""
+def check_a_turn(provider):
+    """Checks that the provider got the whole request and the page the whole reply."""
 
-    def ask(url):
+    def check_a_turn(url):
         provider.will(Answer(*TOKENS))
         response = post(url, user("Count sheep"), tools={"add_todo": ADD_TODO})
         assert text_of(response).split() == "".join(TOKENS).split()
         (asked,) = provider.received
         assert is_whole(asked.body)
-        return sum(frame["type"] == "text-delta" for frame in frames(response)) < len(TOKENS) / 2
 
-    return ask
+    return check_a_turn
 
 
 @pytest.fixture
@@ -60,7 +59,7 @@ def is_whole(request):
 
 
 @pytest.mark.parametrize("model", ["ollama/qwen3", "openai/gpt-6-luna", "groq/openai/gpt-oss-120b"])
-def test_the_installed_sdk_is_spared_its_walk_of_the_chat(model, provider, endpoint, ask, monkeypatch):
+def test_the_installed_sdk_is_spared_its_walk_of_the_chat(model, provider, endpoint, check_a_turn, monkeypatch):
     walked = []
 
     def record(transform, _, args, kwargs):
@@ -71,17 +70,17 @@ def test_the_installed_sdk_is_spared_its_walk_of_the_chat(model, provider, endpo
         module = __import__(f"{sdk}._utils._transform", fromlist=["async_transform"])
         monkeypatch.setattr(module, "async_transform", wrapt.FunctionWrapper(module.async_transform, record))
 
-    assert ask(endpoint(model=model))
+    check_a_turn(endpoint(model=model))
     (body,) = [body for body in walked if "model" in body]
     assert (body.get("messages", body.get("input")), body["tools"]) == ([], [])
 
 
 @pytest.mark.parametrize("model", ["ollama/qwen3", "openai/gpt-6-luna"])
-def test_logfire_sees_the_chat_the_tools_and_the_reply(model, endpoint, ask, local_logfire, exporter):
+def test_logfire_sees_the_chat_the_tools_and_the_reply(model, endpoint, check_a_turn, local_logfire, exporter):
     url = endpoint(model=model)
 
     with local_logfire.instrument_openai():
-        assert ask(url)
+        check_a_turn(url)
 
     # The attributes' names depend on Logfire's version.
     request, reply = [str(span["attributes"]) for span in exporter.exported_spans_as_dict()]
@@ -92,7 +91,9 @@ def test_logfire_sees_the_chat_the_tools_and_the_reply(model, endpoint, ask, loc
 
 @pytest.mark.parametrize("model_class", [OpenAIChatModel, OpenAIResponsesModel])
 @pytest.mark.parametrize("is_lean", [True, False], ids=["lean", "as-passed"])
-def test_an_apps_own_client_sends_the_request(model_class, is_lean, provider, endpoint, ask, local_logfire, exporter):
+def test_an_apps_own_client_sends_the_request(
+    model_class, is_lean, provider, endpoint, check_a_turn, local_logfire, exporter
+):
     seen = {}
 
     class Audited(AsyncOpenAI):
@@ -109,7 +110,7 @@ def test_an_apps_own_client_sends_the_request(model_class, is_lean, provider, en
     url = endpoint(model=model)
 
     with local_logfire.instrument_openai(client):
-        assert ask(url) == is_lean
+        check_a_turn(url)
 
     headers = provider.received[0].headers
     assert seen == {"subclass": provider.last, "hook": provider.last}
@@ -148,11 +149,11 @@ def with_wrapt(create, seen):
 
 
 @pytest.mark.parametrize("wrap", [with_functools, with_wrapt])
-def test_a_wrapper_around_create_is_called_once_with_the_whole_request(wrap, endpoint, ask, monkeypatch):
+def test_a_wrapper_around_create_is_called_once_with_the_whole_request(wrap, endpoint, check_a_turn, monkeypatch):
     url, seen = endpoint(), []
     monkeypatch.setattr(AsyncCompletions, "create", wrap(AsyncCompletions.create, seen))
 
-    assert ask(url)
+    check_a_turn(url)
     assert [is_whole(arguments) for arguments in seen] == [True]
 
 
@@ -169,13 +170,13 @@ def posts_in_another_way(resource, client):
 
 
 @pytest.mark.parametrize("change", [needs_more_of_its_client, posts_in_another_way])
-def test_an_sdk_that_builds_requests_in_another_way_is_called_as_usual(change, endpoint, ask, monkeypatch):
+def test_an_sdk_that_builds_requests_in_another_way_is_called_as_usual(change, endpoint, check_a_turn, monkeypatch):
     monkeypatch.setattr(AsyncCompletions, "__init__", change)
 
-    assert ask(endpoint())
+    check_a_turn(endpoint())
 
 
-def test_a_stream_of_an_unknown_kind_is_left_as_it_is(endpoint, ask, monkeypatch):
+def test_a_stream_of_an_unknown_kind_is_left_as_it_is(endpoint, check_a_turn, monkeypatch):
     send = AsyncOpenAI.post
 
     class Stream:
@@ -199,4 +200,4 @@ def test_a_stream_of_an_unknown_kind_is_left_as_it_is(endpoint, ask, monkeypatch
 
     monkeypatch.setattr(AsyncOpenAI, "post", post_for_a_new_stream)
 
-    assert not ask(endpoint())
+    check_a_turn(endpoint())

@@ -3,7 +3,6 @@
 import pytest
 from pydantic_ai import Agent, Tool
 from pydantic_ai.models.fallback import FallbackModel
-from pydantic_ai.models.groq import GroqModel
 from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.providers.openai import OpenAIProvider
 
@@ -78,8 +77,7 @@ def test_no_call_of_a_reply_that_did_not_finish_runs(model, provider, talk, agen
 def test_text_that_did_not_finish_is_kept_and_fails(model, reason, provider, endpoint):
     provider.will(ending(reason, "Half ", "a sen"))
 
-    # Our Groq model may merge the pieces, and one piece alone is taken for a failed call and asked for again.
-    response = post(endpoint(model=GroqModel("openai/gpt-oss-120b") if "groq" in model else model))
+    response = post(endpoint(model=model))
 
     assert (text_of(response), "provider" in error_in(response)) == ("Half a sen", True)
 

@@ -19,6 +19,7 @@ from ..chats.archive import ChatList
 from ..chats.transcripts import Transcript
 from ..errors import explain
 from ..limits import Limits
+from ..runtime.admission import wait_for_admission
 from ..runtime.routable import Routable
 from ..runtime.timings import Timings
 from ..tracing import Tracing
@@ -184,6 +185,7 @@ class PilotHandler(Routable):
                 async with self._accounts.open(user, deps, trace.request_id) as account:
                     trace.signed_in(user, account.meter)
                     body = implied or await read_body(request)
+                    await wait_for_admission()
                     with calling_for(scope):
                         await self._chats.answer(Exchange(body, deps, user, trace, stream, account))
             except ClientDisconnect:

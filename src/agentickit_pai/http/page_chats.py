@@ -1,11 +1,10 @@
 """Answering a page that holds its own chat. It posts all of it, and the run ends when it leaves."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from starlette.requests import Request
 
@@ -30,6 +29,12 @@ if TYPE_CHECKING:
     from redis.asyncio import Redis
 
 
+class _Turn(NamedTuple):
+    page: PageRequest
+    summary: Summary | None
+    is_crowded: bool
+
+
 class PageChats:
     methods = ("POST",)
 
@@ -46,10 +51,9 @@ class PageChats:
             exchange.name_owner(scope_of(self._namespace, exchange.user))
         exchange.trace.chat_of(owner := self._owner_of(exchange), is_stored=False)
         journal = ApprovalJournal(self._records, self._copilot.limits, self._copilot.timings, owner=owner)
-        value = await off_loop_if_large(exchange.body, lambda: load_json(exchange.body, self._copilot.limits))
-        body = as_object(value)
-        if "op" not in body or "messages" in body:
-            await self._answer_turn(exchange, value, journal)
+        body = await off_loop_if_large(exchange.body, lambda: self._parse(exchange.body))
+        if isinstance(body, _Turn):
+            await self._answer_turn(exchange, body, journal)
         elif body["op"] == "owner":
             await exchange.answer_owner()
         elif body["op"] == "rate":
@@ -64,13 +68,12 @@ class PageChats:
         else:
             raise Failure.invalid(Issue("op", "This server keeps no chats. Give create_pilot_handler its `chats`."))
 
-    async def _answer_turn(self, exchange: Exchange, value: object, journal: ApprovalJournal) -> None:
+    async def _answer_turn(self, exchange: Exchange, turn: _Turn, journal: ApprovalJournal) -> None:
         copilot, trace, stream, account = self._copilot, exchange.trace, exchange.stream, exchange.account
-        compute = partial(off_loop_if_large, exchange.body)
-        posted, summary, crowded = await compute(lambda: self._parse(value, len(exchange.body)))
+        posted, summary, crowded = turn
         page, results = await journal.look_up(posted)
         approved = [call for call in in_order(page.latest_calls) if call.is_approved]
-        run_input = await compute(lambda: self._prepare(page, approved, summary))
+        run_input = await off_loop_if_large(exchange.body, lambda: self._prepare(page, approved, summary))
         trace.received(page, run_input.skills.names if run_input.skills else ())
         options = await copilot.provider_options(run_input.model)
         run_input = replace(run_input, provider_options=options, is_held_by_the_page=True, is_crowded=crowded)
@@ -95,11 +98,15 @@ class PageChats:
         """With no `user` function, plain `deps` still tell users apart."""
         return scope_of(self._namespace, exchange.user or user_text(exchange.deps) or "")
 
-    def _parse(self, value: Any, body_bytes: int) -> tuple[PageRequest, Summary | None, bool]:
-        copilot = self._copilot
+    def _parse(self, body: bytes) -> _Turn | Mapping[str, Any]:
+        """Returns an operation as it came. A turn's JSON is not kept, since a run would hold it to its end."""
+        limits = self._copilot.limits
+        value: Any = load_json(body, limits)
+        if "op" in as_object(value) and "messages" not in value:
+            return value
         value, summary = since_the_summary(value, needs_content=True)
-        page = parse_request(value, copilot.limits)
-        return page, summary, is_crowded(value["messages"], copilot.limits, body_bytes=body_bytes)
+        page = parse_request(value, limits)
+        return _Turn(page, summary, is_crowded(value["messages"], limits, body_bytes=len(body)))
 
     def _prepare(self, page: PageRequest, approved: Sequence[Call], summary: Summary | None) -> RunInput:
         copilot = self._copilot

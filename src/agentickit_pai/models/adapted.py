@@ -1,7 +1,7 @@
 """What every model call needs, done for each of a fallback's models by itself, since they share one request."""
 
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, cast
@@ -18,6 +18,7 @@ from .compat.call_id_aliases import with_accepted_ids
 from .compat.reasoning import without_foreign_reasoning
 from .compat.repeated_usage import count_usage_once
 from .defaults import with_defaults
+from .deltas import DeltaMerger
 from .prices import read_cost, reports_cost
 from .provider_options import ProviderOptions
 from .retries import Retries, requests_made, with_one_request
@@ -131,7 +132,7 @@ class _AdaptedModel(WrapperModel):
             count_usage_once(stream)
             if reports_cost(model):
                 read_cost(stream)
-            await self._read_first_event(stream)
+            await self._read_first_event(stream, stack)
             return stream
 
         while True:
@@ -146,7 +147,7 @@ class _AdaptedModel(WrapperModel):
                 if has_begun or not await adapter.retries.wait_after(error):
                     raise
 
-    async def _read_first_event(self, stream: StreamedResponse) -> None:
+    async def _read_first_event(self, stream: StreamedResponse, stack: AsyncExitStack) -> None:
         """Until then, a call can be made again unseen. The stream's reader still gets that event, and all the rest."""
         # pydantic-ai sets a stream's deadline later, and refuses to if `aiter` has been called.
         read = getattr(stream, "_get_event_iterator", None)
@@ -158,11 +159,12 @@ class _AdaptedModel(WrapperModel):
         seconds = self._adapter.limits.silence_seconds
         message = f"The provider said nothing for {seconds:g} seconds, which is Limits.silence_seconds."
         fell_silent = partial(ModelTimeoutError, self.model_name, message, phase="read")
+        rest = await stack.enter_async_context(aclosing(DeltaMerger(events)))
 
         async def all_events() -> AsyncIterator[ModelResponseStreamEvent]:
-            event = first
-            while event is not None:
-                yield event
-                event = await self._watchdog.wait_for(anext(events, None), seconds, fell_silent)
+            if first is not None:
+                yield first
+                async for event in rest.read(lambda wait: self._watchdog.wait_for(wait, seconds, fell_silent)):
+                    yield event
 
         vars(stream).update(_get_event_iterator=all_events)

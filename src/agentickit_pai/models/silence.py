@@ -6,19 +6,10 @@ from typing import Any, TypeVar
 
 from pydantic_ai.models import Model
 
-from .choice import is_a
-from .lean.client import Proxy
+from .sdk_client import Proxy, streaming_method, with_method
 
 _Result = TypeVar("_Result")
 
-# The SDKs drop keep-alives. But these methods of their clients return a stream that has its HTTP response.
-_STREAMING_METHODS = {
-    "AnthropicModel": ("beta", "messages", "create"),
-    "GroqModel": ("chat", "completions", "create"),
-    "MistralModel": ("chat", "stream_async"),
-    "OpenAIChatModel": ("chat", "completions", "create"),
-    "OpenAIResponsesModel": ("responses", "create"),
-}
 _CHECKS_PER_LIMIT = 10
 
 
@@ -31,7 +22,7 @@ class Watchdog:
 
     def client_of(self, model: Model) -> Any:
         """Returns the model's client, made to show us its response. None means that only events can be watched."""
-        path = next((path for name, path in _STREAMING_METHODS.items() if is_a(model, name)), None)
+        path = streaming_method(type(model))
         client = path and getattr(model, "client", None)
         return self._watched_client(client, path) if path and client else None
 
@@ -69,15 +60,13 @@ class Watchdog:
         def with_options(**options: Any) -> Any:
             return self._watched_client(client.with_options(**options), path)
 
-        return Proxy(self._watched(client, path), with_options=with_options)
+        def watched(owner: Any) -> object:
+            async def open_stream(*args: Any, **kwargs: Any) -> Any:
+                # The SDKs drop keep-alives, but their stream has its HTTP response.
+                stream = await getattr(owner, path[-1])(*args, **kwargs)
+                self.response = getattr(stream, "response", None)
+                return stream
 
-    def _watched(self, target: Any, path: Sequence[str]) -> Any:
-        if path:
-            return Proxy(target, **{path[0]: self._watched(getattr(target, path[0], None), path[1:])})
+            return open_stream
 
-        async def open_stream(*args: Any, **kwargs: Any) -> Any:
-            stream = await target(*args, **kwargs)
-            self.response = getattr(stream, "response", None)
-            return stream
-
-        return open_stream
+        return Proxy(with_method(client, path, watched), with_options=with_options)

@@ -12,7 +12,7 @@ from pydantic_ai.native_tools import CodeExecutionTool, ImageGenerationTool, MCP
 from ..json_values import as_object
 from .choice import is_a
 from .gateway import is_gateway
-from .lean.client import Proxy
+from .sdk_client import Proxy
 
 # Each setting, and its field in a request.
 _SETTINGS_THAT_NEED_STORAGE = {

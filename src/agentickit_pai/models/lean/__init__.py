@@ -1,4 +1,4 @@
-"""pydantic-ai's model classes, less the work that they would repeat for every request and every token.
+"""pydantic-ai's model classes, less the work that they would repeat for every request.
 
 The provider gets the same request and the run gets the same response. A `Model` that an app passes is left as it is.
 """

@@ -8,7 +8,7 @@ _SDKS = ("openai", "groq")
 _LARGE_ARGUMENTS = ("messages", "input", "tools")
 
 
-async def create(resource: Any, arguments: dict[str, Any]) -> Any:
+async def create(resource: Any, /, **arguments: Any) -> Any:
     """`resource.create`, less its walk of every message and tool against their type hints, which changes nothing.
 
     The client gets the whole request, so its subclass, its hooks and its instrumentation see what they always do.
@@ -18,10 +18,6 @@ async def create(resource: Any, arguments: dict[str, Any]) -> Any:
     if send and _has_sdk_create(resource) and (post := await _build_post(resource, arguments)):
         return await send(*post.args, **post.kwargs)
     return await resource.create(**arguments)
-
-
-def is_sdk_stream(response: object) -> bool:
-    return any(base.__name__ == "AsyncStream" and _is_sdk_module(base.__module__) for base in type(response).__mro__)
 
 
 @dataclass(frozen=True)
@@ -60,8 +56,4 @@ def _has_sdk_create(resource: Any) -> bool:
     if type(method) is not MethodType or method.__self__ is not resource or type(method.__func__) is not FunctionType:
         return False
     # `functools.wraps` copies `__module__`, but cannot copy the globals.
-    return _is_sdk_module(method.__func__.__globals__.get("__name__", ""))
-
-
-def _is_sdk_module(name: str) -> bool:
-    return name.partition(".")[0] in _SDKS
+    return method.__func__.__globals__.get("__name__", "").partition(".")[0] in _SDKS

@@ -85,11 +85,11 @@ class _PromptedModel(WrapperModel):
         messages = without_withdrawals(messages, listed={tool.name for tool in parameters.function_tools})
         messages = with_empty_lists_written(messages)
         prompt.window.send(messages, parameters)
-        model, run_input, places = unwrap(self), prompt.run_input, prompt.state.places(messages)
+        is_small, run_input, places = is_ollama(unwrap(self)), prompt.run_input, prompt.state.places(messages)
         placed = with_page_state(
-            messages, places, run_input.turns, advises=is_ollama(model), adds_cache_point=prompt.adds_cache_point
+            messages, places, run_input.turns, advises=is_small, adds_cache_point=prompt.adds_cache_point
         )
-        if is_ollama(model):
+        if is_small:
             placed = with_the_skill_again(placed, run_input.skills)
         return self._adapted.prepare_messages(placed, model_request_parameters)
 
