@@ -13,7 +13,7 @@ from ..errors import Failure
 from .caller import current_caller
 from .catalog import Catalog, Selection
 from .client import Client
-from .search import MOST_SHOWN, Index
+from .search import MOST_SHOWN, ApiSearch, Index
 from .sources import Source, read_catalog
 from .tools import ApiTool
 
@@ -115,11 +115,11 @@ class ApiToolset(AbstractToolset[Any]):
         return await (await self.read()).tools[name].call(tool_args)
 
 
-def has_api(agent: Agent[Any, Any]) -> bool:
+def capabilities_for(agent: Agent[Any, Any]) -> list[ApiSearch]:
     leaves: list[AbstractToolset[Any]] = []
     for toolset in agent.toolsets:
         toolset.apply(leaves.append)
-    return any(isinstance(leaf, ApiToolset) for leaf in leaves)
+    return [ApiSearch()] if any(isinstance(leaf, ApiToolset) for leaf in leaves) else []
 
 
 def _is_asgi(app: Any) -> bool:

@@ -1,6 +1,7 @@
 """Puts an app's agent behind a page without modifying it."""
 
 import logging
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from types import NoneType, UnionType
@@ -9,9 +10,6 @@ from typing import Any, Union, get_args, get_origin
 import pydantic_ai
 from pydantic_ai import Agent, BinaryImage, DeferredToolRequests, FunctionToolset, TextOutput
 from pydantic_ai.capabilities import AbstractCapability, ProcessEventStream, ReinjectSystemPrompt, UseThreadExecutor
-
-from ..api.search import ApiSearch
-from ..api.toolset import has_api
 
 logger = logging.getLogger("agentickit_pai")
 
@@ -58,8 +56,11 @@ def host(agent: Agent[Any, Any] | None, *, has_skills: bool) -> HostedAgent:
     if agent.event_stream_handler:
         # The run's handler is ours, and would take the place of this one.
         capabilities.append(ProcessEventStream(agent.event_stream_handler))
-    if has_api(agent):
-        capabilities.append(ApiSearch())
+    # An app that has an `ApiToolset` has imported its module, and another need not.
+    if "agentickit_pai.api.toolset" in sys.modules:
+        from ..api.toolset import capabilities_for
+
+        capabilities += capabilities_for(agent)
     own: list[AbstractCapability[Any]] = []
     agent.root_capability.apply(own.append)
     has_own_threads = any(isinstance(capability, UseThreadExecutor) for capability in own)

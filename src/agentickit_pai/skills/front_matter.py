@@ -5,8 +5,6 @@ import textwrap
 from dataclasses import dataclass
 from typing import cast
 
-import yaml
-
 from ..json_values import whole_characters
 from .problems import UnreadableError
 from .triggers import split_triggers, unquote
@@ -62,6 +60,8 @@ class _Entry:
             # In prose, a colon or a "#1" is part of the sentence.
             first = first if self.key == "description" else _COMMENT.sub("", first)
             return "\n".join([first, *(line for line in rest if not line.lstrip().startswith("#"))]).strip()
+        import yaml
+
         try:
             # The base loader keeps every scalar as text: the trigger `no` is a word, and `1.10` a version.
             return yaml.load("\n".join([f"key: {first}", *rest]), yaml.BaseLoader)["key"]

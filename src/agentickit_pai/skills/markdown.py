@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
-
-from markdown_it import MarkdownIt
+from typing import TYPE_CHECKING
 
 from .problems import UnreadableError
 
-_BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 
 
@@ -21,10 +23,18 @@ class Line:
     fenced: bool = False
 
 
+@cache
+def _block_parser() -> "MarkdownIt":
+    """It is imported late, since an app may have no skills."""
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable("table").disable("inline")
+
+
 def read_lines(source: list[str], *, skip: int = 0) -> list[Line]:
     """The lines after the first `skip`, without block comments: those are the authors' notes to each other."""
     lines = {at: Line(skip + at + 1, text.rstrip()) for at, text in enumerate(source[skip:])}
-    for token, following in pairwise([*_BLOCKS.parse("\n".join(source[skip:])), None]):
+    for token, following in pairwise([*_block_parser().parse("\n".join(source[skip:])), None]):
         if not token or not token.map:
             continue
         span = range(*token.map)
