@@ -6,7 +6,7 @@ from functools import partial
 
 import click
 
-from . import api, archive, cost, endurance, faults, limits, long_chats, stored, workers
+from . import api, archive, cost, endurance, faults, files, interfaces, limits, long_chats, stored, tooling, workers
 from .processes import Server, serving
 
 _BENCHMARKS: dict[str, Callable[[Server], Coroutine[None, None, None]]] = {
@@ -17,6 +17,10 @@ _BENCHMARKS: dict[str, Callable[[Server], Coroutine[None, None, None]]] = {
     "archive": archive.archive,
     "long": long_chats.long_chats,
     "api": api.api,
+    "interfaces": interfaces.interfaces,
+    "files": files.first_reads,
+    "testing": tooling.testing,
+    "commands": tooling.commands,
     "sink": cost.sink,
     "limits": limits.limits,
     "results": limits.results,

@@ -37,8 +37,8 @@ LOADS = {
 
 async def compare(name: str, provider: Server) -> None:
     with ExitStack() as stack:
-        servers = {peer: stack.enter_context(serving(peer, provider)) for peer in PEERS}
-        cpu, wait = await _measure(LOADS[name], servers)
+        servers = {peer: stack.enter_context(serving(peer, provider)) for peer in (*PEERS, "floor")}
+        cpu, wait = await measure(LOADS[name], servers)
         report(f"{name}: CPU a request, ms", cpu)
         report(f"{name}: wait for the first token, ms", wait)
         report(f"{name}: peak memory, MB", {peer: server.peak_mb for peer, server in servers.items()})
@@ -47,7 +47,7 @@ async def compare(name: str, provider: Server) -> None:
 async def sink(provider: Server) -> None:
     with tempfile.TemporaryDirectory() as folder, serving("ours", provider, LOG=folder) as logged:  # noqa: SIM117
         with serving("ours", provider) as quiet:
-            cpu, _ = await _measure(Load(rounds=10), {"log on": logged, "log off": quiet})
+            cpu, _ = await measure(Load(rounds=10), {"log on": logged, "log off": quiet})
     report("sink: CPU a request, ms", cpu)
 
 
@@ -67,7 +67,7 @@ async def cache(provider: Server) -> None:
     report("cache: prompt that no prefix cache can serve, kB", fresh)
 
 
-async def _measure(load: Load, servers: Mapping[str, Server]) -> tuple[dict[str, float], dict[str, float]]:
+async def measure(load: Load, servers: Mapping[str, Server]) -> tuple[dict[str, float], dict[str, float]]:
     """The servers take turns in each round, so a change in the machine's load falls on all of them."""
     text = f"say {load.words} {load.gap_ms}"
     bodies = [body(text, tool_count=load.tools, turns=load.turns, revision=n) for n in range(load.requests)]

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Generator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,8 +22,9 @@ class Server:
 
     @property
     def cpu_ms(self) -> float:
-        times = self.process.cpu_times()
-        return (times.user + times.system) * 1000
+        """It includes that of the server's workers."""
+        processes = [self.process, *self.process.children()]
+        return sum(times.user + times.system for times in map(psutil.Process.cpu_times, processes)) * 1000
 
     @property
     def memory_mb(self) -> float:
@@ -52,21 +53,34 @@ def running(command: Sequence[str], port: int, **environment: str) -> Generator[
                 time.sleep(0.1)
             yield Server(port, psutil.Process(child.pid))
         finally:
+            workers = psutil.Process(child.pid).children() if child.poll() is None else []
             child.kill()
+            for worker in workers:
+                with suppress(psutil.NoSuchProcess):
+                    worker.kill()
 
 
 @contextmanager
 def serving(name: str, provider: Server | None = None, port: int = 0, /, **environment: str) -> Generator[Server]:
-    """One of `servers/`, in a process of its own."""
+    """Serves the `app` of one of `servers/` in a process of its own. A name that ends in `:wsgi` is for gunicorn."""
     port = port or free_port()
     uvicorn = [sys.executable, "-m", "uvicorn", f"{name}:app", "--log-level", "error"]
     uvicorn += ["--timeout-graceful-shutdown", "8", "--port"]
     if provider:
-        environment |= {"OPENAI_BASE_URL": f"http://127.0.0.1:{provider.port}/v1", "OPENAI_API_KEY": "none"}
+        environment |= variables_for(provider)
     quiet = {"PYDANTIC_AI_NO_BANNER": "1", "PYDANTIC_AI_NO_VERSION_CHECK": "1"}
-    command = ["node", "node.mjs"] if name == "node" else uvicorn
-    with running([*command, str(port)], port, **quiet, **environment) as server:
+    if name.endswith(":wsgi"):
+        command = [sys.executable, "-m", "gunicorn", name, "--threads=4", "--log-level=error", f"-b127.0.0.1:{port}"]
+    else:
+        command = [*(["node", "node.mjs"] if name == "node" else uvicorn), str(port)]
+    with running(command, port, **quiet, **environment) as server:
         yield server
+
+
+def variables_for(provider: Server) -> dict[str, str]:
+    url = f"http://127.0.0.1:{provider.port}"
+    keys = dict.fromkeys(("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GOOGLE_API_KEY"), "none")
+    return keys | {"OPENAI_BASE_URL": f"{url}/v1", "ANTHROPIC_BASE_URL": url, "GOOGLE_GEMINI_BASE_URL": url}
 
 
 def _is_listening(port: int) -> bool:

@@ -3,6 +3,7 @@
 import asyncio
 import os
 
+from pydantic_ai.models import infer_model
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse
@@ -14,8 +15,15 @@ async def tasks(_: Request) -> JSONResponse:
     return JSONResponse(len(asyncio.all_tasks()))
 
 
+if os.getenv("LOGFIRE"):
+    import logfire
+
+    logfire.configure(send_to_logfire=False, console=False)
+    logfire.instrument_pydantic_ai()
+
 pilot = create_pilot_handler(
-    model="openai/synthetic",
+    model=infer_model(passed) if (passed := os.getenv("PASSED_MODEL")) else os.getenv("MODEL", "openai/synthetic"),
+    pilot=os.getenv("SKILLS"),
     system="Be brief.",
     log=os.getenv("LOG", False),
     chats=os.getenv("CHATS"),

@@ -5,7 +5,7 @@
 `tell NAME A B…` does so too, and begins each step with words that are all different.
 `do A B…` calls each tool in turn, then answers with 100 words and no pause. `search` stands for an API's search.
 
-A request for a summary gets 300 words.
+A request for a summary gets 300 words. On Anthropic's and Google's routes it knows only `say COUNT`.
 """
 
 import asyncio
@@ -57,6 +57,39 @@ async def complete(request: Request) -> Response:
     answer = _say(20, 0, 5) if verb == "do" else _say(36, 0.005)
     stream = _call(waiting[0], command[0]) if waiting else answer
     return StreamingResponse(stream, media_type="text/event-stream")
+
+
+async def as_anthropic(request: Request) -> Response:
+    message: dict[str, Any] = {"id": "m", "type": "message", "role": "assistant", "model": "synthetic", "content": []}
+    word = {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": " word"}}
+    events: list[dict[str, Any]] = [
+        {"type": "message_start", "message": message | {"usage": {"input_tokens": 900, "output_tokens": 0}}},
+        {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
+        *[word] * await _words_asked_for(request),
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": {"output_tokens": 20}},
+        {"type": "message_stop"},
+    ]
+    return _stream([f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events])
+
+
+async def as_google(request: Request) -> Response:
+    word = {"content": {"role": "model", "parts": [{"text": " word"}]}}
+    usage = {"promptTokenCount": 900, "candidatesTokenCount": 20, "totalTokenCount": 920}
+    words = [*[word] * (await _words_asked_for(request) - 1), word | {"finishReason": "STOP"}]
+    return _stream([f"data: {json.dumps({'candidates': [each], 'usageMetadata': usage})}\n\n" for each in words])
+
+
+async def _words_asked_for(request: Request) -> int:
+    return int(re.findall(rb"say (\d+)", await request.body())[-1])
+
+
+def _stream(events: list[str]) -> Response:
+    async def each() -> AsyncIterator[str]:
+        for event in events:
+            yield event
+
+    return StreamingResponse(each(), media_type="text/event-stream")
 
 
 def _is_the_users(message: dict[str, Any]) -> bool:
@@ -122,6 +155,8 @@ def _chunk(delta: dict[str, object], finish: str | None = None) -> str:
 app = Starlette(
     routes=[
         Route("/v1/chat/completions", complete, methods=["POST"]),
+        Route("/v1/messages", as_anthropic, methods=["POST"]),
+        Route("/v1beta/models/{method}", as_google, methods=["POST"]),
         Route("/uncached", uncached),
         Route("/calls", calls),
     ],

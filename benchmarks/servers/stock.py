@@ -1,6 +1,7 @@
 """The Python peer: pydantic-ai's own adapter, the page's tools as external ones, and its state as instructions."""
 
 import json
+import os
 
 from pydantic_ai import Agent, DeferredToolRequests, ExternalToolset, ToolDefinition
 from pydantic_ai.ui.vercel_ai import VercelAIAdapter
@@ -8,7 +9,14 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import Response
 
-agent = Agent("openai-chat:synthetic", instructions="Be brief.", output_type=[str, DeferredToolRequests])
+if os.getenv("LOGFIRE"):
+    import logfire
+
+    logfire.configure(send_to_logfire=False, console=False)
+    logfire.instrument_pydantic_ai()
+
+model = os.getenv("PASSED_MODEL", "openai-chat:synthetic")
+agent = Agent(model, instructions="Be brief.", output_type=[str, DeferredToolRequests])
 
 
 async def chat(request: Request) -> Response:

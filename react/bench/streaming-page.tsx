@@ -8,7 +8,8 @@ import ReactMarkdown from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { z } from "zod";
 
-const EARLIER_MESSAGES = 500;
+const query = new URLSearchParams(location.search);
+const EARLIER_MESSAGES = Number(query.get("messages"));
 const HOOK_USERS = 50;
 const SECTIONS = 40;
 const TOKEN_MS = 4;
@@ -98,7 +99,11 @@ function Peer() {
 const everything = { childList: true, characterData: true, subtree: true };
 new MutationObserver(() => renders.frames++).observe(document.body, everything);
 
-Object.assign(window, { renders, send: () => send() });
-createRoot(document.getElementById("root") as HTMLElement).render(
-  location.search === "?chat=ours" ? <Ours /> : <Peer />,
-);
+/** Resolves once the chat's messages have been painted. */
+async function show() {
+  createRoot(document.getElementById("root") as HTMLElement).render(query.get("chat") === "ours" ? <Ours /> : <Peer />);
+  while (!document.querySelector("strong")) await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+}
+
+Object.assign(window, { renders, show, send: () => send() });

@@ -8,8 +8,8 @@ const runs = { ours: [], useChat: [] };
 await inChromium("streaming.html", async (open) => {
   for (let round = 0; round < ROUNDS; round++) {
     for (const chat of Object.keys(runs)) {
-      const { page, work } = await open({ chat });
-      await page.getByText("early train").first().waitFor();
+      const { page, work } = await open({ chat, messages: 500 });
+      await page.evaluate("show()");
       const { ms } = await work("send()");
       await page.getByText("The end.").waitFor();
       runs[chat].push({ ms, ...(await page.evaluate("renders")) });
