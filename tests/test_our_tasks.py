@@ -32,7 +32,7 @@ def test_no_task_passes_when_the_model_only_looks_and_says_that_it_is_done(provi
     )
     tasks = tasks_in(tuning) | tasks_in(held_out)
 
-    assert (len(tasks), len(tasks_in(held_out))) == (45, 15)
+    assert (len(tasks), len(tasks_in(held_out))) == (65, 20)
     for task in tasks.values():
         with pytest.raises(AssertionError):
             task(servers.open_page(MODEL))
@@ -49,7 +49,7 @@ def test_a_reply_that_repeats_the_state_fails_its_task(provider):
 @pytest.mark.parametrize(
     ("task", "answers"),
     [
-        (held_out.task_server_approval, [Call("refund_order", {"order": 1102}), "Refunded."]),
+        (tuning.task_server_approval, [Call("refund_order", {"order": 1102}), "Refunded."]),
         (tuning.task_declined_deletion, [Call("delete_todo", {"id": 3}), "It was not deleted."]),
         (
             tuning.task_refused_product,
