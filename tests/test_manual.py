@@ -17,7 +17,8 @@ from tests.support.providers import Call
 from tests.support.wire import ADD_TODO
 
 ROOT = Path(__file__).parents[1]
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/README.md"), ROOT / "cassettes/README.md"]
+_PATTERNS = ["*.md", "docs/**/*.md", "examples/*/README.md", "cassettes/*.md", "benchmarks/*.md", "evals/*.md"]
+PAGES = [page for pattern in _PATTERNS for page in sorted(ROOT.glob(pattern))]
 
 
 def read(page):
@@ -76,8 +77,8 @@ def test_the_renderer_example_is_the_one_that_runs_in_a_browser():
 
 def test_each_option_and_limit_has_its_row():
     options = {name for name in inspect.signature(create_pilot_handler).parameters if not name.startswith("_")}
-    assert table("docs/handler.md", "Options") == options
-    limits = table("docs/handler.md", "Limits") | table("docs/attachments.md", "Limits")
+    assert table("docs/reference/handler.md", "Options") == options
+    limits = table("docs/reference/handler.md", "Limits") | table("docs/attachments.md", "Limits")
     assert limits == {field.name for field in dataclasses.fields(Limits)}
 
 

@@ -1,11 +1,11 @@
-"""The code in the manual's pages on hosts, where a block begins with the name of its file."""
+"""The code in the manual's guides and reference, where a block begins with the name of its file."""
 
 import re
 import sys
 from pathlib import Path
 from types import ModuleType
 
-_PAGES = [Path(__file__).parents[2] / "docs" / name for name in ("hosts.md", "handler.md", "django.md")]
+_PAGES = sorted(Path(__file__).parents[2].glob("docs/*/*.md"))
 
 
 def load(file, monkeypatch):
