@@ -172,7 +172,7 @@ def test_prompt_survives_a_pipe_that_lacks_the_skills_script(pilot):
 
 @pytest.mark.parametrize("name", main.commands)
 def test_the_manual_and_the_help_cover_every_command_and_option(name):
-    manual = (Path(__file__).parents[1] / "docs/cli.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[1] / "docs/reference/cli.md").read_text(encoding="utf-8")
     section = manual.partition(f"\n## `{name}")[2].partition("\n## ")[0]
     assert section
     command = main.commands[name]

@@ -78,7 +78,7 @@ def test_the_renderer_example_is_the_one_that_runs_in_a_browser():
 def test_each_option_and_limit_has_its_row():
     options = {name for name in inspect.signature(create_pilot_handler).parameters if not name.startswith("_")}
     assert table("docs/reference/handler.md", "Options") == options
-    limits = table("docs/reference/handler.md", "Limits") | table("docs/attachments.md", "Limits")
+    limits = table("docs/reference/handler.md", "Limits") | table("docs/reference/attachments.md", "Limits")
     assert limits == {field.name for field in dataclasses.fields(Limits)}
 
 
@@ -86,7 +86,7 @@ def test_each_option_and_limit_has_its_row():
 def test_each_command_and_flag_is_described(name):
     flags = [option.opts[0] for option in main.commands[name].params if isinstance(option, click.Option)]
 
-    assert [text for text in (f"## `{name}", *flags) if text not in read("docs/cli.md")] == []
+    assert [text for text in (f"## `{name}", *flags) if text not in read("docs/reference/cli.md")] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

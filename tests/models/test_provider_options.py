@@ -105,7 +105,7 @@ def test_the_manuals_example_works_with_each_default_model(variable, sent, provi
     monkeypatch.setenv(variable, "key")
     provider.will("Hello.")
     module = {}
-    exec(next(example for example in examples("docs/models.md") if "get_provider_options" in example), module)
+    exec(next(example for example in examples("docs/reference/models.md") if "get_provider_options" in example), module)
 
     assert text_of(post(host(module["pilot"]))) == "Hello."
     assert (within(provider.last, sent), caplog.text) == (sent, "")

@@ -1,11 +1,11 @@
-"""The examples in docs/skills.md do what it says."""
+"""The examples in docs/guides/skills.md do what it says."""
 
 import re
 from pathlib import Path
 
 from .folders import REFUND, load, run, skill
 
-MANUAL = (Path(__file__).parents[2] / "docs/skills.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/guides/skills.md").read_text(encoding="utf-8")
 
 
 def test_the_example_files_make_a_sound_folder(tmp_path):

@@ -11,7 +11,7 @@ from tests.support.providers import Answer, Call
 from tests.test_manual import examples
 from tests.tracing.conftest import configure_logfire  # noqa: F401
 
-TASKS, COMPARE, _ = examples("docs/evals.md")
+*_, TASKS, COMPARE = examples("docs/guides/testing.md")
 ADDS = [Call("add_todo", {"text": "Buy milk"}), "Added."]
 READS = ["Pay the rent."]
 

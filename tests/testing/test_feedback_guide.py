@@ -1,4 +1,4 @@
-"""The commands of docs/feedback.md, run in order. The provider is scripted, so the cassette is synthetic."""
+"""The commands of docs/guides/tracing.md, run in order. The provider is scripted, so the cassette is synthetic."""
 
 import re
 import shlex
@@ -12,7 +12,7 @@ from tests.tracing.conftest import configure_logfire  # noqa: F401
 
 pytest_plugins = ["pytester"]
 
-GUIDE = (Path(__file__).parents[2] / "docs/feedback.md").read_text(encoding="utf-8")
+GUIDE = (Path(__file__).parents[2] / "docs/guides/tracing.md").read_text(encoding="utf-8")
 APP = """
     from agentickit_pai import create_pilot_handler
 

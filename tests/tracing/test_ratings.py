@@ -94,7 +94,8 @@ def test_a_comment_is_content(exporter, events):
 
 def run_the_manuals_query(spans):
     """SQLite stands in for Logfire's database. Its own `->>` would read the dots in a name as a path."""
-    (query,) = re.findall(r"```sql\n(.*?)```", (Path(__file__).parents[2] / "docs/tracing.md").read_text(), re.DOTALL)
+    manual = (Path(__file__).parents[2] / "docs/reference/tracing.md").read_text(encoding="utf-8")
+    (query,) = re.findall(r"```sql\n(.*?)```", manual, re.DOTALL)
     rows = [(f"{s.context.trace_id:032x}", s.name, s.start_time, json.dumps(dict(s.attributes))) for s in spans]
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute("create table records (trace_id, span_name, start_timestamp, attributes)")
