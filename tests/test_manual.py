@@ -72,7 +72,7 @@ def test_every_python_example_type_checks(tmp_path):
 
 
 def test_the_renderer_example_is_the_one_that_runs_in_a_browser():
-    assert f"```tsx\n{read('react/e2e/page/trains.tsx')}```" in read("docs/your-app.md")
+    assert f"```tsx\n{read('react/e2e/page/trains.tsx')}```" in read("docs/guides/react.md")
 
 
 def test_each_option_and_limit_has_its_row():

@@ -10,11 +10,13 @@ import type { Site } from "../../react/e2e/site.js";
 const root = join(import.meta.dirname, "../..");
 const NEXT = "node_modules/next/dist/bin/next";
 
-/** The block of docs/hosts.md that begins with the name of this file. */
+/** The block of the guides that begins with the name of this file. */
 function recipe(file: string): string {
-  const blocks = readFileSync(join(root, "docs/hosts.md"), "utf8").split(/^```.*\n/m);
+  const blocks = ["nextjs.md", "appearance.md"].flatMap((guide) =>
+    readFileSync(join(root, "docs/guides", guide), "utf8").split(/^```.*\n/m),
+  );
   const block = blocks.find((code) => code.split(/\s/, 2)[1] === file);
-  assert(block, `docs/hosts.md has no ${file}.`);
+  assert(block, `The guides have no ${file}.`);
   return block;
 }
 
