@@ -8,7 +8,7 @@ from typing import Self
 
 from .processes import Server, free_port, running
 
-_MANUAL = Path(__file__).parents[1] / "docs/deploying.md"
+_MANUAL = Path(__file__).parents[1] / "docs/guides/going-live.md"
 _NGINX = """
 daemon off; master_process off; pid {folder}/pid; error_log {folder}/errors; events {{}}
 http {{

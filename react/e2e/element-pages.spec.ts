@@ -419,7 +419,7 @@ for (const [kind, attributes] of [
 }
 
 test("the guide's CSS keeps a fixed navbar beside the sidebar", async ({ page, pages, chat }) => {
-  const guide = readFileSync(new URL("../../docs/django.md", import.meta.url), "utf8");
+  const guide = readFileSync(new URL("../../docs/guides/django.md", import.meta.url), "utf8");
   const css = `.navbar { position: fixed; inset: 0 0 auto } ${guide.match(/```css\n(.*?)```/s)?.[1]}`;
   const head = `${SCRIPT}<link rel="stylesheet" href="${pages.file("app.css", css)}">`;
   await chat.open(pages.page("home", '<nav class="navbar">Home</nav><pilot-chat>', { head }));

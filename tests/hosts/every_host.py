@@ -16,6 +16,7 @@ from django.contrib.auth import get_user_model
 from django.core.asgi import get_asgi_application
 from django.core.management import call_command
 from django.test import Client
+from django.urls import path
 from fastapi import FastAPI
 from sqlalchemy.orm import Session
 from starlette.applications import Starlette
@@ -78,9 +79,10 @@ def with_respond():
 
 
 def with_django():
-    django_project.configure(FOLDER, ROOT_URLCONF="mysite.urls", MIDDLEWARE=django_project.MIDDLEWARE)
+    django_project.configure(FOLDER, ROOT_URLCONF="mysite.assistant", MIDDLEWARE=django_project.MIDDLEWARE)
     call_command("migrate", verbosity=0, skip_checks=True)
-    load("mysite/urls.py")
+    assistant = load("mysite/assistant.py")
+    assistant.urlpatterns = [path("api/pilot", assistant.chat)]
 
     def sign_in(name):
         (client := Client()).force_login(get_user_model().objects.create(username=name))

@@ -52,7 +52,15 @@ def setup(request):
 @pytest.fixture
 def urls(users, provider, setup, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    urls = recipes.load("mysite/urls.py", monkeypatch)
+    urls = recipes.load("mysite/assistant.py", monkeypatch)
+    urls.urlpatterns = [path("api/pilot", urls.chat)]
+
+    @urls.agent.tool
+    async def set_name(ctx: RunContext, first_name: str):
+        """Unlike the guide's tool, it is async and does not ask."""
+        await users.filter(pk=ctx.deps.pk).aupdate(first_name=first_name)
+        return "Changed."
+
     plain = [f"{django_project.__name__}.plain_middleware"] if "middleware" in setup else []
     with override_settings(ROOT_URLCONF=urls.__name__, MIDDLEWARE=[*plain, *django_project.MIDDLEWARE]):
         yield urls
@@ -121,7 +129,7 @@ def configure(urls, handler):
     """Puts another handler behind the view. By default the page keeps its chat."""
 
     def configure(**options):
-        urls.pilot = handler(agent=urls.agent, user=urls.user_id, **options)
+        urls.pilot = handler(agent=urls.agent, user=lambda user: user.pk, **options)
 
     return configure
 
@@ -152,7 +160,7 @@ def leaving(visitor):
 
 
 def test_a_tool_writes_as_the_signed_in_user_whose_chat_is_stored(provider, ada, sign_in, users):
-    provider.will(Call("change_name", {"first_name": "Augusta"}), "Done.")
+    provider.will(Call("set_name", {"first_name": "Augusta"}), "Done.")
 
     response = ada.post("Call me Augusta")
 
@@ -202,7 +210,7 @@ def test_a_stored_run_goes_on_using_the_orm_after_its_page_has_left(
     configure(chats=InMemoryConversationStore())
     timings.blocking_hold = 0.05
     ada.url = serve((left := threading.Event()).set)
-    provider.will(answer := Answer("On it.", Call("change_name", {"first_name": "A"}), stall_at=stall_at), "Done.")
+    provider.will(answer := Answer("On it.", Call("set_name", {"first_name": "A"}), stall_at=stall_at), "Done.")
 
     with ada.reading(ada.body("Hi"), "On it.") if stall_at else leaving(ada):
         until(lambda: provider.open_streams == 1)
@@ -263,7 +271,7 @@ def test_a_slow_reply_holds_no_connection(chats, stall_at, provider, urls, ada, 
         return users.count()
 
     configure(chats=chats and chats())
-    steps = [Answer(Call("plain"), Call("change_name", {"first_name": "A"}))] if stall_at else []
+    steps = [Answer(Call("plain"), Call("set_name", {"first_name": "A"}))] if stall_at else []
     provider.will(*steps, slow := Answer("Slowly", " done.", stall_at=stall_at))
 
     # Saving the session opens the request's connection again, after the view has returned.
@@ -420,7 +428,7 @@ def test_an_api_call_passes_djangos_middleware_as_the_signed_in_user(provider, u
     urls.urlpatterns.append(path("whoami", whoami))
     document = {"openapi": "3.1.0", "paths": {"/whoami": {"post": {"operationId": "whoami", "responses": {}}}}}
     api = ApiToolset(get_asgi_application(), openapi=document, include=["whoami"], unasked=["whoami"])
-    urls.pilot = handler(agent=Agent(toolsets=[api]), user=urls.user_id)
+    urls.pilot = handler(agent=Agent(toolsets=[api]), user=lambda user: user.pk)
     provider.will(Call("whoami"), "Done.")
 
     outputs = [frame["output"] for frame in frames(ada.post("Who am I?")) if "output" in frame]

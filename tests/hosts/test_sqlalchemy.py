@@ -7,12 +7,14 @@ from typing import Annotated
 
 import pytest
 import sqlalchemy
-from fastapi import APIRouter, Depends, FastAPI, Request
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request
+from fastapi.security import OAuth2PasswordBearer
 from pydantic_ai import Agent, FunctionToolset, RunContext
 from pydantic_ai.conversation_store import InMemoryConversationStore
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Session
 
+from agentickit_pai import create_pilot_handler
 from tests.chats.visitor import Visitor
 from tests.support.providers import Answer, Call
 from tests.support.wire import frames, frames_in, post, text_of, user
@@ -42,8 +44,25 @@ def sync_app(models, monkeypatch, tmp_path):
 
 @pytest.fixture
 def async_app(models, monkeypatch, tmp_path):
+    """The manual's async tool, behind the async form of its sign-in."""
     monkeypatch.setenv("DATABASE_URL", f"sqlite+aiosqlite:///{tmp_path}/todos.db")
-    project = recipes.load("async_app.py", monkeypatch)
+    project = recipes.load("async_tools.py", monkeypatch)
+
+    async def get_session():
+        async with project.sessions() as session:
+            yield session
+
+    async def current_user(
+        session: Annotated[AsyncSession, Depends(get_session)],
+        token: Annotated[str, Depends(OAuth2PasswordBearer("/login"))],
+    ):
+        if found := await session.scalar(sqlalchemy.select(models.User).filter_by(token=token)):
+            return found
+        raise HTTPException(401, "Sign in first.")
+
+    pilot = create_pilot_handler(agent=project.agent, deps=Depends(current_user), user=lambda user: user.id)
+    project.get_session, project.app = get_session, FastAPI()
+    project.app.add_route("/api/pilot", pilot)
     yield project
     asyncio.run(project.engine.dispose())
 

@@ -176,7 +176,7 @@ test("the guide leads from startproject to a chat", { tag: "@wheels" }, async ({
   model,
   project,
 }) => {
-  const guide = readFileSync(join(root, "docs/django.md"), "utf8");
+  const guide = readFileSync(join(root, "docs/guides/django.md"), "utf8");
   const blocks = [...guide.matchAll(/^```(?:py|python|django)\n(.*?)^```/gms)].map(
     ([, code]) => code,
   );
