@@ -1,6 +1,6 @@
 import { render, screen, waitFor } from "@testing-library/react";
 import { lazy, Suspense, startTransition, useEffect, useState } from "react";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import {
   type ConfirmProps,
@@ -44,6 +44,18 @@ describe("usePilotState", () => {
     const [body] = endpoint.bodies;
     expect(body?.context).toEqual({ note: { description: "A note.", value: { big: "1" } } });
     expect(Object.keys(body?.tools ?? {})).toEqual(["inspect_context"]);
+  });
+
+  test.each(["Asia/Tokyo", "America/Chicago"])("shows a day as that day in %s", async (zone) => {
+    vi.stubEnv("TZ", zone);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const endpoint = serve([call("inspect_context", { filter: "states" })]);
+    const moment = "2026-03-05T14:30:00.000Z";
+    const dates = [new Date(2026, 2, 5), new Date(moment), new Date(Number.NaN)];
+    await open(<State value={dates} />).send();
+    const value = ["2026-03-05", moment, null];
+    expect(endpoint.bodies[0]?.context.note?.value).toEqual(value);
+    expect(endpoint.results()).toMatchObject([{ states: [{ value }] }]);
   });
 
   test("with setValue, shows before and after and then sends the new value", async () => {

@@ -320,7 +320,7 @@ test("whatever a random schema accepts passes the endpoint and the page", async 
     for (const one of values) {
       expect(await parse(toolOf(schema).parameters, toJson(one))).toEqual(schema.parse(one));
     }
-    cases.push({ schema: await sent(schema), inputs: values.map(toJson) });
+    cases.push({ schema: await sent(schema), inputs: values.map((it) => toJson(it)) });
   }
   const verdicts = await judge(cases);
   expect(verdicts.flatMap(({ refusal, mistakes }) => refusal ?? mistakes.flat())).toEqual([]);

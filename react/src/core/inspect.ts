@@ -3,6 +3,7 @@ import { toJson } from "./json.js";
 import type { Tool } from "./offer.js";
 import { instructionsIn, statesIn } from "./page.js";
 import type { Registry } from "./registry.js";
+import { dayOrMoment } from "./schemas/dates.js";
 
 const NAME = "inspect_context";
 const PREVIEW_LENGTH = 1024;
@@ -53,7 +54,7 @@ function describePage(registry: Registry): Record<(typeof SECTIONS)[number], unk
 }
 
 function preview(raw: unknown): { value: unknown; truncated?: true } {
-  const value = toJson(raw);
+  const value = toJson(raw, dayOrMoment);
   const text = typeof value === "string" ? value : JSON.stringify(value);
   if (text.length <= PREVIEW_LENGTH) return { value };
   return { value: text.slice(0, PREVIEW_LENGTH), truncated: true };

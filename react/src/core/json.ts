@@ -4,11 +4,14 @@ const MAX_DEPTH = 64;
 const MAX_OBJECTS = 500_000;
 
 /** A copy of any value that survives `JSON.stringify`, and that later mutation cannot change. */
-export function toJson(root: unknown): unknown {
+export function toJson(root: unknown, writeDate?: (date: Date) => string): unknown {
   const ancestors: unknown[] = [];
   let objects = 0;
 
-  function replace(this: unknown, _key: string, value: unknown): unknown {
+  function replace(this: Record<string, unknown>, key: string, value: unknown): unknown {
+    // By now `value` is a date's own JSON.
+    if (writeDate && typeof value === "string" && this[key] instanceof Date)
+      return writeDate(this[key]);
     if (typeof value === "bigint") return String(value);
     if (typeof value !== "object" || value === null) return value;
     if (++objects > MAX_OBJECTS) throw new Error("it is too large");

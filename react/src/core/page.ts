@@ -2,6 +2,7 @@
 import { toJson } from "./json.js";
 import type { NamedState, Offer } from "./offer.js";
 import type { Registry } from "./registry.js";
+import { dayOrMoment } from "./schemas/dates.js";
 import { describeTools } from "./schemas/describe.js";
 
 /** The fields of a request that describe the page as it is now. */
@@ -9,7 +10,7 @@ export async function pageFields(registry: Registry): Promise<object> {
   const offers = registry.offers();
   const context = statesIn(offers).map(({ name, state }) => [
     name,
-    { ...state, value: toJson(state.value) },
+    { ...state, value: toJson(state.value, dayOrMoment) },
   ]);
   const tools = [...registry.tools().values()].map(({ tool }) => tool);
   return {

@@ -14,3 +14,9 @@ export function toDate(value: unknown): Date | undefined {
   // JavaScript reads a day with no time as UTC, which is the day before in the Americas.
   return new Date(`${day}T${time}${utc ? "Z" : hours ? `${hours}:${minutes}` : ""}`);
 }
+
+/** The user's midnight is written as its day, since east of Greenwich its UTC is the day before. */
+export function dayOrMoment(date: Date): string {
+  const day = new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 10);
+  return toDate(day)?.getTime() === date.getTime() ? day : date.toJSON();
+}
