@@ -1,7 +1,7 @@
 import { DEFINITION } from "./blocks.js";
 import { sections } from "./fences.js";
 
-// What is past one of these limits is shown as plain text. docs/markdown.md lists them.
+// What is past one of these limits is shown as plain text. docs/reference/react.md lists them.
 
 const MAX_REPLY = 100_000;
 const MAX_LINES = 3_000;
