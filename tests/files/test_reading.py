@@ -100,6 +100,39 @@ def test_an_rtf_is_read_without_its_markup_and_a_symbol_that_is_lost_is_marked(r
     assert (text.splitlines()[1], codes) == ("Take 25 [symbol]g.", "plain-text symbols")
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        rb"Pay {\deleted 10}{\revised 20} euros",
+        rb"Pay \deleted 10\deleted0 20 euros",
+        rb"Pay \v 1\'e9\u8364?\{\emdash {\b 0}\plain 20 euros",
+        rb"Pay {\v\deleted 1\deleted0 0{\v0 20}}{\v{\*\bkmkstart here}} euros",
+        rb"{\*\objdata\bin3 }\v}Pay 20 euros",
+    ],
+)
+def test_an_rtf_s_deleted_and_hidden_text_is_left_out(read, body):
+    text, _ = read(file("a.rtf", rb"{\rtf1\ansi %b\par}" % body, "text/rtf"))
+
+    assert text.splitlines()[1] == "Pay 20 euros"
+
+
+def test_an_open_document_s_hidden_text_is_left_out(read):
+    style = (
+        b'<style:style style:name="H" style:family="text"><style:text-properties text:display="none"/></style:style>'
+    )
+    words = (
+        b'<text:section text:display="none"><text:p>Draft</text:p></text:section>'
+        b'<text:p>Pay <text:span text:style-name="H">10</text:span>20 to Ada'
+    )
+
+    def with_hidden_text(xml):
+        return re.sub(b"(?=</office:automatic-styles>)", style, xml).replace(b"<text:p>Ada", words)
+
+    text, _ = read(changed("menu.ods", "content.xml", with_hidden_text))
+
+    assert ("Pay 20 to Ada" in text, "Draft" in text) == (True, False)
+
+
 def test_a_comment_in_an_open_document_is_kept_apart_from_the_text(read):
     comment = (
         b"<office:annotation><dc:creator>Reviewer</dc:creator><text:p>Or 5</text:p></office:annotation><text:p>Ada"

@@ -10,6 +10,7 @@ from .marks import UNKNOWN_SYMBOLS, with_plain_brackets
 from .open_document import read_open_document
 from .package import Package
 from .result import Converted
+from .rich_text import without_hidden_text
 from .sheets import read_sheets
 from .slides import read_slides
 from .word import read_word
@@ -52,4 +53,6 @@ def _read(data: bytes, kind: anydoc.Format | None, characters: int) -> Converted
             return read_sheets(package, most_cells)
         if kind in ("odt", "ods", "odp"):
             return read_open_document(package, kind, most_cells)
+    if kind == "rtf":
+        data = without_hidden_text(data)
     return Converted(anydoc.to_markdown_bytes(data, kind), {Problem.PLAIN_TEXT})

@@ -23,6 +23,7 @@ def read_open_document(package: Package, kind: anydoc.Format, most_cells: int) -
     for table in every(content, "table"):
         if hidden and attribute(table, "style-name") in hidden:
             remove(table)
+    _empty_hidden_text(content)
     # anydoc would run a comment's author, date and words into the text around it.
     for comment in every(content, "annotation"):
         words = " ".join("".join(paragraph.itertext()) for paragraph in children(comment, "p"))
@@ -33,6 +34,17 @@ def read_open_document(package: Package, kind: anydoc.Format, most_cells: int) -
     package.replace(_CONTENT, etree.tostring(content, encoding="utf-8"))
     problems = {Problem.PLAIN_TEXT, Problem.CUT} if is_cut else {Problem.PLAIN_TEXT}
     return Converted(anydoc.to_markdown_bytes(package.to_bytes(), kind), problems)
+
+
+def _empty_hidden_text(content: Element) -> None:
+    styles = every(content, "style")
+    hidden = {attribute(s, "name") for s in styles if attribute(child(s, "text-properties"), "display") == "none"}
+    for element in every(content, "span", "p", "h") if hidden else ():
+        if attribute(element, "style-name") in hidden:
+            element.clear(keep_tail=True)
+    for section in every(content, "section"):
+        if attribute(section, "display") == "none":
+            remove(section)
 
 
 def _start_of(package: Package, most_cells: int) -> tuple[Element, bool]:
