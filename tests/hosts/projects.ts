@@ -12,32 +12,39 @@ import { Chat } from "../../react/e2e/fixtures.js";
 import { Anthropic } from "./anthropic.js";
 
 export const root = join(import.meta.dirname, "../..");
-const python = process.env.PYTHON ?? join(root, ".venv/bin/python");
 
 export async function listen(server: Server): Promise<string> {
   await once(server.listen(0, "127.0.0.1"), "listening");
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
-class Project {
+/** The URL of a port that nothing listens on. */
+export async function freeUrl(): Promise<string> {
+  const probe = createServer();
+  const url = await listen(probe);
+  await once(probe.close(), "close");
+  return url;
+}
+
+export class Project {
   readonly folder = mkdtempSync(join(tmpdir(), "pilot-project-"));
   readonly env: Record<string, string> = { PYDANTIC_AI_NO_VERSION_CHECK: "1" };
+  cwd = this.folder;
+  python = process.env.PYTHON ?? join(root, ".venv/bin/python");
   /** What its server has printed. */
   log = "";
   #server: ChildProcess | undefined;
 
   async run(...args: string[]) {
-    await promisify(execFile)(python, args, { cwd: this.folder, env: this.env });
+    await promisify(execFile)(this.python, args, { cwd: this.cwd, env: this.env });
   }
 
   /** Python's arguments hold the word PORT. Returns the server's URL. */
-  async serve(command: string): Promise<string> {
-    const probe = createServer();
-    const url = await listen(probe);
-    await once(probe.close(), "close");
+  async serve(command: string, at?: string): Promise<string> {
+    const url = at ?? (await freeUrl());
     const args = command.replace("PORT", new URL(url).port).split(" ");
     // It gets a process group of its own, since reloaders and workers are its children.
-    this.#server = spawn(python, args, { cwd: this.folder, env: this.env, detached: true });
+    this.#server = spawn(this.python, args, { cwd: this.cwd, env: this.env, detached: true });
     for (const output of [this.#server.stdout, this.#server.stderr]) {
       output?.on("data", (text) => {
         this.log += text;
@@ -47,11 +54,16 @@ class Project {
     return url;
   }
 
-  async end() {
+  async stop() {
     if (this.#server?.pid && this.#server.exitCode === null) {
       process.kill(-this.#server.pid, "SIGKILL");
       await once(this.#server, "exit");
     }
+    this.#server = undefined;
+  }
+
+  async end() {
+    await this.stop();
     rmSync(this.folder, { recursive: true, maxRetries: 3 });
   }
 }
