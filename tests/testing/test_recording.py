@@ -4,8 +4,11 @@ import os
 import shlex
 
 import pytest
+from starlette.requests import Request
+from starlette.responses import JSONResponse
 
 from tests.support.providers import Answer, Call
+from tests.support.serving import serve
 
 from .conftest import APP, TEST
 
@@ -271,6 +274,30 @@ def test_an_ignored_host_is_reached_in_replay_too(project, upstream, monkeypatch
     project.run().assert_outcomes(passed=1)
 
     assert len(upstream.received) == 5
+
+
+@pytest.mark.full
+def test_an_app_that_exports_its_traces_replays(project, upstream, monkeypatch):
+    paths = set()
+
+    async def collector(scope, receive, send):
+        await Request(scope, receive).body()
+        paths.add(scope["path"])
+        await JSONResponse({"project_name": "synthetic", "project_url": "synthetic"})(scope, receive, send)
+
+    configure = 'import logfire\nlogfire.configure(send_to_logfire="if-token-present", inspect_arguments=False)\n'
+    project.edit("app.py", "pilot = ", f"{configure}pilot = ")
+    project.edit("tests/test_copilot.py", "assert todos", "import logfire; logfire.force_flush(); assert todos")
+    adds_milk(upstream)
+    with serve(collector) as url:
+        monkeypatch.setenv("LOGFIRE_TOKEN", "synthetic")
+        monkeypatch.setenv("LOGFIRE_BASE_URL", url)
+        monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", f"{url}/otlp")
+        project.record(in_a_new_process=True).assert_outcomes(passed=1)
+        project.run(in_a_new_process=True).assert_outcomes(passed=1)
+
+    assert paths >= {"/v1/traces", "/otlp/v1/traces"}
+    assert "traces" not in project.cassette.read_text()
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,9 @@ from .unreplayable import FreshValues, problem_with
 from .user_input import watch_user_input
 from .versions import changes_since, versions_behind
 
+# Exporters of traces send on a timer, and never the same bytes twice. Their host may be the model's, as on localhost.
+_EXPORTER_USER_AGENTS = ("logfire/", "OTel-OTLP-Exporter-")
+
 # An SDK would retry an exception, with pauses. It gives up at once on a 400.
 _REFUSAL = Received(
     400,
@@ -109,7 +112,8 @@ class OpenCassette:
             self._user_input = tuple(dict.fromkeys([*(self._user_input or ()), *texts]))
 
     def ignores(self, sent: Sent) -> bool:
-        return urlsplit(sent.url).hostname in self._ignored_hosts
+        is_export = sent.headers.get("user-agent", "").startswith(_EXPORTER_USER_AGENTS)
+        return is_export or urlsplit(sent.url).hostname in self._ignored_hosts
 
     def will_answer(self, sent: Sent) -> bool:
         if not self.may_record or _uses_a_stand_in(sent):
