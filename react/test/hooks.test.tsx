@@ -49,13 +49,15 @@ describe("usePilotState", () => {
   test.each(["Asia/Tokyo", "America/Chicago"])("shows a day as that day in %s", async (zone) => {
     vi.stubEnv("TZ", zone);
     onTestFinished(() => void vi.unstubAllEnvs());
-    const endpoint = serve([call("inspect_context", { filter: "states" })]);
+    const endpoint = serve([call("inspect_context", { filter: "states" }), call("act")]);
     const moment = "2026-03-05T14:30:00.000Z";
     const dates = [new Date(2026, 2, 5), new Date(moment), new Date(Number.NaN)];
-    await open(<State value={dates} />).send();
-    const value = ["2026-03-05", moment, null];
+    await open([<State key="s" value={dates} />, <Action key="a" handler={() => dates} />]).send();
+    const value = ["2026-03-05T00:00:00", moment, null];
     expect(endpoint.bodies[0]?.context.note?.value).toEqual(value);
-    expect(endpoint.results()).toMatchObject([{ states: [{ value }] }]);
+    expect(endpoint.results()).toMatchObject([{ states: [{ value }] }, value]);
+    // A renderer reads the result too.
+    expect(new Date(value[0] as string)).toEqual(dates[0]);
   });
 
   test("with setValue, shows before and after and then sends the new value", async () => {

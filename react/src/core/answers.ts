@@ -18,11 +18,6 @@ export function marked(answer: Answer, marks: ResultMarks): Answer {
   return { ...answer, resultProviderMetadata: { pilot } };
 }
 
-export function success(result: unknown): Answer {
-  const output = result === undefined ? { ok: true } : toJson(result);
-  return { state: "output-available", output };
-}
-
 export function failure(error: unknown, outcome: Outcome = "failed"): Answer {
   const errorText = messageOf(error) || "The action failed.";
   return marked({ state: "output-error", errorText }, { outcome });
@@ -31,7 +26,8 @@ export function failure(error: unknown, outcome: Outcome = "failed"): Answer {
 /** The answer of a browser call that does not run. */
 export function refusal(outcome: Outcome, said?: { reason?: string; feedback?: string }): Answer {
   const { reason = sentenceOf(outcome), feedback } = said ?? {};
-  return marked(success({ ok: false, reason, feedback }), { outcome });
+  const output = toJson({ ok: false, reason, feedback });
+  return marked({ state: "output-available", output }, { outcome });
 }
 
 /** The user's own words in their no to a browser call. */

@@ -1,5 +1,5 @@
 import { confirmLabels } from "../labels/confirm.js";
-import { type Answer, failure, feedbackIn, marked, refusal, success } from "./answers.js";
+import { type Answer, failure, feedbackIn, marked, refusal } from "./answers.js";
 import type { Cell } from "./cell.js";
 import { type Approval, confirmPrompt, type Proposal, turnDown } from "./confirm.js";
 import { type Behind, browserCallsLike, groupOf, type Joined, serverCallsLike } from "./group.js";
@@ -16,6 +16,7 @@ import type { ConfirmPrompt, Obstacle, Prompt, RefusedEdits, RenderPrompt } from
 import { LONGEST_REASON, reasonIn } from "./reasons.js";
 import type { Registration, Registry } from "./registry.js";
 import { isUnanswered, watchRequests } from "./requests.js";
+import { success } from "./result.js";
 import { parse } from "./schemas/parse.js";
 import { canSave, isChange, previewOf, type Shown, toSave } from "./shown.js";
 import type { ReplacedCall } from "./snapshot.js";

@@ -15,8 +15,11 @@ export function toDate(value: unknown): Date | undefined {
   return new Date(`${day}T${time}${utc ? "Z" : hours ? `${hours}:${minutes}` : ""}`);
 }
 
-/** The user's midnight is written as its day, since east of Greenwich its UTC is the day before. */
+/**
+ * The user's midnight is written in their time zone, since east of Greenwich its UTC is the day before.
+ * It keeps its time, without which a renderer's `new Date()` would read it as UTC.
+ */
 export function dayOrMoment(date: Date): string {
   const day = new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 10);
-  return toDate(day)?.getTime() === date.getTime() ? day : date.toJSON();
+  return toDate(day)?.getTime() === date.getTime() ? `${day}T00:00:00` : date.toJSON();
 }
