@@ -303,6 +303,27 @@ test("without chats, a swap leaves a reply going, and a full load offers Retry",
   await chat.done();
 });
 
+test("without chats, a chat with a large file goes on after a full load", async ({
+  page,
+  pages,
+  chat,
+  model,
+}) => {
+  await model.will(["I have read it."], ["All done."]);
+  await chat.open(twoPages(pages, ""));
+  await loaded(page);
+  const file = { name: "big.bin", mimeType: "application/zip", buffer: Buffer.alloc(3_000_000) };
+  await page.locator("input[type=file]").setInputFiles(file);
+  await expect(chat.button("Remove big.bin")).toBeVisible();
+  await chat.send();
+  await expect(chat.log).toContainText("I have read it.");
+  await chat.idle();
+  await page.reload();
+  await expect(chat.log).toContainText(/big\.bin.*no room to keep it.*I have read it\./s);
+  await chat.send();
+  await chat.done();
+});
+
 test("on a phone the chat gives way to the next page, unless its turn goes on", async ({
   page,
   pages,

@@ -49,6 +49,22 @@ test("a draft is in storage while its tab is hidden, since that may be discarded
   }
 });
 
+test("a draft returns with the files that fit, and names those that did not", async () => {
+  serve();
+  const first = open(view, { user: "ada" });
+  const files = [new File(["x".repeat(900_000)], "large.txt"), new File(["x"], "small.txt")];
+  await user.upload(document.querySelector("input[type=file]") as HTMLElement, files);
+  await screen.findByRole("link", { name: "large.txt" });
+  await user.type(box(), "Draft");
+  await pause();
+  first.unmount();
+  await pause();
+  open(view, { user: "ada" });
+  await holds("Draft");
+  await screen.findByRole("link", { name: "small.txt" });
+  expect(screen.getByText(/no room to keep it/).parentElement?.textContent).toContain("large.txt");
+});
+
 test("a draft is deleted with its chat", async () => {
   serveChats({ get: [earlier()], list: [{ chats: [summary("c")] }] });
   const page = open(view, { chats: true, chatId: "c" });

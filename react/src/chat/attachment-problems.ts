@@ -1,4 +1,5 @@
 import type { FileUIPart, UIMessage } from "ai";
+import { LOST_FILE } from "../core/fitting.js";
 import { filesOf } from "../core/history.js";
 import { isRecord } from "../core/json.js";
 import type { fileProblemLabels } from "../labels/file-problems.js";
@@ -63,7 +64,7 @@ export interface Problem {
   text: string;
 }
 
-/** The endpoint's latest word on a file that the model did not get whole. */
+/** Why the model does not get all of a file, which is mostly the endpoint's latest word on it. */
 export function useProblem(file: FileUIPart, message: UIMessage | undefined): Problem | undefined {
   const labels = useLabels();
   const codes = usePicked(
@@ -71,6 +72,7 @@ export function useProblem(file: FileUIPart, message: UIMessage | undefined): Pr
     ({ messages }) =>
       message && codesIn(messages).get(message.id)?.[filesOf(message).indexOf(file)],
   );
+  if (file.url === LOST_FILE) return { isLeftOut: true, text: labels.attachmentLost };
   if (!codes) return undefined;
   const gaps = `${codes}`.split(" ").flatMap((each) => {
     const [code = "", encoding = ""] = each.split(":");

@@ -1,8 +1,5 @@
 // What the element carries to the next page. It reaches no other tab, and ends with this one.
 
-// The app needs this storage too, and a browser gives both about 5 MB.
-const MOST_CHARACTERS = 2_000_000;
-
 type Name = "element" | "mounted" | "saved-chat" | "typed";
 
 export function readStored<Value>(name: Name, apiUrl: string): Partial<Value> {
@@ -15,13 +12,19 @@ export function readStored<Value>(name: Name, apiUrl: string): Partial<Value> {
 }
 
 export function writeStored(name: Name, apiUrl: string, value: object): void {
-  const text = JSON.stringify(value);
+  writeText(name, apiUrl, JSON.stringify(value));
+}
+
+/** Tells whether it could. */
+export function writeText(name: Name, apiUrl: string, json: string): boolean {
   try {
     // An older copy must not outlive a failure, since it may have a question that has been answered.
     sessionStorage.removeItem(keyOf(name, apiUrl));
-    if (text.length <= MOST_CHARACTERS) sessionStorage.setItem(keyOf(name, apiUrl), text);
+    sessionStorage.setItem(keyOf(name, apiUrl), json);
+    return true;
   } catch {
     // It is full or blocked.
+    return false;
   }
 }
 

@@ -13,6 +13,7 @@ export const fileProblemLabels = {
   attachmentEmpty: "it is empty, or has no text.",
   attachmentScanned: "it is a scan, and this model reads only a PDF’s text.",
   attachmentLinked: "it is a link. Attach the file itself.",
+  attachmentLost: "There was no room to keep it when the page loaded. Attach it again.",
 
   attachmentCut: "Only its start was read: it is too long.",
   attachmentPictures: "The pictures or charts in it were not read.",

@@ -1,5 +1,6 @@
 import type { UIMessage } from "ai";
-import { textOf } from "../history.js";
+import { LOST_FILE, partWithin, withFilesWithin, writeWhatFits } from "../fitting.js";
+import { filesOf } from "../history.js";
 import type { Draft } from "../queue.js";
 import type { ChatSnapshot } from "../snapshot.js";
 
@@ -14,7 +15,7 @@ export interface Unsent {
   /** Its approved calls that no request can have started. */
   refused?: string[];
   asked: UIMessage[];
-  /** Whether their files were left out, so that they cannot be sent as they are. */
+  /** Whether a file of theirs was left out, so that they cannot be sent as they are. */
   lacksFiles?: boolean;
   /** Until when it is sent without Retry, since a page load was all that interrupted it. */
   goesOnUntil?: number;
@@ -47,19 +48,22 @@ export function readKept(apiUrl: string): Kept[] {
 }
 
 export function writeKept(apiUrl: string, all: Kept[]): void {
-  const whole = JSON.stringify(all);
-  if (whole.length <= MOST_CHARACTERS && write(apiUrl, all[0] && whole)) return;
-  write(apiUrl, JSON.stringify(all.map((it) => ({ ...it, chats: it.chats.map(withoutFiles) }))));
+  writeWhatFits(
+    MOST_CHARACTERS,
+    (limit) => all.map((it) => ({ ...it, chats: it.chats.map((chat) => within(limit, chat)) })),
+    (text) => write(apiUrl, all[0] && text),
+  );
 }
 
 /** A message keeps its id, by which it is known if it has arrived after all. */
-function withoutFiles(unsent: Unsent): Unsent {
-  return {
-    ...unsent,
-    asked: unsent.asked.map((it) => ({ ...it, parts: [{ type: "text", text: textOf(it) }] })),
-    drafts: unsent.drafts.map(({ text }) => ({ text, files: [] })),
-    lacksFiles: true,
-  };
+function within(limit: number, unsent: Unsent): Unsent {
+  const asked = unsent.asked.map((it) => withFilesWithin(limit, it));
+  const drafts = unsent.drafts.map(({ text, files }) => ({
+    text,
+    files: files.map((file) => partWithin(limit, file)),
+  }));
+  const isLacking = asked.flatMap(filesOf).some(({ url }) => url === LOST_FILE);
+  return { ...unsent, asked, drafts, lacksFiles: isLacking || unsent.lacksFiles };
 }
 
 function write(apiUrl: string, text: string | undefined): boolean {

@@ -1,10 +1,18 @@
 import type { UIMessage } from "ai";
+import { withFilesWithin, writeWhatFits } from "../../core/fitting.js";
+import { type Call, mapCalls } from "../../core/history.js";
+import { outcomeOf } from "../../core/outcomes.js";
 import { restore } from "../../core/saved.js";
 import { Transport } from "../../core/transport.js";
 import { PROMPT_SECONDS } from "../../core/turn-loop.js";
 import { type Attributes, apiUrlOf } from "../attributes.js";
-import { readStored, writeStored } from "../storage.js";
+import { readStored, writeStored, writeText } from "../storage.js";
 import { headersOf } from "./headers.js";
+
+// The app needs this storage too, and a browser gives both about 5 MB.
+const MOST_CHARACTERS = 2_000_000;
+const LOST_RESULT =
+  "[The call ran, but there was no room to keep its result when the page loaded.]";
 
 interface Stored {
   messages: UIMessage[];
@@ -32,7 +40,7 @@ export class SavedChat {
     this.#stored = stored;
     this.initialMessages = stored.messages;
     this.goesOn = Date.now() - pausedAt < PROMPT_SECONDS * 1000;
-    if (pausedAt) writeStored("saved-chat", apiUrl, stored);
+    if (pausedAt) write(apiUrl, stored);
   }
 
   save(messages: UIMessage[], owner: string | undefined): void {
@@ -42,14 +50,13 @@ export class SavedChat {
     this.#stored.messages = messages;
     // Someone else may sign in from another tab, and the chat does not become theirs by that.
     this.#stored.owner ??= owner;
-    writeStored("saved-chat", this.#apiUrl, this.#stored);
+    write(this.#apiUrl, this.#stored);
   }
 
   /** Unmounting cancels the open question, which the next page must still find. */
   close(isPaused: boolean): void {
     this.#isClosed = true;
-    if (isPaused)
-      writeStored("saved-chat", this.#apiUrl, { ...this.#stored, pausedAt: Date.now() });
+    if (isPaused) write(this.#apiUrl, { ...this.#stored, pausedAt: Date.now() });
   }
 
   /** It is not, if the endpoint names another user. */
@@ -58,6 +65,20 @@ export class SavedChat {
     const now = owner && (await whoIsSignedIn(settings));
     return !now || now.owner === owner;
   }
+}
+
+function write(apiUrl: string, stored: Stored): void {
+  const within = (limit: number): Stored => {
+    const messages = mapCalls(stored.messages, (call) => withResultWithin(limit, call));
+    return { ...stored, messages: messages.map((it) => withFilesWithin(limit, it)) };
+  };
+  writeWhatFits(MOST_CHARACTERS, within, (text) => writeText("saved-chat", apiUrl, text));
+}
+
+/** A call keeps its input and its outcome, so that nothing runs otherwise, or again. */
+function withResultWithin(limit: number, call: Call): Call {
+  const isLost = outcomeOf(call) === "done" && JSON.stringify(call.output ?? null).length > limit;
+  return isLost ? ({ ...call, output: LOST_RESULT } as Call) : call;
 }
 
 /** Nothing, where the endpoint stores the chats. */
