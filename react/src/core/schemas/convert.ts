@@ -3,7 +3,7 @@ import * as z from "zod/v4/core";
 import { isRecord } from "../json.js";
 import { checked } from "./checked.js";
 import { impossiblePart } from "./impossible.js";
-import { close, type JsonSchema, walk } from "./json-schema.js";
+import { close, isIntersection, type JsonSchema, walk } from "./json-schema.js";
 import { NOTE, shown } from "./shown.js";
 import { metaOf, nodesOf } from "./zod-tree.js";
 
@@ -116,9 +116,4 @@ function withLoosened(shown: JsonSchema, strict: JsonSchema, doubtful: string[] 
     delete node.oneOf;
   }
   return { shown, checked };
-}
-
-/** Zod also writes an `allOf` of one member, around a reference. */
-function isIntersection({ allOf }: JsonSchema): boolean {
-  return Array.isArray(allOf) && allOf.length > 1;
 }

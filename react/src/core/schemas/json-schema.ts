@@ -52,3 +52,8 @@ export function targetOf({ $ref }: JsonSchema, root: JsonSchema): JsonSchema | u
 export function close(node: JsonSchema): void {
   if (node.type === "object") node.additionalProperties ??= false;
 }
+
+/** Zod also writes an `allOf` of one member, around a reference. */
+export function isIntersection({ allOf }: JsonSchema): boolean {
+  return Array.isArray(allOf) && allOf.length > 1;
+}

@@ -1,10 +1,11 @@
 import { asSchema, type FlexibleSchema } from "ai";
 import * as z from "zod/v4/core";
 import { InvalidInput } from "../invalid-input.js";
-import { takesNothing } from "./convert.js";
+import { convert, takesNothing } from "./convert.js";
 import { toDate } from "./dates.js";
 import { fromJson } from "./from-json.js";
 import { remembering } from "./remembering.js";
+import { unlistedKeys } from "./unlisted.js";
 
 /** An issue of Zod's, or of a Standard Schema's. */
 interface Issue {
@@ -27,9 +28,18 @@ export async function parse(schema: FlexibleSchema<unknown>, input: unknown): Pr
     const dated = withDates(copy, issuesOf(result.error) ?? []);
     if (dated) result = (await checker.validate?.(dated.value)) ?? result;
   }
-  if (result.success) return result.value;
-  const issues: Issue[] = issuesOf(result.error) ?? [result.error];
+  const issues: Issue[] = result.success
+    ? await unlistedIn(schema, input)
+    : (issuesOf(result.error) ?? [result.error]);
+  if (result.success && issues.length === 0) return result.value;
   throw new InvalidInput(issues.map((it) => ({ path: pathOf(it).join("."), message: it.message })));
+}
+
+async function unlistedIn(schema: FlexibleSchema<unknown>, input: unknown): Promise<Issue[]> {
+  const { shown, checked } = await convert(schema);
+  // The endpoint has then checked all that the model was shown.
+  if (checked === shown) return [];
+  return unlistedKeys(shown, input).map((path) => ({ path, message: "Unrecognized key" }));
 }
 
 function issuesOf(error: Error): Issue[] | undefined {
