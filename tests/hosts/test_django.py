@@ -18,8 +18,8 @@ from django.db import connections, transaction
 from django.db.backends.signals import connection_created
 from django.http import HttpResponse, JsonResponse
 from django.test import Client, override_settings
-from django.urls import clear_url_caches, path
-from django.utils import translation
+from django.urls import clear_url_caches, path, reverse, set_script_prefix
+from django.utils import timezone, translation
 from fastapi import Depends, Response
 from pydantic_ai import Agent, RunContext
 from pydantic_ai.conversation_store import InMemoryConversationStore
@@ -257,6 +257,27 @@ def test_no_connection_is_left_open_and_an_async_tool_has_the_requests_language(
     assert sorted(outputs) == ["ada", "ada fr"]
     assert len(opened) >= 4, "The request, the instructions, and each tool."
     until(lambda: not still_open(opened))
+
+
+def test_a_plain_tool_has_the_requests_language_time_zone_and_url_prefix(provider, urls, ada, route):
+    @urls.agent.tool_plain
+    def where():
+        link = reverse(urls.urlpatterns[0].callback)
+        return f"{translation.get_language()} {timezone.get_current_timezone_name()} {link}"
+
+    def view(request):
+        translation.activate("fr")
+        timezone.activate("Asia/Tokyo")
+        set_script_prefix("/shop")
+        return urls.chat(request)
+
+    route(view)
+    provider.will(Call("where"), "Done.")
+
+    with override_settings(TIME_ZONE="UTC"):
+        outputs = [frame["output"] for frame in frames(ada.post("Where am I?")) if "output" in frame]
+
+    assert outputs == ["fr Asia/Tokyo /shop/api/pilot"]
 
 
 @pytest.mark.parametrize("stall_at", [0, 2], ids=["before-the-first-word", "midway"])

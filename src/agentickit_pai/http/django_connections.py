@@ -7,13 +7,16 @@
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, asynccontextmanager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, asynccontextmanager, contextmanager
 from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakSet
 
 from asgiref.sync import ThreadSensitiveContext
+from django.conf import settings
 from django.db import connections
+from django.urls import get_script_prefix, get_urlconf, set_script_prefix, set_urlconf
+from django.utils import timezone, translation
 
 from ..runtime.threads import around_plain_functions
 
@@ -37,18 +40,28 @@ async def own_connections() -> AsyncGenerator[None]:
     orm_thread = _OrmThread()
     try:
         async with ThreadSensitiveContext(executor=orm_thread):
-            with around_plain_functions(_closing_connections):
+            with around_plain_functions(_as_in_this_request()):
                 yield
     finally:
         orm_thread.close()
 
 
-@contextmanager
-def _closing_connections() -> Generator[None]:
-    try:
-        yield
-    finally:
-        connections.close_all()
+def _as_in_this_request() -> Callable[[], AbstractContextManager[None]]:
+    """asgiref could carry all of the request's state to a thread, but parallel tools would share its cache client."""
+    language, prefix, urlconf = translation.get_language(), get_script_prefix(), get_urlconf()
+    zone = settings.TIME_ZONE and timezone.get_current_timezone()
+
+    @contextmanager
+    def around_function() -> Generator[None]:
+        set_script_prefix(prefix)
+        set_urlconf(urlconf)
+        try:
+            with translation.override(language), timezone.override(zone):
+                yield
+        finally:
+            connections.close_all()
+
+    return around_function
 
 
 class _OrmThread(ThreadPoolExecutor):
