@@ -11,11 +11,11 @@ from urllib.parse import quote, urlencode
 import jsonschema_rs
 
 from ..json_values import Json, as_object
+from ..redaction.masking import MASK, MASK_IS_NO_VALUE
 from ..schemas.tree import Schema, without_patterns
 from .document import as_list
 from .operations import BODY, DRAFT, FORM, Operation, Parameter
 from .paths import Routes, is_one_segment
-from .secrets import MASK
 
 _SEPARATORS = {"spaceDelimited": " ", "pipeDelimited": "|"}
 
@@ -78,7 +78,7 @@ def path_for(operation: Operation, arguments: Json) -> str:
 
 def request_for(operation: Operation, arguments: Json, routes: Routes) -> ApiRequest:
     if MASK in str(arguments):
-        raise Unsendable(f"{MASK} stands for a secret that you are not shown. Leave that field out.")
+        raise Unsendable(MASK_IS_NO_VALUE)
     route, values = operation.route, _path_values(operation, arguments)
     path = route.filled(values)
     is_in_place = all(map(is_one_segment, values.values())) and route.values_in(path) == values

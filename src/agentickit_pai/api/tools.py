@@ -10,6 +10,7 @@ from pydantic_core import SchemaValidator, core_schema
 
 from ..calls import OutcomeUnknown
 from ..json_values import Json
+from ..redaction.masking import masked
 from ..schemas.arguments import find_mistakes, retry_prompt
 from .arguments import ApiRequest, ArgumentRules, Unsendable, path_for, request_for
 from .caller import current_caller
@@ -19,7 +20,6 @@ from .in_process import APP_ERROR
 from .operations import Operation
 from .previews import differences, is_time_at, subject_of
 from .results import detail_of, result_of, value_of
-from .secrets import masked
 
 logger = logging.getLogger("agentickit_pai")
 

@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 
 from ..capability import Capability
 from ..models.compat.errors import is_out_of_tool_retries, is_tool_timeout
+from ..redaction.masking import MASK, MASK_IS_NO_VALUE
 from .journal import Journal
 from .open_calls import OpenCall, OpenCalls, OutcomeUnknown, ToolCrashed
 from .questions import Questions
@@ -74,6 +75,9 @@ class ToolBoundary(Capability):
     async def after_tool_validate(
         self, ctx: RunContext[Any], *, call: ToolCallPart, tool_def: ToolDefinition, args: ValidatedToolArgs
     ) -> ValidatedToolArgs:
+        # A model that saves a record which it has read would write the mask over the secret.
+        if call.tool_name not in self.browser_tools and MASK in str(call.args_as_dict()):
+            raise exceptions.ModelRetry(MASK_IS_NO_VALUE)
         self.questions.note_valid(call, tool_def, args)
         return args
 

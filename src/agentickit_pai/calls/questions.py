@@ -11,6 +11,7 @@ from pydantic_ai import ApprovalRequired, DeferredToolRequests, RunContext, Tool
 from pydantic_core import from_json, to_json
 
 from ..json_values import Json, is_same
+from ..redaction.masking import with_objects_masked
 from ..runtime.threads import TOOL_THREADS
 from .result_limit import check_loaded
 
@@ -92,7 +93,7 @@ class Questions:
 def _as_shown(preview: object) -> Any:
     """One that is cut ends in a digest of the whole, so a change in what was cut still asks again."""
     check_loaded(preview)
-    text = to_json(preview, inf_nan_mode="null").decode()
+    text = to_json(with_objects_masked(preview), inf_nan_mode="null").decode()
     if len(text) <= _PREVIEW_CHARACTERS:
         return from_json(text)
     return f"{text[:_PREVIEW_CHARACTERS]}… [{sha256(text.encode()).hexdigest()[:16]}]"

@@ -11,6 +11,7 @@ from pydantic_ai.messages import is_multi_modal_content
 from pydantic_core import to_json
 
 from ..limits import Limits
+from ..redaction.masking import with_objects_masked
 from .states import Outcome
 
 # Each value takes time at every stage between the tool and the page, however short it is.
@@ -28,7 +29,7 @@ def within_limit(result: Any, characters: int) -> Any:
         return whole if is_whole else replace(whole, return_value=value, content=content)
     if _Allowance(characters).take(result):
         return result
-    start = _Allowance(min(_PREVIEW_CHARACTERS, characters)).start_of(result)
+    start = with_objects_masked(_Allowance(min(_PREVIEW_CHARACTERS, characters)).start_of(result))
     shown = start if isinstance(start, str) else to_json(start, by_alias=True, fallback=lambda _: "…").decode()
     text = f"{shown}\n[Cut here: the result is too large, at {_size_of(result)}. Ask for less.]"
     return in_place_of(result, text)

@@ -9,6 +9,7 @@ from pydantic_ai import ModelMessagesTypeAdapter, ModelRequest, RunContext, Tool
 from pydantic_core import from_json
 
 from ..json_values import whole_characters
+from ..redaction.masking import with_objects_masked
 from .result_limit import within_limit
 
 # `from_json` reads 200 levels. A result must leave these free, so that a page can post it back within `json_depth`.
@@ -21,8 +22,8 @@ def read_iterator(result: Any, characters: int) -> Any:
 
 
 def sendable(result: Any, characters: int) -> Any:
-    """Returns the result within its limit, with broken characters replaced. Raises if it cannot be written."""
-    result = within_limit(result, characters)
+    """Returns the result within its limit, without secrets or broken characters. Raises if it cannot be written."""
+    result = _masked(within_limit(result, characters))
     try:
         _check(result)
     except ValueError:
@@ -47,6 +48,13 @@ def with_valid_text(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [with_valid_text(item) for item in cast(list[Any], value)]
     return whole_characters(value) if isinstance(value, str) else value
+
+
+def _masked(result: Any) -> Any:
+    if isinstance(result, ToolReturn):
+        whole = cast(ToolReturn[Any], result)
+        return replace(whole, return_value=with_objects_masked(whole.return_value))
+    return with_objects_masked(result)
 
 
 def _check(result: Any) -> None:
