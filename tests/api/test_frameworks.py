@@ -5,17 +5,22 @@ import json
 import pytest
 from django.conf import settings
 from django.core.asgi import get_asgi_application
+from django.http import HttpResponse
 from django.test import override_settings
+from django.urls import include, path, re_path
 from fastapi import FastAPI
+from pydantic_ai import Agent
 from pydantic_ai.conversation_store import InMemoryConversationStore
 
-from agentickit_pai.testing import PageError
+from agentickit_pai import ApiToolset
+from agentickit_pai.testing import Page, PageError
 from tests.hosts import django_project
-from tests.support.providers import KEYS
+from tests.support.providers import KEYS, Answer, Call
 from tests.support.strict import tools_in
 
 from .apps.database import Seen, db
-from .sites import Use, only_on
+from .calling import in_path, operation
+from .sites import Use, django_urls, only_on
 
 OFFERED = [
     *("list_items", "create_item", "import_items", "read_item", "update_item", "delete_item", "save_outline"),
@@ -219,3 +224,33 @@ def test_a_call_does_not_wait_for_the_thread_of_a_plain_middleware(site, model, 
     model.will([Use("list_items"), Use("read_item", {site.id_name: 1})])
 
     assert [call.error for call in site.open().send("Look").calls] == [None, None]
+
+
+@pytest.mark.usefixtures("_django")
+@pytest.mark.parametrize("route", [path, re_path])
+def test_a_path_value_does_not_reach_a_django_view_that_the_document_omits(route, handler, provider):
+    reached = []
+
+    def view(request, name="another view", **_):
+        reached.append(name)
+        return HttpResponse()
+
+    users = [
+        path("export/", view),
+        re_path(r"^wipe/?$", view),
+        path("<slug:report>.csv/", view),
+        route("<str:name>/" if route is path else r"^(?P<name>(?:[^/()]|\d){1,30})/?\Z", view),
+        # Django tries this one too late.
+        path("late/", view),
+    ]
+    paths = {"/all-users/{name}/": {"get": operation("read", in_path("name"))}}
+    document = {"openapi": "3.0.3", "servers": [{"url": "/api/v1"}], "paths": paths}
+    taken = ["ada", "a.b@example.com", "late", "name", "all-users"]
+    provider.will(Answer(*(Call("read", {"name": name}) for name in ["export", "wipe", "a.csv", *taken])), "Done.")
+
+    with django_urls("ninja_app") as urls:
+        urls.urlpatterns = [re_path(r"^api/(?P<version>v\d)/all\-users/", include(users))]
+        toolset = ApiToolset(get_asgi_application(), openapi=document, include=["*"])
+        Page(handler(agent=Agent(toolsets=[toolset]))).send("Who are they?")
+
+    assert sorted(reached) == sorted(taken)

@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 from hashlib import sha256
 from urllib.parse import unquote
 
 from ..json_values import Json
+from .django_routes import django_route_at
 from .document import Document, DocumentError, LeftOut, as_list
 from .operations import Operation, read_operation
 from .paths import Route, Routes
@@ -61,7 +63,14 @@ class _Listed:
 
 class Catalog:
     def __init__(
-        self, document: Document, selection: Selection, unlisted: Collection[Route], *, prefix: str, base_path: str
+        self,
+        document: Document,
+        selection: Selection,
+        unlisted: Collection[Route],
+        *,
+        prefix: str,
+        base_path: str,
+        is_in_process: bool,
     ) -> None:
         """Paths are called under the base URL's path, or else under `prefix`. `unlisted` has the app's own routes."""
         listed = [_Listed(method, Route(path, [method]), fields) for method, path, fields in document.operations()]
@@ -71,7 +80,8 @@ class Catalog:
         is_in_the_paths = all(each.route.template.startswith(f"{base_path}/") for each in included)
         self.prefix = ("" if is_in_the_paths else base_path) if base_path else prefix
         self.key_headers = frozenset(document.key_headers)
-        self.routes = Routes([*(each.route for each in listed), *unlisted])
+        route_at = partial(django_route_at, self.prefix) if is_in_process else None
+        self.routes = Routes([*(each.route for each in listed), *unlisted], route_at)
         self.entries: list[Entry] = []
         self.left_out: dict[str, str] = {}
         schemas, names = Schemas(document), _names_of(listed)

@@ -1,7 +1,7 @@
 """Path templates, and whether a path that was made from one could be routed to another. It does no I/O."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -43,8 +43,11 @@ class Route:
         is_open_ended = self.segments[-1] == "{path}"
         if self.values_in("/".join(segments[: len(self.segments)]) if is_open_ended else path) is None:
             return False
+        return self.fixes_a_value_of(meant)
+
+    def fixes_a_value_of(self, meant: "Route") -> bool:
         return any(
-            _fixed_length(ours) > _fixed_length(theirs)
+            "{" in theirs and _fixed_length(ours) > _fixed_length(theirs)
             for ours, theirs in zip(self.segments, meant.segments, strict=False)
         )
 
@@ -56,8 +59,10 @@ class Route:
 class Routes:
     """Every route that the app is known to have, included or not."""
 
-    def __init__(self, routes: Collection[Route]) -> None:
+    def __init__(self, routes: Collection[Route], route_at: Callable[[str], Route | None] | None) -> None:
+        """`route_at` asks a router whose routes are not listed."""
         self._routes = routes
+        self._route_at = route_at
         self._shapes = {(method, route.shape) for route in routes for method in route.methods}
 
     def has(self, method: str, shape: str) -> bool:
@@ -66,6 +71,8 @@ class Routes:
     def is_only_for(self, route: Route, method: str, path: str) -> bool:
         if not route.names:
             return True
+        if self._route_at and (found := self._route_at(path)) and found.fixes_a_value_of(route):
+            return False
         # Most routes differ in their fixed start, which is quick to see.
         rivals = (each for each in self._routes if path.startswith(each.template.partition("{")[0]))
         return not any(each.could_take(path, route) for each in rivals if not each.methods or method in each.methods)

@@ -43,7 +43,14 @@ async def read_catalog(client: Client, source: Source, selection: Selection, cha
     def build() -> Catalog:
         document = Document(content, name)
         prefix = getattr(client.app, "root_path", "").rstrip("/") if is_own else document.prefix
-        return Catalog(document, selection, _routes_of(client.app), prefix=prefix, base_path=base_path)
+        return Catalog(
+            document,
+            selection,
+            _routes_of(client.app),
+            prefix=prefix,
+            base_path=base_path,
+            is_in_process=not client.base,
+        )
 
     return await REQUEST_THREADS.run(build)
 
