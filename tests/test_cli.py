@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from inline_snapshot import snapshot
+from starlette.testclient import TestClient
 
 from agentickit_pai.cli import main
 
@@ -198,6 +199,24 @@ def test_serve_keeps_one_local_users_chats_across_a_kill(provider, monkeypatch):
                 server.kill()
 
     assert texts == ["Hello", "Hi.", "Again", "Welcome back."]
+
+
+def test_serve_refuses_a_name_that_another_site_could_point_at_it(provider, llm, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{provider.url}/v1")
+    apps = []
+    monkeypatch.setattr("uvicorn.Server.run", lambda server, _: apps.append(server.config.app))
+    run("serve", "--model", "openai/local", "--port", "0", "--allow-origin", "https://shop.example")
+    body = {"messages": [{"id": "1", "role": "user", "parts": [{"type": "text", "text": "Hi"}]}]}
+    own = ["127.0.0.1:8000", "[::1]:8000", "192.0.2.7", "LOCALHOST:5173", "app.localhost", "shop.example"]
+    others = ["other.example:8000", "127.0.0.1.other.example", "notlocalhost", "[", ""]
+
+    with TestClient(apps[0]) as client:
+        answers = {host: client.post("/api/pilot", json=body, headers={"host": host}) for host in own + others}
+        provider.hang_up()
+
+    assert [host for host, answer in answers.items() if answer.is_success] == own
+    assert len(provider.received) == len(own)
+    assert "--allow-origin" in answers["other.example:8000"].text
 
 
 def test_starting_the_command_imports_no_heavy_library():

@@ -2,10 +2,13 @@
 
 import ipaddress
 import socket
+from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from .errors import in_one_line
 from .skills_folder import FOLDER
@@ -61,7 +64,30 @@ def serve(
         if not ipaddress.ip_address(bound).is_loopback:
             click.echo("Warning: there is no sign-in. Whoever can reach this address spends your model key.", err=True)
         click.echo(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}/api/pilot (Ctrl+C stops it)")
-        uvicorn.Server(uvicorn.Config(handler, log_level="warning")).run([listener])
+        app = _checking_host(handler, {host.lower(), *(urlsplit(origin).hostname for origin in origins)})
+        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+
+
+def _checking_host(app: ASGIApp, names: Container[str | None]) -> ASGIApp:
+    """Any site can point its own name at this machine, and its page is then of the same origin as the endpoint."""
+    from starlette.responses import PlainTextResponse
+
+    refusal = PlainTextResponse("The Host header has an unknown name. Give its origin to --allow-origin.", 400)
+
+    async def checked(scope: Scope, receive: Receive, send: Send) -> None:
+        is_allowed = scope["type"] != "http" or _is_own(dict(scope["headers"]).get(b"host", b""), names)
+        await (app if is_allowed else refusal)(scope, receive, send)
+
+    return checked
+
+
+def _is_own(host: bytes, names: Container[str | None]) -> bool:
+    """No site controls where an IP address or a name under `localhost` leads."""
+    try:
+        name = urlsplit(f"//{host.decode()}").hostname or ""
+        return name in names or f".{name}".endswith(".localhost") or bool(ipaddress.ip_address(name))
+    except ValueError:
+        return False
 
 
 def _listen(host: str, port: int) -> socket.socket:
