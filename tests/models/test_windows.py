@@ -1,12 +1,15 @@
 """A model has its own window, whatever a gateway or a proxy puts before its name."""
 
+import secrets
+
 import pytest
 from pydantic_ai import Agent
 from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.providers.openai import OpenAIProvider
 
+from agentickit_pai import Limits
 from tests.support.talk import long
-from tests.support.wire import assistant, post, user
+from tests.support.wire import assistant, post, text_of, user
 
 
 @pytest.fixture(autouse=True)
@@ -46,3 +49,23 @@ def test_the_agent_is_told_that_window_too(llm, endpoint):
     post(endpoint(model="anthropic/claude-haiku-4-5", agent=agent))
 
     assert seen[0] == 200_000
+
+
+@pytest.mark.parametrize(
+    ("listed", "stated", "is_summarized"),
+    [(4_096, None, True), (4_096, 32_768, True), (32_768, None, False), (32_768, 4_096, True), ("odd", None, False)],
+)
+def test_ollama_is_asked_for_its_window(listed, stated, is_summarized, provider, llm, endpoint, monkeypatch):
+    monkeypatch.setenv("OLLAMA_BASE_URL", provider.url)
+    # The process remembers a server's windows, and all tests share one server.
+    name = secrets.token_hex(4)
+    windows = {f"{name}:8b": 2_048, f"{name}:latest": listed}
+    provider.loaded = {"models": [{"name": each, "context_length": tokens} for each, tokens in windows.items()]}
+    url = endpoint(model=f"ollama/{name}", limits=Limits(context_tokens=stated))
+    assert text_of(post(url)) == "Fine."
+    # Ollama unloads a model that is idle.
+    provider.loaded = {"models": []}
+
+    response = post(url, user(long("Old.", 5_000)), assistant("Noted."), user("And now?"))
+
+    assert (text_of(response), bool(llm.asked_for_summaries)) == ("Fine.", is_summarized)

@@ -89,6 +89,8 @@ class Provider:
         self.received = []
         self.intercept = lambda body: None
         """May return the answer to a request, ahead of `answers`."""
+        self.loaded = {"models": []}
+        """What Ollama lists at /api/ps."""
         self.open_streams = 0
         self._pools = {}
 
@@ -129,6 +131,9 @@ class Provider:
 
     async def __call__(self, scope, receive, send):
         request = Request(scope, receive)
+        if request.url.path.endswith("/api/ps"):
+            await JSONResponse(self.loaded)(scope, receive, send)
+            return
         body = await request.json()
         asked = Received(request.headers["host"], request.url.path, dict(request.headers), body, request.client.port)
         self.received.append(asked)

@@ -46,6 +46,16 @@ def test_a_handler_that_picks_its_model_by_the_key_picks_the_same_in_replay(proj
     project.run().assert_outcomes(passed=1)
 
 
+def test_ollamas_window_is_left_out_so_that_no_test_depends_on_an_earlier_one(project, upstream):
+    project.edit("app.py", "anthropic/claude-haiku-4-5", "ollama/qwen3")
+    project.environment = {"OLLAMA_BASE_URL": f"{upstream.url}/v1"}
+    adds_milk(upstream)
+    project.record().assert_outcomes(passed=1)
+
+    assert "/api/ps" not in project.cassette.read_text()
+    project.run().assert_outcomes(passed=1)
+
+
 def test_a_test_without_the_marker_sees_no_stand_in(recorded):
     recorded.write("tests/test_other.py", "import os\ndef test_key(): assert 'ANTHROPIC_API_KEY' not in os.environ")
     recorded.run().assert_outcomes(passed=2)

@@ -19,6 +19,7 @@ function ollamaWith(...models: (typeof PLAIN)[]) {
       const listed = models.map(({ capabilities, ...model }) => model);
       return response.end(JSON.stringify({ models: listed }));
     }
+    if (request.url === "/api/ps") return response.end(JSON.stringify({ models: [] }));
     const { model } = (await json(request)) as { model: string };
     if (request.url === "/api/show") {
       return response.end(JSON.stringify(models.find(({ name }) => name === model)));

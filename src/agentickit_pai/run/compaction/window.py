@@ -9,6 +9,7 @@ from pydantic_ai.models import Model, ModelRequestParameters
 
 from ...errors import Failure, Issue
 from ...models.choice import models_in
+from ...models.compat.ollama import OLLAMA_WINDOWS
 from ...models.tokens import Part, most_tokens_in_files, text_of, tokens_in, tokens_in_offer
 from ...models.windows import window_of
 from ..prompt.page_state import PageState
@@ -36,7 +37,9 @@ class Window:
 
     def tokens(self, model: Model) -> float:
         """Any model of a fallback may get the request, so this is the smallest of their windows."""
-        windows = (window_of(each) or self._stated or _ASSUMED_TOKENS for each in models_in(model))
+        windows = (
+            OLLAMA_WINDOWS.of(each) or window_of(each) or self._stated or _ASSUMED_TOKENS for each in models_in(model)
+        )
         return min(*windows, self._known(model) or math.inf, self._lowered_to)
 
     def count(self, part: Part) -> int:

@@ -11,6 +11,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NoReturn
+from unittest import mock
 
 import pytest
 
@@ -111,6 +112,7 @@ class _MarkedTest:
         if self.cassette is None:
             _fail(self._fault or "")
         if not self._is_started:
+            from ...models.compat.ollama import OLLAMA_WINDOWS
             from .api_documents import fetching_documents_again
             from .interception import intercept
 
@@ -119,6 +121,10 @@ class _MarkedTest:
             stack.enter_context(intercept(self.cassette))
             stack.enter_context(self.cassette.watch())
             stack.enter_context(fetching_documents_again())
+            # A window that one test had learned would change the requests of the next.
+            stack.enter_context(
+                mock.patch.multiple(OLLAMA_WINDOWS, of=mock.Mock(return_value=None), learn=mock.AsyncMock())
+            )
             # After a miss the endpoint logs a provider's failure, with a stack that would hide the difference.
             log = logging.getLogger("agentickit_pai")
             log.addFilter(self._is_before_a_miss)
