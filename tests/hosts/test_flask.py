@@ -2,6 +2,8 @@
 
 import json
 import sqlite3
+import subprocess
+import sys
 import threading
 from contextlib import ExitStack
 
@@ -198,3 +200,19 @@ def test_the_handler_sees_the_request_as_the_app_does(project, ada, signing_in_w
 def test_respond_refuses_any_other_request_and_gives_the_fix(project):
     with pytest.raises(TypeError, match=r"not builtins\.dict\..*uvicorn module:pilot"):
         project.pilot.respond({})
+
+
+def test_a_worker_whose_threads_are_greenlets_is_told_to_use_real_ones():
+    script = """
+import flask, greenlet, threading
+from agentickit_pai import create_pilot_handler
+
+# As under gevent and eventlet, a new thread is a greenlet on the caller's own.
+threading.Thread.start = lambda thread: greenlet.greenlet(thread.run).switch()
+app, pilot = flask.Flask("shop"), create_pilot_handler(model="ollama/unused")
+app.post("/")(lambda: pilot.respond(flask.request))
+print(app.test_client().post("/", json={}).status_code)
+"""
+    worker = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
+
+    assert (worker.stdout, "gunicorn --threads" in worker.stderr) == ("500\n", True)
