@@ -176,6 +176,8 @@ test("the guide leads from startproject to a chat", { tag: "@wheels" }, async ({
   model,
   project,
 }) => {
+  // It starts Python on fresh wheels, beside the tutorial's test.
+  test.slow();
   const guide = readFileSync(join(root, "docs/guides/django.md"), "utf8");
   const blocks = [...guide.matchAll(/^```(?:py|python|django)\n(.*?)^```/gms)].map(
     ([, code]) => code,
