@@ -74,6 +74,13 @@ class Metered(WrapperModel):
             yield stream
 
 
+def test_a_step_whose_provider_reports_no_usage_names_no_tokens(events):
+    model = Metered(scripted("Hello."), None)
+    model.used = RequestUsage()
+    (step,) = events.of(Chat(create_pilot_handler(model=model, on_log_event=events)).say("Hi"), "step")
+    assert step["message"].split(" · ")[:-1] == ["#1 scripted", step["finish_reason"]]
+
+
 @pytest.mark.parametrize(("cost", "total"), [(Decimal("0.002"), 0.004), (None, None)])
 def test_steps_have_their_tokens_and_the_end_has_totals_and_a_known_cost(events, cost, total):
     def stock():

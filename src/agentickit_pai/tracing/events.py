@@ -103,6 +103,9 @@ def _names(label: str, names: Sequence[str]) -> str:
 
 
 def _tokens(fields: Fields) -> str:
+    # Some providers report no usage, and zeros would say that the call was free.
+    if not (fields["input_tokens"] or fields["output_tokens"]):
+        return ""
     cached = f" ({fields['cached_tokens']:,} cached)" if fields["cached_tokens"] else ""
     return f"{fields['input_tokens']:,} in{cached}, {fields['output_tokens']:,} out"
 
