@@ -3,11 +3,14 @@
 import secrets
 from collections import defaultdict
 from pathlib import Path
+from typing import Annotated, Any
 
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
+from pydantic import AfterValidator, EmailStr
 from pydantic_ai import Agent, RunContext
+from pydantic_ai.exceptions import ToolFailed
 from pydantic_ai.models import Model
 from starlette.types import Receive, Scope, Send
 
@@ -18,6 +21,9 @@ from .database import Database, Member, Message
 HERE = Path(__file__).resolve().parent
 DATABASE = HERE / "todo.db"
 YEAR = 365 * 24 * 60 * 60
+
+# A tool's arguments are validated before the user is asked, so a mistake goes back to the model.
+Email = Annotated[EmailStr, AfterValidator(str.lower)]
 
 
 def cookie_name(request: Request) -> str:
@@ -32,33 +38,52 @@ def visitor(request: Request) -> str:
     return name
 
 
-def create_app(model: str | Model | None = None, file: Path = DATABASE) -> FastAPI:
-    """With no model, the first provider key in the environment chooses one."""
-    database = Database(file)
-
-    # The todos, the form and the preferences live in the page, which brings its own tools for them.
+def create_agent(database: Database) -> Agent[str, str]:
+    """The todos, the form and the preferences live in the page, which brings its own tools for them."""
     agent = Agent(deps_type=str, instructions="You are the copilot of a todo app. Be brief.")
 
     @agent.tool(requires_approval=True, metadata={"editable": ["can_edit"]})
-    def share_list(ctx: RunContext[str], email: str, can_edit: bool) -> str:
+    def share_list(ctx: RunContext[str], email: Email, can_edit: bool) -> str:
         """Share the todo list with someone."""
         database.share(ctx.deps, Member(email=email, can_edit=can_edit))
         return f"The list is shared with {email}, who can {'edit' if can_edit else 'only view'} it."
 
+    def check_member(ctx: RunContext[str], email: str) -> None:
+        if all(member.email != email for member in database.members(ctx.deps)):
+            raise ToolFailed(f"The list is not shared with {email}.")
+
+    @agent.tool(requires_approval=True, args_validator=check_member)
+    def unshare_list(ctx: RunContext[str], email: Email) -> str:
+        """Stop sharing the todo list with someone."""
+        database.unshare(ctx.deps, email)
+        return f"The list is no longer shared with {email}."
+
+    return agent
+
+
+def create_app(model: str | Model | None = None, file: Path = DATABASE) -> FastAPI:
+    """With no model, the first provider key in the environment chooses one."""
+    database = Database(file)
+
     # A tail shows its readers all that it is given, so each visitor has their own. `read_log` picks it by their cookie.
     tails: defaultdict[str, LiveTail] = defaultdict(lambda: LiveTail(allow=lambda _: True))
+
+    def write_log(event: dict[str, Any]) -> None:
+        # A request with an `op` starts no run. It lists or opens chats, for instance.
+        if not (event["kind"] == "done" and "op" in event):
+            tails[event.get("user", "")].publish(event)
 
     async def read_log(scope: Scope, receive: Receive, send: Send) -> None:
         await tails[visitor(Request(scope))](scope, receive, send)
 
     pilot = create_pilot_handler(
         model=model,
-        agent=agent,
+        agent=create_agent(database),
         pilot=HERE / "../../skills",
         deps=visitor,
         user=lambda name: name,
         chats=f"sqlite:///{file}.chats",
-        on_log_event=lambda event: tails[event.get("user", "")].publish(event),
+        on_log_event=write_log,
     )
 
     app = FastAPI()
@@ -75,6 +100,10 @@ def create_app(model: str | Model | None = None, file: Path = DATABASE) -> FastA
     @app.get("/api/members")
     def list_members(request: Request) -> list[Member]:
         return database.members(visitor(request))
+
+    @app.delete("/api/members", status_code=204)
+    def remove_member(request: Request, email: str) -> None:
+        database.unshare(visitor(request), email)
 
     @app.post("/api/contact", status_code=204)
     def receive_message(request: Request, message: Message) -> None:

@@ -31,6 +31,9 @@ class Database:
     def share(self, visitor: str, member: Member) -> None:
         self._run("INSERT OR REPLACE INTO members VALUES (?, ?, ?)", visitor, member.email, member.can_edit)
 
+    def unshare(self, visitor: str, email: str) -> None:
+        self._run("DELETE FROM members WHERE visitor = ? AND email = ?", visitor, email)
+
     def members(self, visitor: str) -> list[Member]:
         rows = self._run("SELECT email, can_edit FROM members WHERE visitor = ? ORDER BY email", visitor)
         return [Member(email=email, can_edit=can_edit) for email, can_edit in rows]

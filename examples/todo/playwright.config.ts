@@ -3,8 +3,8 @@ import { findChromium } from "../../react/e2e/chromium.mjs";
 
 export default defineConfig({
   testDir: "e2e",
-  // These two make files, and each has an npm script of its own.
-  testIgnore: process.env.MAKE_FILES ? [] : ["record.spec.ts", "screenshot.spec.ts"],
+  // This one makes a file, and has an npm script of its own.
+  testIgnore: process.env.MAKE_FILES ? [] : ["screenshot.spec.ts"],
   // The tests share one server, whose start builds the page.
   workers: 1,
   forbidOnly: true,

@@ -1,10 +1,7 @@
-import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base, expect, type Page } from "@playwright/test";
+import { DATA, launch, SCRIPT } from "../../demo/e2e/launch.js";
 import { Model } from "./model.js";
 
 export const FOLDER = join(import.meta.dirname, "..");
@@ -29,7 +26,6 @@ export class User {
     await this.page.getByLabel("Name").fill(name);
     await this.page.getByLabel("Password").fill("correct horse");
     await this.button(button).click();
-    await this.button("Open assistant").click();
   }
 
   async say(text: string) {
@@ -54,35 +50,14 @@ export const test = base.extend<{ newUser(): Promise<User> }, { model: Model; ap
   model: [({}, use) => use(new Model()), { scope: "worker" }],
   app: [
     async ({ model }, use) => {
-      const data = mkdtempSync(join(tmpdir(), "items-"));
-      const env = {
-        ...process.env,
-        COPILOT_MODEL: "openai/scripted",
-        OPENAI_API_KEY: "unused",
-        OPENAI_BASE_URL: await model.listen(),
-        DATABASE_URL: `sqlite:///${data}/items.db`,
-        CHATS_URL: `sqlite:///${data}/chats.db`,
-        PYDANTIC_AI_NO_VERSION_CHECK: "1",
-      };
-      const options = ["--port", "0", "--no-access-log"];
-      const server = spawn(join(FOLDER, "serve"), options, { env, stdio: "pipe" });
-      const closed = once(server, "close");
-      let printed = "";
-      const url = await new Promise<string>((resolve, reject) => {
-        for (const stream of [server.stdout, server.stderr]) {
-          stream.on("data", (text) => {
-            printed += text;
-            const found = /running on .*?(http:\/\/[\d.:]+\d)\D/.exec(printed)?.[1];
-            if (found) resolve(found);
-          });
-        }
-        closed.then(() => reject(new Error(printed)), reject);
+      const provider = { OPENAI_API_KEY: "unused", OPENAI_BASE_URL: await model.listen() };
+      const server = await launch(["items", "--model", "openai/scripted"], provider, SCRIPT);
+      await use({
+        url: server.url,
+        env: { ...process.env, DATABASE_URL: `sqlite:///${DATA}/items.db` },
       });
-      await use({ url, env });
-      server.kill();
-      await closed;
-      rmSync(data, { recursive: true });
-      expect(printed).not.toContain("Traceback");
+      await server.stop();
+      expect(server.printed()).not.toContain("Traceback");
     },
     { scope: "worker", timeout: 300_000 },
   ],

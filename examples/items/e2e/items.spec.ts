@@ -35,7 +35,6 @@ test("a user lists, creates, renames and deletes, and the page keeps up", async 
   await ada.say("Delete the rest");
   await expect(ada.question.getByRole("listitem")).toContainText(titles);
   await ada.page.reload();
-  await ada.button("Open assistant").click();
   await expect(ada.log.locator(".pilot-tool-name")).toHaveText([
     ...Array(4).fill("Create item"),
     ...["List items", "Change item", "List items", "Delete item"],

@@ -1,7 +1,5 @@
 import { test as base, expect, type Page } from "@playwright/test";
-import { launch, SCRIPT } from "./launch.js";
-
-export const NOTE = "A note from the demo, not a model:";
+import { launch, SCRIPT } from "../../demo/e2e/launch.js";
 
 export class Demo {
   readonly chat;

@@ -4,7 +4,7 @@ import { violations } from "../../../react/e2e/axe.js";
 import prompts from "../src/suggestions.json" with { type: "json" };
 import { test } from "./fixtures.js";
 
-const wide = { viewport: { width: 1280, height: 800 } };
+const wide = { viewport: { width: 1366, height: 680 } };
 const phone = { viewport: { width: 375, height: 720 }, isMobile: true, hasTouch: true };
 
 test.use({ contextOptions: { reducedMotion: "reduce" } });
@@ -39,6 +39,11 @@ for (const screen of [wide, phone]) {
       if (screen === wide) return;
       await demo.button("Close assistant").click();
       await look("page");
+
+      await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+      const log = await demo.card("Server log").boundingBox();
+      const opener = await page.getByRole("button", { name: "Open assistant" }).boundingBox();
+      expect(log && log.y + log.height).toBeLessThan(opener?.y ?? 0);
     });
   });
 }

@@ -1,14 +1,14 @@
 import { execFileSync } from "node:child_process";
 import { expect } from "@playwright/test";
+import { DATA, PYTHON } from "../../demo/e2e/launch.js";
 import prompts from "../src/suggestions.json" with { type: "json" };
 import { Demo, test } from "./fixtures.js";
-import { DATABASE, PYTHON } from "./launch.js";
 
 /** How many messages from this name the server has stored. Node 20 cannot read SQLite. */
 function received(name: string) {
   const count = `import sqlite3, sys
 print(*sqlite3.connect(sys.argv[1]).execute("SELECT count(*) FROM inbox WHERE name = ?", sys.argv[2:]).fetchone())`;
-  return Number(execFileSync(PYTHON, ["-c", count, DATABASE, name]));
+  return Number(execFileSync(PYTHON, ["-c", count, `${DATA}/todo.db`, name]));
 }
 
 test("a double click removes, adds or submits once, and only what was sent says so", async ({
@@ -75,7 +75,7 @@ test("a double click removes, adds or submits once, and only what was sent says 
   await expect(status).toBeEmpty();
 });
 
-test("the log follows, and a visitor sees only their own log, chats and members", async ({
+test("the log shows each step and no bookkeeping, and a visitor sees only their own log, chats and members", async ({
   demo,
   page,
   browser,
@@ -85,22 +85,10 @@ test("the log follows, and a visitor sees only their own log, chats and members"
   await page.reload();
   await demo.ask(prompts.share, demo.answer("Confirm"));
   await demo.turn(() => demo.type("first"));
-  const box = demo.card("Server log").locator(".log");
   const newest = (text: string) => demo.log.filter({ hasText: `user "${text}"` });
-  const distance = () => box.evaluate(({ scrollTop }) => Math.abs(scrollTop));
   await expect(newest("first")).toHaveCount(1);
-
-  await box.evaluate((element) => element.scrollBy(0, -3));
-  await demo.turn(() => demo.type("second"));
-  await expect(newest("second")).toHaveCount(1);
-  await expect.poll(distance).toBe(0);
-
-  await demo.log.first().scrollIntoViewIfNeeded();
-  await demo.turn(() => demo.type("third"));
-  await expect(newest("third")).toHaveCount(1);
-  await expect(demo.log.first()).toBeInViewport();
-  await demo.pageButton("Follow").click();
-  await expect.poll(distance).toBe(0);
+  await expect(demo.log.first()).toContainText("finished · 1 step");
+  await expect(demo.card("Server log")).not.toContainText(/(list|get|claim) · |\b0 in/);
 
   const other = new Demo(await browser.newPage());
   await other.page.goto(page.url());
@@ -112,6 +100,33 @@ test("the log follows, and a visitor sees only their own log, chats and members"
   await demo.turn(() => demo.type("fourth"));
   await expect(newest("fourth")).toHaveCount(1);
   await expect(newest("mine")).toHaveCount(0);
+});
+
+test("a member can be removed, and a failure to is shown", async ({ demo, page }) => {
+  await demo.ask(prompts.share, demo.answer("Confirm"));
+  await page.route("**/api/members?*", (route) => route.abort(), { times: 1 });
+  await demo.pageButton("Remove sam@example.com").click();
+  await expect(page.getByRole("alert")).toContainText("not removed");
+  await demo.pageButton("Remove sam@example.com").click();
+  await expect(demo.members).toHaveText(["You"]);
+  await expect(page.getByRole("alert")).toBeHidden();
+  await expect(demo.button(prompts.share)).toBeVisible();
+});
+
+test("a laptop shows the log, and the first suggestion is a few Tabs away", async ({
+  demo,
+  page,
+}) => {
+  await page.setViewportSize({ width: 1366, height: 680 });
+  await expect(demo.card("Server log").getByText("Send a message")).toBeInViewport({ ratio: 1 });
+  await expect(demo.button(prompts.addMilk)).toBeVisible();
+  const isFocused = () => demo.button(prompts.addMilk).evaluate((it) => it.matches(":focus"));
+  for (let tabs = 0; tabs < 4 && !(await isFocused()); tabs++) await page.keyboard.press("Tab");
+  await expect(demo.button(prompts.addMilk)).toBeFocused();
+
+  await demo.turn(() => page.keyboard.press("Enter"));
+  await expect(demo.log.first()).toContainText("finished");
+  await expect(demo.log.nth(2)).toBeInViewport();
 });
 
 test("seven tabs share one stream of the log, and show the same page", async ({ demo }) => {
@@ -133,5 +148,5 @@ test("seven tabs share one stream of the log, and show the same page", async ({ 
   // The newest tab held the stream.
   await last.page.close();
   await demo.turn(() => demo.type("again"));
-  await expect(demo.log.filter({ hasText: /user "/ })).toHaveText([/milk/, /again/]);
+  await expect(demo.log.filter({ hasText: /user "/ })).toHaveText([/again/, /milk/]);
 });

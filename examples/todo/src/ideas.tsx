@@ -1,7 +1,7 @@
 import { usePilotAction, usePilotRenderer } from "@agentickit-pai/react";
 import { z } from "zod";
 import { useStored } from "./stored.js";
-import { add, find, todoList } from "./todo-list.js";
+import { add, todoList, withText } from "./todo-list.js";
 
 const parameters = z.object({ items: z.array(z.string()).min(1) });
 
@@ -28,7 +28,7 @@ function IdeaList({ ideas }: { ideas: string[] }) {
   return (
     <ul className="ideas" aria-label="Ideas">
       {[...new Set(ideas.map((idea) => idea.trim()).filter(Boolean))].map((idea) => {
-        const isListed = find(todos, idea) !== undefined;
+        const isListed = withText(todos, idea).length > 0;
         return (
           <li key={idea}>
             <span>{idea}</span>

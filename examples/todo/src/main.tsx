@@ -6,6 +6,7 @@ import { Contact } from "./contact.js";
 import { Copilot } from "./copilot.js";
 import { Ideas } from "./ideas.js";
 import { Log } from "./log.js";
+import { readMembers } from "./member-list.js";
 import { Members } from "./members.js";
 import { Preferences } from "./preferences.js";
 import { Todos } from "./todos.js";
@@ -23,7 +24,9 @@ function App() {
   // Until it is set, the sidebar is open, except on a phone.
   const [open, setOpen] = useState<boolean>();
   return (
-    <Pilot chats>
+    <Pilot chats onToolResult={({ name }) => name.endsWith("share_list") && readMembers()}>
+      {/* The chat comes first, so that the keyboard reaches it before the cards' many controls. */}
+      <Copilot open={open} onOpenChange={setOpen} />
       <main onClickCapture={ignoreRepeats}>
         <header>
           <h1>Today</h1>
@@ -44,7 +47,6 @@ function App() {
           <Log />
         </div>
       </main>
-      <Copilot open={open} onOpenChange={setOpen} />
       <Ideas />
     </Pilot>
   );

@@ -12,7 +12,9 @@ export const todoList = stored("todos", z.array(Todo), [
 ]);
 
 export function add(text: string) {
-  todoList.set([...todoList.get(), { id: crypto.randomUUID(), text, done: false }]);
+  // The model has to copy an id, so it is short.
+  const id = crypto.randomUUID().slice(0, 8);
+  todoList.set([...todoList.get(), { id, text, done: false }]);
 }
 
 export function mark({ id }: Todo, done: boolean) {
@@ -23,8 +25,13 @@ export function remove({ id }: Todo) {
   todoList.set(todoList.get().filter((todo) => todo.id !== id));
 }
 
-/** Of several with that text, the first that is still open. */
-export function find(todos: Todo[], text: string): Todo | undefined {
-  const matches = todos.filter((todo) => todo.text.toLowerCase() === text.toLowerCase());
-  return matches.find((todo) => !todo.done) ?? matches[0];
+/** The model reads this error, and so does the user. */
+export function find(id: string): Todo {
+  const todo = todoList.get().find((todo) => todo.id === id);
+  if (!todo) throw new Error("That todo is not on the list.");
+  return todo;
+}
+
+export function withText(todos: Todo[], text: string): Todo[] {
+  return todos.filter((todo) => todo.text.toLowerCase() === text.toLowerCase());
 }

@@ -4,8 +4,9 @@ import { Card } from "./card.js";
 import { useStored } from "./stored.js";
 import { add, find, mark, remove, Todo, todoList } from "./todo-list.js";
 
-const parameters = z.object({ text: z.string().trim().min(1) });
-const notFound = (text: string) => ({ ok: false, reason: `"${text}" is not on the list.` });
+const byText = z.object({ text: z.string().trim().min(1) });
+// Two todos can have the same text.
+const byId = z.object({ id: z.string().describe("The todo's id in the list.") });
 
 export function Todos() {
   const todos = useStored(todoList);
@@ -13,14 +14,14 @@ export function Todos() {
   usePilotState({
     name: "todos",
     description: "The todo list.",
-    value: todos.map(({ text, done }) => ({ text, done })),
-    schema: z.array(Todo.omit({ id: true })),
+    value: todos,
+    schema: z.array(Todo),
   });
 
   usePilotAction({
     name: "add_todo",
     description: "Add a todo to the list.",
-    parameters,
+    parameters: byText,
     handler({ text }) {
       add(text);
       return `"${text}" was added to the list.`;
@@ -29,26 +30,28 @@ export function Todos() {
 
   usePilotAction({
     name: "complete_todo",
-    description: "Mark a todo as done, given its text.",
-    parameters,
-    handler({ text }) {
-      const todo = find(todoList.get(), text);
-      if (!todo) return notFound(text);
+    description: "Mark a todo as done.",
+    parameters: byId,
+    handler({ id }) {
+      const todo = find(id);
       mark(todo, true);
-      return `"${text}" is marked as done.`;
+      return `"${todo.text}" is marked as done.`;
     },
   });
 
   usePilotAction({
     name: "delete_todo",
     description: "Delete a todo from the list.",
-    parameters,
-    mutating: true,
-    handler({ text }) {
-      const todo = find(todoList.get(), text);
-      if (!todo) return notFound(text);
+    parameters: byId,
+    // An action with a preview asks first. This one shows the todo that the id stands for.
+    preview({ id }) {
+      const { text, done } = find(id);
+      return { text, done, id };
+    },
+    handler({ id }) {
+      const todo = find(id);
       remove(todo);
-      return `"${text}" was deleted.`;
+      return `"${todo.text}" was deleted.`;
     },
   });
 
@@ -71,7 +74,7 @@ export function Todos() {
         className="row"
         onSubmit={(event) => {
           event.preventDefault();
-          const input = parameters.safeParse(Object.fromEntries(new FormData(event.currentTarget)));
+          const input = byText.safeParse(Object.fromEntries(new FormData(event.currentTarget)));
           if (input.success) add(input.data.text);
           event.currentTarget.reset();
         }}

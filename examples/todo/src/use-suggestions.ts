@@ -1,17 +1,19 @@
 import { draft } from "./draft.js";
+import { useMembers } from "./member-list.js";
 import { storedTheme } from "./preferences.js";
 import { useStored } from "./stored.js";
 import prompts from "./suggestions.json";
-import { find, todoList } from "./todo-list.js";
+import { todoList, withText } from "./todo-list.js";
 
 /** The suggestions that have something to do on the page as it is now. */
 export function useSuggestions(): string[] {
   const todos = useStored(todoList);
   const theme = useStored(storedTheme);
   const { values } = useStored(draft);
+  const members = useMembers();
 
-  const has = (text: string) => find(todos, text) !== undefined;
-  const isOpen = (text: string) => find(todos, text)?.done === false;
+  const has = (text: string) => withText(todos, text).length > 0;
+  const isOpen = (text: string) => withText(todos, text).some((todo) => !todo.done);
   const isDark =
     theme === "system" ? matchMedia("(prefers-color-scheme: dark)").matches : theme === "dark";
 
@@ -20,7 +22,7 @@ export function useSuggestions(): string[] {
     prompts.addMilk,
     prompts.tips,
     prompts.ideas,
-    prompts.share,
+    members.some(({ email }) => email === "sam@example.com") ? prompts.unshare : prompts.share,
     isOpen("Water the plants")
       ? prompts.completePlants
       : isOpen("Buy milk") && prompts.completeMilk,

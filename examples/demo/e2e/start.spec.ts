@@ -1,12 +1,8 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { expect } from "@playwright/test";
-import { Demo, test } from "./fixtures.js";
+import { expect, test } from "@playwright/test";
 import { launch, SCRIPT, serve } from "./launch.js";
-
-// The shared server's start has installed and built what these run.
-test.beforeAll(({ site }) => void site);
 
 const CLOUD = { name: "big:cloud", remote_host: "https://example.com", capabilities: ["tools"] };
 const PLAIN = { name: "plain:latest", capabilities: ["completion"] };
@@ -40,12 +36,16 @@ async function greeting(env: NodeJS.ProcessEnv) {
 
 test("with no key, a running Ollama's local model that calls tools answers", async ({ page }) => {
   const ollama = await ollamaWith(CLOUD, PLAIN, ABLE);
-  const server = await launch([], { OLLAMA_BASE_URL: `${ollama.url}/v1` });
+  const server = await launch(["django"], { OLLAMA_BASE_URL: `${ollama.url}/v1` });
   try {
     await page.goto(server.url);
+    await page.getByLabel("Username").fill("ada");
+    await page.getByLabel("Password").fill("demo");
+    await page.keyboard.press("Enter");
     await expect(page.getByText("Live, with ollama/able:3b.")).toBeVisible();
-    const demo = new Demo(page);
-    expect(await demo.turn(() => demo.type("Who are you?"))).toBe("I am able:3b.");
+    await page.getByRole("textbox", { name: "Message" }).fill("Who are you?");
+    await page.keyboard.press("Enter");
+    await expect(page.getByRole("log")).toContainText("I am able:3b.");
   } finally {
     await server.stop();
   }
@@ -59,7 +59,7 @@ test("a key comes before Ollama, and an Ollama with no fitting model gives a rep
     greeting({ OLLAMA_BASE_URL: unable.url }),
   ]);
   expect(withKey).toContain("Live, with groq/");
-  expect(without).toMatch(/has no local model that can call tools.*This is a replay/s);
+  expect(without).toMatch(/has no local model that can call tools.*Scripted replay/s);
 });
 
 test("a start that cannot work gives the way out", async () => {
@@ -67,8 +67,12 @@ test("a start that cannot work gives the way out", async () => {
   const PATH = test.info().outputPath("bin");
   mkdirSync(PATH, { recursive: true });
   symlinkSync("/usr/bin/dirname", join(PATH, "dirname"));
+  writeFileSync(join(PATH, "todo.db"), "This is not a database, though it is long enough for one.");
   await Promise.all([
-    expect(launch(["--model", "groq/llama"])).rejects.toThrow(/^Exit 1.*Set GROQ_API_KEY/s),
+    expect(launch(["--replay", "--data", PATH])).rejects.toThrow(/^Exit 1.*folder with --data/s),
+    expect(launch(["django", "--model", "groq/llama"])).rejects.toThrow(
+      /^Exit 1.*Set GROQ_API_KEY/s,
+    ),
     expect(launch(["--model", "qwen3"])).rejects.toThrow(/^Exit 1.*provider\/name/s),
     expect(launch(["--port", `${port}`, "--replay"])).rejects.toThrow(
       `Cannot use port ${port}: Address already in use. Choose another with --port.`,

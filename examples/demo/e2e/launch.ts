@@ -11,16 +11,16 @@ const ROOT = join(import.meta.dirname, "../../..");
 export const PYTHON = join(ROOT, ".venv/bin/python");
 export const SCRIPT = [join(ROOT, "scripts/demo")];
 /** What the script runs once it has installed and built all. It starts in a fraction of the time. */
-const SERVER = [PYTHON, "-m", "examples.todo.demo", "--no-build"];
+const SERVER = [PYTHON, "-m", "examples.demo", "--no-build"];
 
 /** The environment of someone who has no provider's key. */
 const KEYLESS = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/_(API_KEY|BASE_URL)$/.test(name)),
 );
 
-const folder = mkdtempSync(join(tmpdir(), "todo-demo-"));
-process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-export const DATABASE = join(folder, "todo.db");
+/** The folder of the SQLite files. */
+export const DATA = mkdtempSync(join(tmpdir(), "demo-"));
+process.on("exit", () => rmSync(DATA, { recursive: true, force: true }));
 
 /** A server on a free loopback port. */
 export async function serve(listener?: RequestListener) {
@@ -35,9 +35,9 @@ export async function launch(args: string[], env: NodeJS.ProcessEnv = {}, comman
   // No test may find an Ollama that runs on this machine.
   const noOllama = await serve((request) => request.destroy());
   const [program = "", ...first] = command;
-  const demo = spawn(program, [...first, "--port", "0", "--database", DATABASE, ...args], {
+  const demo = spawn(program, [...first, "--port", "0", "--data", DATA, ...args], {
     cwd: ROOT,
-    env: { ...KEYLESS, OLLAMA_BASE_URL: noOllama.url, ...env },
+    env: { ...KEYLESS, OLLAMA_BASE_URL: noOllama.url, PYDANTIC_AI_NO_VERSION_CHECK: "1", ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
   const closed = once(demo, "close");
