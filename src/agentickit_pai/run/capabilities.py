@@ -23,6 +23,7 @@ from .compaction.window import Window
 from .copilot import Copilot
 from .input import RunInput
 from .prompt.assembly import Prompt
+from .prompt.corrections import Corrections
 from .prompt.page_state import StatePlacer
 from .steps import Steps
 from .tools.mcp_connections import McpConnections
@@ -58,7 +59,7 @@ def capabilities_in_order(
     inner = [
         # These two see the history once the agent's own capabilities have changed it, as a history processor does.
         Compaction(run_input, window, cutter, meter, emit, adapter),
-        Prompt(copilot, run_input, StatePlacer(run_input.state), window, meter, adapter),
+        Prompt(copilot, run_input, StatePlacer(run_input.state), window, meter, adapter, Corrections(run_input.skills)),
         # The agent's capabilities never see a call id twice, and a response that they reject is still counted.
         steps,
         # It is the last to see the tools of a request, and gives a response's calls their own names back.

@@ -23,6 +23,7 @@ Mistake = tuple[Path, str]
 _MOST_MISTAKES = 8
 _LONGEST_MESSAGE = 300
 _CPU_SECONDS = 1
+_EXPECTS_ONE = "takes one value, not a list. Call the tool once for each value."
 _UNIONS = ("anyOf", "oneOf")
 # JavaScript matches an emoji as two surrogates, and the library as one character.
 _HALF_A_CHARACTER = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
@@ -70,7 +71,9 @@ def _explain(parts: jsonschema_rs.ValidatorMap, errors: list[ValidationError], p
     for error in errors:
         place = (*path, *error.instance_path)
         options = list(_errors_of_options(parts, error))
-        if not (options and all(options)):
+        if len(place) == 1 and isinstance(error.instance, list) and _is_never_such_a_value(error, options):
+            yield place, _EXPECTS_ONE
+        elif not (options and all(options)):
             yield place, error.message
         elif meant := [option for option in options if not any(map(_is_of_another_kind, option))]:
             yield from _explain(parts, min(meant, key=len), place)
@@ -84,6 +87,12 @@ def _errors_of_options(parts: jsonschema_rs.ValidatorMap, error: ValidationError
     while error.kind.name in _UNIONS and (option := parts.get(_pointer([*error.schema_path, index]))):
         yield _errors(option, error.instance)
         index += 1
+
+
+def _is_never_such_a_value(error: ValidationError, options: list[list[ValidationError]]) -> bool:
+    if options:
+        return all(any(each.kind.name == "type" and not each.instance_path for each in option) for option in options)
+    return error.kind.name == "type"
 
 
 def _is_of_another_kind(error: ValidationError) -> bool:

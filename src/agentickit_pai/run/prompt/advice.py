@@ -5,15 +5,12 @@ Each stays when the chat goes on, since a provider's cache ends at the first cha
 """
 
 from collections.abc import Container, Sequence
-from dataclasses import replace
 from datetime import datetime
 
-from pydantic_ai import ModelMessage, ModelRequest, ToolReturnPart, UserPromptPart
-from pydantic_ai.messages import RetryFeedbackPart
+from pydantic_ai import ToolReturnPart
 
 from ...calls import Outcome
 from ...json_values import as_object
-from ...skills import Selection
 from .page_state import Place
 
 _AFTER_STATE = "Your tools can change it, and can look up what it does not show."
@@ -45,18 +42,3 @@ def _after(result: ToolReturnPart, *, is_last: bool) -> str | None:
         return _REFUSED
     has_failed = result.outcome != "success" or Outcome.of_output(content) is Outcome.FAILED
     return _GO_ON if is_last and not has_failed else None
-
-
-def with_the_skill_again(messages: Sequence[ModelMessage], skills: Selection | None) -> list[ModelMessage]:
-    """Puts the text of the newest skill ahead of a request to try again after an empty reply.
-
-    A small model often calls the chat's skill as if it were a tool, and Ollama drops that call. The model follows the
-    steps once it has just read them.
-    """
-    *earlier, last = messages
-    asks_again = any(isinstance(part, RetryFeedbackPart) and part.retry.cause == "no_output" for part in last.parts)
-    if not (asks_again and skills and skills.names and isinstance(last, ModelRequest)):
-        return list(messages)
-    text = next(part.text for part in reversed(skills.parts) if part.name == skills.names[-1])
-    *before, feedback = last.parts
-    return [*earlier, replace(last, parts=[*before, UserPromptPart(text), feedback])]

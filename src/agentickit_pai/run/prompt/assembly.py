@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pydantic_ai import InstructionPart, ModelMessage, ModelSettings, RunContext
+from pydantic_ai import InstructionPart, ModelMessage, ModelResponse, ModelSettings, RetryModelRequest, RunContext
 from pydantic_ai.models import Model, ModelRequestContext, ModelRequestParameters, StreamedResponse
 from pydantic_ai.models.wrapper import WrapperModel
 
@@ -19,7 +19,7 @@ from ...usage import Meter
 from ..compaction.window import Window
 from ..copilot import Copilot
 from ..input import RunInput
-from .advice import with_the_skill_again
+from .corrections import Corrections
 from .page_state import StatePlacer
 from .state_text import with_page_state
 
@@ -32,6 +32,7 @@ class Prompt(Capability):
     window: Window
     meter: Meter
     adapter: ModelAdapter
+    corrections: Corrections
     adds_cache_point: bool = False
 
     async def before_model_request(
@@ -52,6 +53,14 @@ class Prompt(Capability):
             self.adapter.settings_for(each, given).get("cache") is True for each in models_in(model)
         )
         return request_context
+
+    async def after_model_request(
+        self, ctx: RunContext[Any], *, request_context: ModelRequestContext, response: ModelResponse
+    ) -> ModelResponse:
+        tools = request_context.model_request_parameters.function_tools
+        if is_ollama(unwrap(request_context.model)) and self.corrections.rejects(response, ctx.messages, tools):
+            raise RetryModelRequest
+        return response
 
     def get_wrapper_model(self, model: Model) -> Model:
         return _PromptedModel(model, self)
@@ -90,7 +99,7 @@ class _PromptedModel(WrapperModel):
             messages, places, run_input.turns, advises=is_small, adds_cache_point=prompt.adds_cache_point
         )
         if is_small:
-            placed = with_the_skill_again(placed, run_input.skills)
+            placed = prompt.corrections.added_to(placed, parameters.function_tools)
         return self._adapted.prepare_messages(placed, model_request_parameters)
 
     @asynccontextmanager
