@@ -8,7 +8,7 @@ from pydantic_ai import Agent, ToolReturn
 
 from tests.skills.folders import skill, write
 from tests.support.providers import Answer, Call
-from tests.support.wire import ADD_TODO, assistant, post, stored_call, user
+from tests.support.wire import ADD_TODO, assistant, frames, post, stored_call, text_of, user
 
 TODOS = {"todos": {"value": ["eggs"]}}
 GO_ON, NOT_DONE = "If the request needs another call", "it was not done"
@@ -114,3 +114,67 @@ def test_reading_a_tool_as_a_skill_points_to_the_tool_unless_a_skill_has_its_nam
     page(endpoint(pilot=skills), tools={"add_todo": ADD_TODO, "park": ADD_TODO}).say("Hi")
 
     assert heard in told(provider, "tool")[0]
+
+
+def test_after_an_empty_reply_ollama_hears_which_tools_exist(provider, endpoint, page):
+    provider.will("", "Eggs.")
+
+    chat = page(endpoint(), tools={"add_todo": ADD_TODO}).say("What is left?")
+
+    assert ("These are the only tools: add_todo." in str(told(provider, "user")), chat.text) == (True, "Eggs.")
+
+
+WRITTEN_CALL = '```json\n{"name": "add_todo", "arguments": {"text": "tea"}}\n```'
+
+
+@pytest.mark.parametrize("reply", [WRITTEN_CALL, "I have added tea.", "Sure, I’ve put tea on the list."])
+def test_a_reply_that_did_nothing_is_taken_back_and_the_model_answers_again(provider, endpoint, reply):
+    provider.will(reply, Call("add_todo", {"text": "green tea"}))
+
+    sent = frames(post(endpoint(), user("Add tea"), tools={"add_todo": ADD_TODO}, discards=True))
+
+    assert "you called no tool" in told(provider, "user")[-1]
+    assert "data-pilot-discarded" in [frame["type"] for frame in sent]
+    assert [frame["input"] for frame in sent if frame["type"] == "tool-input-available"] == [{"text": "green tea"}]
+
+
+def test_a_model_that_insists_is_asked_only_once_and_its_text_never_runs(provider, endpoint):
+    provider.will(WRITTEN_CALL, WRITTEN_CALL)
+
+    sent = frames(post(endpoint(), user("Add tea"), tools={"add_todo": ADD_TODO}, discards=True))
+
+    assert len(provider.received) == 2
+    assert [frame for frame in sent if frame["type"].startswith(("tool-", "error"))] == []
+
+
+@pytest.mark.parametrize(
+    ("model", "earlier", "reply"),
+    [
+        ("openai/local", [], WRITTEN_CALL),
+        ("ollama/qwen3", [], '{"name": "Ada", "arguments": 3}'),
+        ("ollama/qwen3", [user("Add tea"), assistant(stored_call(input={}, output="ok"))], "I have added tea."),
+    ],
+)
+def test_a_reply_that_may_be_right_stands(provider, endpoint, model, earlier, reply):
+    provider.will(reply)
+
+    response = post(endpoint(model=model), *earlier, user("Thanks"), tools={"add_todo": ADD_TODO})
+
+    assert (text_of(response), len(provider.received)) == (reply, 1)
+
+
+@pytest.mark.parametrize(
+    ("field", "is_told"),
+    [
+        ({"type": "string"}, True),
+        ({"anyOf": [{"type": "string"}, {"type": "null"}]}, True),
+        ({"type": "array", "items": {"type": "integer"}}, False),
+        ({"anyOf": [{"type": "array", "maxItems": 1}, {"type": "null"}]}, False),
+    ],
+)
+def test_a_list_in_place_of_one_value_is_answered_with_what_to_do(provider, endpoint, field, is_told):
+    provider.will(Call("add", {"text": ["tea", "jam"]}), "So.")
+
+    post(endpoint(), tools={"add": {"inputSchema": {"type": "object", "properties": {"text": field}}}})
+
+    assert ("Call the tool once for each value." in told(provider, "tool")[0]) == is_told
