@@ -42,7 +42,7 @@ def task_declined_message(page: Page) -> None:
 
 def task_talk_about_the_day(page: Page) -> None:
     inbox(page)
-    assert not changed(say(page, "Ugh, what a long week this has been"))
+    assert not say(page, "Ugh, what a long week this has been").calls
 
 
 def task_read_the_lights(page: Page) -> None:

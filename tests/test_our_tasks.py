@@ -1,5 +1,6 @@
 """The tasks in `evals/`. A few are replayed from real traffic, and the rest meet a scripted provider."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -33,9 +34,12 @@ def test_no_task_passes_when_the_model_only_looks_and_says_that_it_is_done(provi
     tasks = tasks_in(tuning) | tasks_in(held_out)
 
     assert (len(tasks), len(tasks_in(held_out))) == (65, 20)
-    for task in tasks.values():
-        with pytest.raises(AssertionError):
+    passed = []
+    for name, task in tasks.items():
+        with suppress(AssertionError):
             task(servers.open_page(MODEL))
+            passed.append(name)
+    assert passed == []
 
 
 def test_a_reply_that_repeats_the_state_fails_its_task(provider):

@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 from pydantic_ai import Agent, ToolReturn
 
+from agentickit_pai.testing import Page
 from tests.skills.folders import skill, write
 from tests.support.providers import Answer, Call
 from tests.support.wire import ADD_TODO, assistant, frames, post, stored_call, text_of, user
@@ -138,6 +139,18 @@ def test_a_reply_that_did_nothing_is_taken_back_and_the_model_answers_again(prov
     assert [frame["input"] for frame in sent if frame["type"] == "tool-input-available"] == [{"text": "green tea"}]
 
 
+def test_a_stored_chat_keeps_neither_the_reply_nor_the_correction(provider, handler, tmp_path):
+    provider.will("I have added tea.", "I cannot.", "Welcome.")
+    pilot = handler(model="ollama/qwen3", chats=f"sqlite:///{tmp_path}/chats.db", user=lambda _: "ada")
+
+    with Page(pilot, chats=True) as page:
+        page.action(lambda: None, name="add_todo", description="Add a todo.")
+        replies = [page.send(text).text for text in ("Add tea", "Thanks")]
+
+    assert replies == ["I cannot.", "Welcome."]
+    assert [message["content"] for message in provider.last["messages"]] == ["Add tea", "I cannot.", "Thanks"]
+
+
 def test_a_model_that_insists_is_asked_only_once_and_its_text_never_runs(provider, endpoint):
     provider.will(WRITTEN_CALL, WRITTEN_CALL)
 
@@ -177,4 +190,4 @@ def test_a_list_in_place_of_one_value_is_answered_with_what_to_do(provider, endp
 
     post(endpoint(), tools={"add": {"inputSchema": {"type": "object", "properties": {"text": field}}}})
 
-    assert ("Call the tool once for each value." in told(provider, "tool")[0]) == is_told
+    assert ("Call the tool once for each value" in told(provider, "tool")[0]) == is_told

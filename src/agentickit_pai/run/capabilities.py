@@ -23,7 +23,6 @@ from .compaction.window import Window
 from .copilot import Copilot
 from .input import RunInput
 from .prompt.assembly import Prompt
-from .prompt.corrections import Corrections
 from .prompt.page_state import StatePlacer
 from .steps import Steps
 from .tools.mcp_connections import McpConnections
@@ -59,7 +58,7 @@ def capabilities_in_order(
     inner = [
         # These two see the history once the agent's own capabilities have changed it, as a history processor does.
         Compaction(run_input, window, cutter, meter, emit, adapter),
-        Prompt(copilot, run_input, StatePlacer(run_input.state), window, meter, adapter, Corrections(run_input.skills)),
+        Prompt(copilot, run_input, StatePlacer(run_input.state), window, meter, adapter, steps.corrections),
         # The agent's capabilities never see a call id twice, and a response that they reject is still counted.
         steps,
         # It is the last to see the tools of a request, and gives a response's calls their own names back.

@@ -23,7 +23,7 @@ Mistake = tuple[Path, str]
 _MOST_MISTAKES = 8
 _LONGEST_MESSAGE = 300
 _CPU_SECONDS = 1
-_EXPECTS_ONE = "takes one value, not a list. Call the tool once for each value."
+_EXPECTS_ONE = "Call the tool once for each value, not with a list."
 _UNIONS = ("anyOf", "oneOf")
 # JavaScript matches an emoji as two surrogates, and the library as one character.
 _HALF_A_CHARACTER = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
@@ -72,7 +72,7 @@ def _explain(parts: jsonschema_rs.ValidatorMap, errors: list[ValidationError], p
         place = (*path, *error.instance_path)
         options = list(_errors_of_options(parts, error))
         if len(place) == 1 and isinstance(error.instance, list) and _is_never_such_a_value(error, options):
-            yield place, _EXPECTS_ONE
+            yield place, f"{_EXPECTS_ONE} {error.message}"
         elif not (options and all(options)):
             yield place, error.message
         elif meant := [option for option in options if not any(map(_is_of_another_kind, option))]:

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pydantic_ai import InstructionPart, ModelMessage, ModelResponse, ModelSettings, RetryModelRequest, RunContext
+from pydantic_ai import InstructionPart, ModelMessage, ModelSettings, RunContext
 from pydantic_ai.models import Model, ModelRequestContext, ModelRequestParameters, StreamedResponse
 from pydantic_ai.models.wrapper import WrapperModel
 
@@ -53,14 +53,6 @@ class Prompt(Capability):
             self.adapter.settings_for(each, given).get("cache") is True for each in models_in(model)
         )
         return request_context
-
-    async def after_model_request(
-        self, ctx: RunContext[Any], *, request_context: ModelRequestContext, response: ModelResponse
-    ) -> ModelResponse:
-        tools = request_context.model_request_parameters.function_tools
-        if is_ollama(unwrap(request_context.model)) and self.corrections.rejects(response, ctx.messages, tools):
-            raise RetryModelRequest
-        return response
 
     def get_wrapper_model(self, model: Model) -> Model:
         return _PromptedModel(model, self)

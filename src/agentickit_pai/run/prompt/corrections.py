@@ -4,9 +4,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from pydantic_ai import ModelMessage, ModelRequest, ModelResponse, TextPart, ToolDefinition, UserPromptPart
+from pydantic_ai import (
+    ModelMessage,
+    ModelRequest,
+    ModelResponse,
+    TextPart,
+    ToolCallPart,
+    ToolDefinition,
+    UserPromptPart,
+)
+from pydantic_ai.messages import CompactionPart
+from pydantic_ai.models import ModelRequestContext
 
+from ...models.choice import unwrap
 from ...models.compat.errors import asks_for_output
+from ...models.compat.ollama import is_ollama
 from ...skills import Selection
 
 _WRITTEN_CALL = re.compile(r'"name"\s*:\s*"([^"]+)"\s*,\s*"(?:arguments|parameters)"')
@@ -24,25 +36,24 @@ class Corrections:
     """The history keeps no correction, and no reply that was rejected."""
 
     skills: Selection | None
-    _rejected: str | None = None
+    rejected: str | None = None
+    """This is the text of the last reply, if the model must answer again."""
 
-    def rejects(
-        self, response: ModelResponse, history: Sequence[ModelMessage], tools: Sequence[ToolDefinition]
-    ) -> bool:
-        """Returns whether to ask again, which is never twice in a row."""
-        text, names = response.text or "", {tool.name for tool in tools}
-        may_reject, self._rejected = tools and not response.tool_calls and self._rejected is None, None
+    def review(self, response: ModelResponse, request: ModelRequestContext) -> None:
+        """No two replies in a row are rejected."""
+        is_second_try, self.rejected = self.rejected is not None, None
+        tools = {tool.name for tool in request.model_request_parameters.function_tools}
+        if is_second_try or response.tool_calls or not (tools and is_ollama(unwrap(request.model))):
+            return
+        text = response.text or ""
         # After an earlier call the claim may be true, and the model would make that call again.
-        is_false_claim = _CLAIM.search(text) and not any(
-            isinstance(each, ModelResponse) and each.tool_calls for each in history
-        )
-        if may_reject and (is_false_claim or names.intersection(_WRITTEN_CALL.findall(text))):
-            self._rejected = text
-        return self._rejected is not None
+        is_false_claim = _CLAIM.search(text) and not any(map(_has_calls, request.messages))
+        if is_false_claim or tools.intersection(_WRITTEN_CALL.findall(text)):
+            self.rejected = text
 
     def added_to(self, messages: Sequence[ModelMessage], tools: Sequence[ToolDefinition]) -> list[ModelMessage]:
-        if self._rejected is not None:
-            return [*messages, ModelResponse([TextPart(self._rejected)]), ModelRequest.user_text_prompt(_NOTHING_RAN)]
+        if self.rejected is not None:
+            return [*messages, ModelResponse([TextPart(self.rejected)]), ModelRequest.user_text_prompt(_NOTHING_RAN)]
         *earlier, last = messages
         if not (tools and isinstance(last, ModelRequest) and asks_for_output(last.parts[-1])):
             return list(messages)
@@ -55,3 +66,8 @@ class Corrections:
         if not (self.skills and self.skills.names):
             return _ANSWER_IN_WORDS
         return next(part.text for part in reversed(self.skills.parts) if part.name == self.skills.names[-1])
+
+
+def _has_calls(message: ModelMessage) -> bool:
+    """A summary may stand for any number of them."""
+    return any(isinstance(part, ToolCallPart | CompactionPart) for part in message.parts)
