@@ -103,6 +103,8 @@ def _flattened(picture: Image) -> Image:
     if picture.mode.startswith("I;16"):
         # Pillow would clip all but the darkest greys to white.
         picture = picture.convert("I").point(lambda value: value * (1 / 256))  # pyright: ignore[reportUnknownMemberType]
+    if not picture.has_transparency_data:
+        return Image.frombytes("RGB", picture.size, picture.convert("RGB").tobytes())
     picture = picture.convert("RGBA")
     # A light drawing on a transparent ground would vanish on white.
     drawn = ImageStat.Stat(picture.convert("L"), picture.getchannel("A"))

@@ -30,7 +30,7 @@ def parse(text: str) -> Cassette:
     if conflict := re.search(r"^<{7} ", text, re.MULTILINE):
         raise ValueError(f"It has a merge conflict at line {len(text[: conflict.end()].splitlines())}.")
     try:
-        document = yaml.safe_load(text)
+        document = yaml.load(text, _loader_for(text))
     except yaml.YAMLError as error:
         raise ValueError(f"It is not valid YAML: {error}") from None
     version = cast(dict[str, Any], document).get(FORMAT_KEY) if isinstance(document, dict) else None
@@ -71,6 +71,11 @@ def _exchange(exchange: Exchange) -> str:
     if exchange.user_lines:
         fields["user_lines"] = list(exchange.user_lines)
     return indent("".join(f"{line}\n" for line in summarise(exchange.response)), "# ") + as_yaml([fields])
+
+
+def _loader_for(text: str) -> Any:
+    """libyaml reads ten times as fast, but refuses half of a surrogate pair, which a provider's token can be."""
+    return yaml.CSafeLoader if yaml.__with_libyaml__ and not re.search(r"\\uD[89A-F]", text) else yaml.SafeLoader
 
 
 class _Dumper(yaml.SafeDumper):
