@@ -25,10 +25,10 @@ from starlette.types import Receive, Scope, Send
 from agentickit_pai.models.providers import build_model
 
 agent = Agent(build_model("openai/synthetic")[0], instructions="Be brief.", output_type=[str, DeferredToolRequests])
-_parsed: dict[int, tuple[list[ModelMessage], ExternalToolset[None]]] = {}
+_parsed: dict[int, tuple[list[ModelMessage], ExternalToolset[object]]] = {}
 
 
-def _parse(body: bytes) -> tuple[list[ModelMessage], ExternalToolset[None]]:
+def _parse(body: bytes) -> tuple[list[ModelMessage], ExternalToolset[object]]:
     tools = [
         ToolDefinition(name=name, description=tool["description"], parameters_json_schema=tool["inputSchema"])
         for name, tool in json.loads(body)["tools"].items()

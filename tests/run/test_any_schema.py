@@ -37,7 +37,7 @@ def verdicts(schema, *values):
         return [f"{REFUSED}: {response.json()['error']['message']}"]
     last = {frame["toolCallId"]: frame for frame in frames(response) if "toolCallId" in frame}
     errors = (last[str(n)].get("errorText", f"schema:\n{RUNS}") for n in range(len(values)))
-    return [error.split("schema:\n")[1].split("\nCall it again")[0].split("\n\n")[0] for error in errors]
+    return [error.split("schema:\n")[1].split("\n\n")[0] for error in errors]
 
 
 def test_a_mistake_deep_in_a_recursive_union_is_pointed_at():

@@ -55,25 +55,6 @@ def test_a_mistake_goes_back_to_the_model_and_never_runs(mistake, told, provider
         assert function["name"].isidentifier()
 
 
-@pytest.mark.parametrize(
-    ("schema", "ending"),
-    [
-        (
-            {"properties": {"text": {}, "due": {}}, "required": ["text"]},
-            "Call it again now, without explaining. Its arguments are: text, due",
-        ),
-        ({"properties": {}, "additionalProperties": False}, "Call it again with {} as its arguments."),
-        ({"additionalProperties": {"type": "string"}}, 'is not of type "string"'),
-    ],
-)
-def test_a_mistake_ends_with_the_arguments_that_the_tool_names(schema, ending, provider, endpoint):
-    provider.will(Call("act", {"txt": 1}), "Sorry.")
-
-    post(endpoint(), tools={"act": {"inputSchema": {"type": "object", **schema}}})
-
-    assert json.loads(provider.last["messages"][-1]["content"])["error"].endswith(ending)
-
-
 @pytest.mark.parametrize("nothing", ["", " ", "null", "{}"])
 def test_empty_arguments_are_an_empty_object(nothing, provider, endpoint, any_page):
     provider.will(Call("clear", nothing), "Cleared.")

@@ -69,7 +69,7 @@ class ApiTool:
     async def _check(self, _: RunContext[Any], /, **arguments: Any) -> None:
         if not self._rules.accepts(arguments):
             mistakes = await find_mistakes(self._rules.schema, arguments, ())
-            raise ModelRetry(retry_prompt(mistakes, self._operation.schema))
+            raise ModelRetry(retry_prompt(mistakes))
         self._request(self._operation, arguments)
 
     def _http_request(self, arguments: Json) -> dict[str, str]:

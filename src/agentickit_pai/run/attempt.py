@@ -30,7 +30,6 @@ from .copilot import Copilot
 from .events import CutShort, Ending, Failed, Finished, Notice, Paused, RunEvent
 from .held_events import HeldEvents
 from .input import RunInput
-from .prompt.corrections import Corrections
 from .steps import Steps
 from .tools.browser_tools import BrowserToolset
 from .tools.call_ids import CallIds
@@ -59,9 +58,7 @@ class Attempt:
         retries = Retries(copilot.timings.retry_pauses)
         self._adapter = ModelAdapter(run_input.provider_options, copilot.limits, retries, run_input.model.warn)
         events = HeldEvents(holds_text=copilot.hosted.has_output_validators and not run_input.page_discards)
-        self._steps = Steps(
-            allowed, emit, Corrections(run_input.skills), call_ids, meter, retries, events, run_input.page_discards
-        )
+        self._steps = Steps(allowed, emit, call_ids, meter, retries, events, run_input.page_discards)
 
     @property
     def has_output(self) -> bool:

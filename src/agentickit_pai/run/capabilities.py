@@ -58,7 +58,7 @@ def capabilities_in_order(
     inner = [
         # These two see the history once the agent's own capabilities have changed it, as a history processor does.
         Compaction(run_input, window, cutter, meter, emit, adapter),
-        Prompt(copilot, run_input, StatePlacer(run_input.state), window, meter, adapter, steps.corrections),
+        Prompt(copilot, run_input, StatePlacer(run_input.state), window, meter, adapter),
         # The agent's capabilities never see a call id twice, and a response that they reject is still counted.
         steps,
         # It is the last to see the tools of a request, and gives a response's calls their own names back.

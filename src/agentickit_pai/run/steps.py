@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import AsyncIterable, Awaitable, Callable
 from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Any, cast
+from typing import Any
 
 from opentelemetry.trace import NoOpTracer
 from pydantic_ai import (
@@ -38,7 +38,6 @@ from ..models.retries import Retries
 from ..usage import Meter
 from .events import ModelResponded, ResponseAccepted, ResponseDiscarded, RunEvent, RunStarted, StepStarted, ToolNamed
 from .held_events import HeldEvents
-from .prompt.corrections import Corrections
 from .tools.call_ids import CallIds
 
 
@@ -46,7 +45,6 @@ from .tools.call_ids import CallIds
 class Steps(Capability):
     allowed: int
     emit: Callable[[RunEvent], Awaitable[None]]
-    corrections: Corrections
     _call_ids: CallIds
     _meter: Meter
     _retries: Retries
@@ -86,8 +84,6 @@ class Steps(Capability):
     async def after_node_run(
         self, ctx: RunContext[Any], *, node: AgentNode[Any], result: NodeResult[Any]
     ) -> NodeResult[Any]:
-        if isinstance(result, CallToolsNode) and self.corrections.rejected is not None:
-            return await self._repeat(ctx)
         if self._unvalidated:
             await self._accept(self._unvalidated)
         if not isinstance(result, ModelRequestNode) or self._is_repeat:
@@ -105,14 +101,18 @@ class Steps(Capability):
     ) -> NodeResult[Any]:
         """Repeats a call that failed in mid-reply. No tool of ours has started, but one of the provider's may have."""
         match node, ctx.messages[-2:]:
-            case ModelRequestNode(), [ModelRequest(), ModelResponse(parts)]:
+            case ModelRequestNode(), [ModelRequest() as request, ModelResponse(parts)]:
                 has_run_a_tool = any(isinstance(part, NativeToolCallPart) for part in parts)
             case _:
                 raise error
         would_show_twice = self._events.has_shown_text and not self._page_discards
         if has_run_a_tool or would_show_twice or not await self._retries.wait_to_repeat(error):
             raise error
-        return await self._repeat(ctx)
+        await self._discard()
+        # The node adds its request to the history again.
+        del ctx.messages[-2:]
+        self._is_repeat = True
+        return ModelRequestNode(request)
 
     async def before_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
@@ -125,7 +125,6 @@ class Steps(Capability):
     ) -> ModelResponse:
         check_finished(response, request_context.model)
         self.last = self._call_ids.in_response(normalize_response(response, request_context.model_request_parameters))
-        self.corrections.review(self.last, request_context)
         await self.emit(ModelResponded(self.last, perf_counter() - self._asked_at))
         return self.last
 
@@ -163,15 +162,6 @@ class Steps(Capability):
         for event in self._events.take():
             await self.emit(event)
         await self.emit(ResponseAccepted(response))
-
-    async def _repeat(self, ctx: RunContext[Any]) -> ModelRequestNode[Any, Any]:
-        """Takes back the response that the history ends in, and makes its request again."""
-        await self._discard()
-        request = cast(ModelRequest, ctx.messages[-2])
-        # The node adds its request to the history again.
-        del ctx.messages[-2:]
-        self._is_repeat = True
-        return ModelRequestNode(request)
 
     async def _discard(self) -> None:
         self._events.take()

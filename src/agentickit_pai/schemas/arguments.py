@@ -41,14 +41,8 @@ async def find_mistakes(schema: Schema, value: object, prefix: Sequence[str]) ->
     return [f"- {'.'.join(map(str, [*prefix, *path])) or 'arguments'}: {message}" for path, message in mistakes]
 
 
-def retry_prompt(mistakes: Sequence[str], shown: Schema) -> str:
-    """Told only of its mistakes, a small model repeats them or gives up."""
-    lines = ["The arguments do not match the tool's schema:", *mistakes]
-    if names := ", ".join(shown.get("properties", {})):
-        lines.append(f"Call it again now, without explaining. Its arguments are: {names}")
-    elif shown.get("additionalProperties") is False:
-        lines.append("Call it again with {} as its arguments.")
-    return "\n".join(lines)
+def retry_prompt(mistakes: Sequence[str]) -> str:
+    return "\n".join(["The arguments do not match the tool's schema:", *mistakes])
 
 
 def _is_quick(schema: Schema, value: object) -> bool:

@@ -4,41 +4,49 @@ Only models on Ollama get them: they were measured there, and would cost a large
 Each stays when the chat goes on, since a provider's cache ends at the first change.
 """
 
-from collections.abc import Container, Sequence
-from datetime import datetime
+from collections.abc import Sequence
+from dataclasses import replace
 
-from pydantic_ai import ToolReturnPart
+from pydantic_ai import ModelMessage, ModelRequest, ToolDefinition, ToolReturnPart, UserPromptPart
 
 from ...calls import Outcome
 from ...json_values import as_object
+from ...models.compat.errors import asks_for_output
+from ...skills import Selection
 from .page_state import Place
 
 _AFTER_STATE = "Your tools can change it, and can look up what it does not show."
-# Without it, the model copies its last reply, and says that it did what it has not.
-_REMINDER = "Only a tool call changes the page."
 _GO_ON = (
     "If the request needs another call, make it. "
     "Otherwise answer it in the user's language. One sentence is usually enough."
 )
-_REFUSED = "Do not call it again unless asked to. Tell the user in one sentence that it was not done."
+_NO_SUCH_TOOL = "You called a tool that does not exist. Use one that does, or answer in plain words."
 
 
-def advice_for(places: Sequence[Place], turns: Container[datetime]) -> list[str | None]:
-    def at(index: int) -> str | None:
-        part, entries, is_last = places[index]
-        if isinstance(part, ToolReturnPart):
-            return _after(part, is_last=is_last)
-        if entries:
-            return _AFTER_STATE
-        return _REMINDER if index and part.timestamp in turns else None
-
-    return list(map(at, range(len(places))))
+def advice_at(place: Place) -> str | None:
+    if isinstance(place.part, ToolReturnPart):
+        return _GO_ON if place.is_last_in_message and _has_succeeded(place.part) else None
+    return _AFTER_STATE if place.lines else None
 
 
-def _after(result: ToolReturnPart, *, is_last: bool) -> str | None:
+def _has_succeeded(result: ToolReturnPart) -> bool:
     """Told to go on after a failure, the model says that the call worked, or repeats one that may have."""
-    content = as_object(result.content)
-    if result.outcome == "denied" or content.get("reason") in (Outcome.DECLINED.sentence, Outcome.CANCELLED.sentence):
-        return _REFUSED
-    has_failed = result.outcome != "success" or Outcome.of_output(content) is Outcome.FAILED
-    return _GO_ON if is_last and not has_failed else None
+    return result.outcome == "success" and Outcome.of_output(as_object(result.content)) is Outcome.DONE
+
+
+def with_advice_after_an_empty_reply(
+    messages: Sequence[ModelMessage], tools: Sequence[ToolDefinition], skills: Selection | None
+) -> list[ModelMessage]:
+    """Ollama drops a call of a tool that it was not offered, which leaves an empty reply.
+
+    The made-up tool is often the chat's skill, whose steps the model follows once it has just read them.
+    """
+    *earlier, last = messages
+    if not (tools and isinstance(last, ModelRequest) and any(map(asks_for_output, last.parts))):
+        return list(messages)
+    if skills and skills.names:
+        text = next(part.text for part in reversed(skills.parts) if part.name == skills.names[-1])
+    else:
+        text = _NO_SUCH_TOOL
+    *before, feedback = last.parts
+    return [*earlier, replace(last, parts=[*before, UserPromptPart(text), feedback])]

@@ -63,7 +63,7 @@ def _build(name: str, description: str | None, text: bytes) -> BrowserTool:
         is_exact = with_exact_integers(value) == value
         mistakes = await find_mistakes(json.loads(text), value, prefix) if is_exact else [_INEXACT]
         if mistakes:
-            raise ModelRetry(retry_prompt(mistakes, shown))
+            raise ModelRetry(retry_prompt(mistakes))
 
     tool = Tool[Any].from_schema(_defer, name, description, shown, args_validator=check)
     return BrowserTool(tool, tool.tool_def, schema_count, is_wrapped)
