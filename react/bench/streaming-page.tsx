@@ -101,7 +101,9 @@ new MutationObserver(() => renders.frames++).observe(document.body, everything);
 
 /** Resolves once the chat's messages have been painted. */
 async function show() {
-  createRoot(document.getElementById("root") as HTMLElement).render(query.get("chat") === "ours" ? <Ours /> : <Peer />);
+  createRoot(document.getElementById("root") as HTMLElement).render(
+    query.get("chat") === "ours" ? <Ours /> : <Peer />,
+  );
   while (!document.querySelector("strong")) await new Promise(requestAnimationFrame);
   await new Promise(requestAnimationFrame);
 }
