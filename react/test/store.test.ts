@@ -116,7 +116,7 @@ describe("a result", () => {
     ["one object twice", [shared, shared], [{ n: 1 }, { n: 1 }]],
     ["a BigInt", { id: 2n ** 64n }, { id: "18446744073709551616" }],
     ["collections", new Map([["tags", new Set(["a"])]]), { tags: ["a"] }],
-    ["a date", new Date(0), "1970-01-01T00:00:00.000Z"],
+    ["a date", new Date(1000), "1970-01-01T00:00:01.000Z"],
     ["a function", () => 1, null],
     ["a getter that throws", unreadable, "[Not JSON: no]"],
   ])("that is %s reaches the model as JSON", async (_, result, expected) => {
