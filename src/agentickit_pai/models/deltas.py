@@ -99,12 +99,12 @@ def _interval() -> float:
 
 def _merged(events: Sequence[ModelResponseStreamEvent]) -> Iterator[ModelResponseStreamEvent]:
     for part, group in groupby(events, _part_of_plain_text):
-        if part is None:
-            yield from group
+        deltas = cast(list[Any], list(group))
+        if part is None or len(deltas) == 1:
+            yield from deltas
         else:
-            deltas = cast(list[Any], list(group))
             text = "".join(event.delta.content_delta for event in deltas)
-            yield replace(deltas[0], delta=replace(deltas[0].delta, content_delta=text)) if deltas[1:] else deltas[0]
+            yield replace(deltas[0], delta=replace(deltas[0].delta, content_delta=text))
 
 
 def _part_of_plain_text(event: ModelResponseStreamEvent) -> int | None:

@@ -27,7 +27,8 @@ class OllamaWindows:
         self._tokens: dict[tuple[str | None, str], int] = {}
 
     def of(self, model: Model) -> int | None:
-        return self._tokens.get((model.base_url, model.model_name))
+        # Every step asks, with any provider, and an SDK builds its URL anew each time.
+        return self._tokens.get((model.base_url, model.model_name)) if self._tokens else None
 
     async def learn(self, model: Model) -> None:
         """Call it once the model has answered."""
