@@ -32,7 +32,7 @@ test("a state of a Date, a Set, a Map and a bigint is written back", async ({
   page,
 }) => {
   const seen = {
-    starts: "2026-03-05T06:00:00.000Z",
+    starts: "2026-03-05T00:00:00",
     tags: ["work"],
     seats: { 12: "Ann" },
     cents: "9007199254740993",
