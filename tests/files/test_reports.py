@@ -51,6 +51,15 @@ def test_each_file_that_is_left_out_is_reported_once(llm, talk):
         assert reports(stored["messages"]) == reports(chat.messages)
 
 
+def test_the_model_is_told_why_a_file_that_the_page_could_not_save_is_missing(provider, llm, talk):
+    chat = talk()
+
+    chat.say("Read", {"type": "file", "filename": "plan.pdf", "url": "pilot-lost:"})
+
+    assert problems(chat) == {"plan.pdf": "lost"}
+    assert "the browser had no room to keep it" in json.dumps(provider.last)
+
+
 def test_a_turn_of_many_requests_reports_once(provider, talk):
     provider.will(Call("add_todo", {"text": "milk"}), "Done.")
     chat = talk({"tools": {"add_todo": ADD_TODO}})

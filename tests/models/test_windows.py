@@ -8,6 +8,7 @@ from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.providers.openai import OpenAIProvider
 
 from agentickit_pai import Limits
+from agentickit_pai.models.compat import ollama
 from tests.support.talk import long
 from tests.support.wire import assistant, post, text_of, user
 
@@ -62,10 +63,41 @@ def test_ollama_is_asked_for_its_window(listed, stated, is_summarized, provider,
     windows = {f"{name}:8b": 2_048, f"{name}:latest": listed}
     provider.loaded = {"models": [{"name": each, "context_length": tokens} for each, tokens in windows.items()]}
     url = endpoint(model=f"ollama/{name}", limits=Limits(context_tokens=stated))
-    assert text_of(post(url)) == "Fine."
-    # Ollama unloads a model that is idle.
-    provider.loaded = {"models": []}
 
     response = post(url, user(long("Old.", 5_000)), assistant("Noted."), user("And now?"))
 
     assert (text_of(response), bool(llm.asked_for_summaries)) == ("Fine.", is_summarized)
+
+
+@pytest.fixture
+def idle(provider, monkeypatch):
+    """The name of a model with a window of 4,096 tokens, which Ollama has not loaded."""
+    monkeypatch.setenv("OLLAMA_BASE_URL", provider.url)
+    name = secrets.token_hex(4)
+    provider.windows = {name: 4_096}
+    return name
+
+
+def test_the_first_call_of_a_process_fits_ollamas_window(idle, llm, endpoint):
+    response = post(endpoint(model=f"ollama/{idle}"), user(long("Old.", 5_000)), assistant("Noted."), user("And now?"))
+
+    assert (text_of(response), bool(llm.asked_for_summaries)) == ("Fine.", True)
+
+
+def test_a_state_that_ollama_would_cut_is_refused_until_its_window_is_raised(
+    idle, provider, llm, endpoint, monkeypatch
+):
+    monkeypatch.setattr(ollama, "_SECONDS_TO_TRUST", 0)
+    url, context = endpoint(model=f"ollama/{idle}"), {"notes": {"description": "Notes", "value": long("Note.", 5_000)}}
+
+    assert (post(url, context=context).status_code, provider.received) == (413, [])
+    provider.loaded, provider.windows = {"models": []}, {idle: 32_768}
+    assert text_of(post(url, context=context)) == "Fine."
+
+
+def test_ollama_is_not_asked_again_at_each_step(idle, provider, llm, endpoint):
+    url = endpoint(model=f"ollama/{idle}")
+    post(url)
+    provider.loaded = {"models": []}
+
+    assert (text_of(post(url)), provider.loaded) == ("Fine.", {"models": []})

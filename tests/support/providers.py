@@ -91,6 +91,8 @@ class Provider:
         """May return the answer to a request, ahead of `answers`."""
         self.loaded = {"models": []}
         """What Ollama lists at /api/ps."""
+        self.windows = {}
+        """The window that Ollama gives each model which it is asked to load."""
         self.open_streams = 0
         self._pools = {}
 
@@ -135,6 +137,11 @@ class Provider:
             await JSONResponse(self.loaded)(scope, receive, send)
             return
         body = await request.json()
+        if request.url.path.endswith("/api/generate"):
+            if window := self.windows.get(body["model"]):
+                self.loaded["models"].append({"name": body["model"], "context_length": window})
+            await JSONResponse({}, 200 if window else 404)(scope, receive, send)
+            return
         asked = Received(request.headers["host"], request.url.path, dict(request.headers), body, request.client.port)
         self.received.append(asked)
         refusal = refusal_of(asked)

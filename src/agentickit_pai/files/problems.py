@@ -17,6 +17,7 @@ class Problem(StrEnum):
     EMPTY = "empty"
     SCANNED = "scanned"
     LINKED = "linked"
+    LOST = "lost"
 
     # With any of these it got the rest.
     CUT = "cut"

@@ -12,6 +12,7 @@ from pydantic_ai.capabilities import AbstractCapability
 from ..calls import CallEnded, Journal, OpenCalls, ToolCrashed
 from ..errors import is_rejection, root_cause
 from ..models.compat.errors import is_too_long
+from ..models.compat.ollama import OLLAMA_WINDOWS
 from ..usage import Meter
 from .attempt import Attempt
 from .copilot import Copilot
@@ -147,7 +148,9 @@ class Run:
             await self._unread.join()
 
     async def _work(self) -> Ending:
-        files = await ChatFiles.read(self._input.messages, self._input.model.first, self._copilot.limits)
+        model, limits = self._input.model.first, self._copilot.limits
+        await OLLAMA_WINDOWS.learn(model, limits.first_event_seconds)
+        files = await ChatFiles.read(self._input.messages, model, limits)
         ending, has_output = await self._attempt(files, reports_at=(StepStarted,))
         # No profile knows every model, and a file that one cannot read would fail each later request of the chat.
         while isinstance(ending, Failed) and not has_output and _may_be_about_a_file(ending.error):

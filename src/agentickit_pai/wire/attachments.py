@@ -20,6 +20,8 @@ FILES_PART = "data-pilot-files"
 Reports = Mapping[str, Mapping[str, Any]]
 """By a message's id, the codes for each of its files' indexes."""
 
+# A page that had no room to save a file gives it this URL.
+_LOST_FILE = "pilot-lost:"
 _URL_KINDS = ("image-url", "audio-url", "video-url", "document-url", "uploaded-file")
 
 
@@ -43,7 +45,7 @@ def reports_in(data: Iterable[object]) -> Reports:
 def file_of(file: File) -> BinaryContent | Problem:
     """The file, with its name as its identifier, or the reason that there is none."""
     if file.url[:5].lower() != "data:":
-        return Problem.LINKED
+        return Problem.LOST if file.url == _LOST_FILE else Problem.LINKED
     header, _, payload = file.url[5:].partition(",")
     media_type = (header.partition(";")[0] or file.media_type or "").lower()
     if media_type == "application/octet-stream":

@@ -1,8 +1,9 @@
 """Recognises Ollama, learns its window, and notices when it has cut a prompt, which it does silently."""
 
 import logging
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Generator
+from contextlib import contextmanager, suppress
+from time import monotonic
 from typing import Any, cast
 
 from opentelemetry import context as otel
@@ -14,6 +15,8 @@ logger = logging.getLogger("agentickit_pai")
 _LEAST_SHARE = 0.6
 _SMALLEST_WINDOW = 2_048
 _SECONDS_TO_LIST = 2
+# Ollama may be started again with another window.
+_SECONDS_TO_TRUST = 10
 
 
 def is_ollama(model: Model) -> bool:
@@ -25,21 +28,20 @@ class OllamaWindows:
 
     def __init__(self) -> None:
         self._tokens: dict[tuple[str | None, str], int] = {}
+        self._trusted_until: dict[tuple[str | None, str], float] = {}
 
     def of(self, model: Model) -> int | None:
         # Every step asks, with any provider, and an SDK builds its URL anew each time.
         return self._tokens.get((model.base_url, model.model_name)) if self._tokens else None
 
-    async def learn(self, model: Model) -> None:
-        """Call it once the model has answered."""
-        if not (is_ollama(model) and model.base_url):
+    async def learn(self, model: Model, seconds_to_load: float) -> None:
+        """This loads the model, so call it only for one that is about to answer, or just has."""
+        if not is_ollama(model) or monotonic() < self._trusted_until.get(key := (model.base_url, model.model_name), 0):
             return
-        name = model.model_name.lower()
         # A proxy may not serve the list, and an older Ollama lists no window. Neither may fail the reply.
-        with suppress(Exception):
-            for loaded in await _loaded_models(cast(Any, model).client, model.base_url):
-                if loaded["name"].lower() in (name, f"{name}:latest"):
-                    self._tokens[model.base_url, model.model_name] = int(loaded["context_length"])
+        with suppress(Exception), _untraced():
+            self._tokens[key] = await _ask_for_window(model, seconds_to_load)
+            self._trusted_until[key] = monotonic() + _SECONDS_TO_TRUST
 
 
 OLLAMA_WINDOWS = OllamaWindows()
@@ -64,11 +66,28 @@ class CutPrompts:
             )
 
 
-async def _loaded_models(client: Any, base_url: str) -> Any:
-    """The model's own client has its credentials and transport, but tracing would show this as a call to the model."""
-    url = base_url.rstrip("/").removesuffix("/v1") + "/api/ps"
+async def _ask_for_window(model: Model, seconds_to_load: float) -> int:
+    """The model's own client has its credentials and transport."""
+    client = cast(Any, model).client.with_options(max_retries=0, timeout=_SECONDS_TO_LIST)
+    api, name = f"{model.base_url}".rstrip("/").removesuffix("/v1") + "/api", model.model_name.lower()
+
+    async def listed() -> list[Any]:
+        loaded = (await client.get(f"{api}/ps", cast_to=object))["models"]
+        return [each for each in loaded if each["name"].lower() in (name, f"{name}:latest")]
+
+    if not (found := await listed()):
+        # With no prompt, this only loads the model.
+        load = client.with_options(timeout=seconds_to_load).post
+        await load(f"{api}/generate", body={"model": model.model_name}, cast_to=object)
+        found = await listed()
+    return int(found[0]["context_length"])
+
+
+@contextmanager
+def _untraced() -> Generator[None]:
+    """Tracing would show each request of the model's client as a call to the model."""
     token = otel.attach(otel.set_value("suppress_instrumentation", True))
     try:
-        return (await client.with_options(max_retries=0, timeout=_SECONDS_TO_LIST).get(url, cast_to=object))["models"]
+        yield
     finally:
         otel.detach(token)

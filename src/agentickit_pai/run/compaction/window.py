@@ -37,9 +37,7 @@ class Window:
 
     def tokens(self, model: Model) -> float:
         """Any model of a fallback may get the request, so this is the smallest of their windows."""
-        windows = (
-            OLLAMA_WINDOWS.of(each) or window_of(each) or self._stated or _ASSUMED_TOKENS for each in models_in(model)
-        )
+        windows = (_own_window(each) or self._stated or _ASSUMED_TOKENS for each in models_in(model))
         return min(*windows, self._known(model) or math.inf, self._lowered_to)
 
     def count(self, part: Part) -> int:
@@ -88,9 +86,14 @@ class Window:
         )
 
     def _known(self, model: Model) -> int | None:
-        return min(filter(None, (self._stated, model.context_window, *map(window_of, models_in(model)))), default=None)
+        windows = (self._stated, model.context_window, *map(_own_window, models_in(model)))
+        return min(filter(None, windows), default=None)
 
     def _state_is_too_large(self) -> Failure:
         name = max(self._state, key=self._state.__getitem__)
         size = f"The page's state is too large for the model. This is its largest entry, at about {self._state[name]:,}"
         return Failure.invalid(Issue(f"context.{name}", f"{size} tokens. Share less of it."), status=413)
+
+
+def _own_window(model: Model) -> int | None:
+    return OLLAMA_WINDOWS.of(model) or window_of(model)

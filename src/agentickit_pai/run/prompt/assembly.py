@@ -108,4 +108,5 @@ class _PromptedModel(WrapperModel):
         for model in models_in(self):
             if model.system == stream.provider_name:
                 prompt.copilot.cut_prompts.check(model, stream.usage.input_tokens, prompt.window.count_sent)
-                await OLLAMA_WINDOWS.learn(model)
+                # A run starts by learning only its first model's window.
+                await OLLAMA_WINDOWS.learn(model, prompt.copilot.limits.first_event_seconds)

@@ -19,6 +19,7 @@ _REASONS = {
     Problem.EMPTY: "it is empty, or has no text",
     Problem.SCANNED: "it is a scan, with no text that could be extracted",
     Problem.LINKED: "the server fetches no addresses",
+    Problem.LOST: "the browser had no room to keep it, so the user must attach it again",
 }
 _PDF_TEXT = (
     "Only the text of the file {name} is shown. Its pictures, signatures, ticks and comments were left out, "
