@@ -92,8 +92,9 @@ def children(element: Element | None, name: str) -> Iterator[Element]:
 
 def attribute(element: Element | None, name: str) -> str | None:
     """Of two with that name, it returns the one with a namespace, which comes last."""
-    items = () if element is None else sorted(element.items())
-    return next((value for key, value in reversed(items) if key.rpartition("}")[2] == name), None)
+    if element is None:
+        return None
+    return next((value for key, value in sorted(element.items())[::-1] if key.rpartition("}")[2] == name), None)
 
 
 def is_on(element: Element | None) -> bool:

@@ -47,10 +47,11 @@ class _Styles:
     def __init__(self, package: Package) -> None:
         parts = package.related_xml(package.main, "styles")
         self._by_id = {attribute(style, "styleId"): style for part in parts for style in children(part, "style")}
+        self._paragraph = _tag(package.xml(package.main), "p")
         self._inherited: dict[str | None, dict[str, Element]] = {None: {}}
 
     def properties_of(self, run: Element) -> dict[str, Element]:
-        paragraph = next(run.iterancestors(_tag(run, "p")), None)
+        paragraph = next(run.iterancestors(self._paragraph), None)
         own = _by_name(child(run, "rPr"))
         return self._of(child(paragraph, "pPr", "pStyle")) | self._of(own.get("rStyle")) | own
 
@@ -65,7 +66,11 @@ class _Styles:
 
 
 def _by_name(properties: Element | None) -> dict[str, Element]:
-    return {} if properties is None else {etree.QName(each).localname: each for each in properties}
+    return {} if properties is None else {_name_of(each): each for each in properties}
+
+
+def _name_of(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
 
 
 def _spell_out(run: Element, styles: _Styles) -> None:
@@ -93,7 +98,7 @@ def _spell_out(run: Element, styles: _Styles) -> None:
 
 
 def _text_of(content: Element, font: str | None) -> str | None:
-    match etree.QName(content).localname:
+    match _name_of(content):
         case "t":
             return marks.in_font(content.text or "", font)
         case "ruby":
@@ -188,7 +193,8 @@ def _shown_margins(package: Package, body: Element) -> Iterator[tuple[str, Eleme
 
 
 def _tag(like: Element, name: str) -> str:
-    return etree.QName(etree.QName(like).namespace, name).text
+    namespace, brace, _ = str(like.tag).rpartition("}")
+    return namespace + brace + name
 
 
 def _text(like: Element, text: str) -> Element:
