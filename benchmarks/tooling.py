@@ -19,6 +19,7 @@ from .processes import SERVERS, Server, serving, variables_for
 
 _ROUNDS = 3
 _COMMAND = str(Path(sys.executable).with_name("agentickit-pai"))
+_TASK = "def task_answer(page):\n    assert page.send('say 5 0').text"
 
 
 async def testing(provider: Server) -> None:
@@ -48,6 +49,7 @@ async def commands(provider: Server) -> None:
             message = b'{"id": "q", "role": "user", "parts": [{"type": "text", "text": "say 5 0"}]}'
             (await post(server.port, b'{"id": "chat", "messages": [%b]}' % message)).expect_words(5)
         few, many = (str(write_skills(Path(folder, str(count)), count)) for count in (2, 200))
+        (task := Path(folder, "tasks.py")).write_text(_TASK)
         programs = {
             "import": [sys.executable, "-c", "from agentickit_pai import create_pilot_handler"],
             "--help": [_COMMAND, "--help"],
@@ -57,6 +59,7 @@ async def commands(provider: Server) -> None:
             "prompt, 2 skills": [_COMMAND, "prompt", "--pilot", few, "routine 1"],
             "prompt, 200 skills": [_COMMAND, "prompt", "--pilot", many, "routine 1"],
             "tools": [_COMMAND, "tools", "ours:pilot"],
+            "eval, one task": [_COMMAND, "eval", str(task), "--model", "openai/synthetic"],
             "chats list": [_COMMAND, "chats", "list"],
             "chats show": [_COMMAND, "chats", "show", "--user", "ada", "chat"],
             "chats export": [_COMMAND, "chats", "export", "--user", "ada", "chat"],
@@ -66,6 +69,18 @@ async def commands(provider: Server) -> None:
         for title, program in programs.items():
             ours, stock = [await asyncio.to_thread(_median_ms, each, variables) for each in (program, peer)]
             report(f"commands: {title}, ms", {"ours": ours, "importing the adapter": stock})
+        ours = statistics.median(_ms_until_serving(folder, variables) for _ in range(_ROUNDS))
+        report("commands: serve, ms", {"ours": ours, "importing the adapter": _median_ms(peer, variables)})
+
+
+def _ms_until_serving(folder: str, variables: dict[str, str]) -> float:
+    start, program = perf_counter(), [_COMMAND, "serve", "--port", "0", "--model", "openai/synthetic"]
+    with subprocess.Popen(program, cwd=folder, env=os.environ | variables, stdout=subprocess.PIPE) as server:
+        if not (server.stdout and server.stdout.readline().startswith(b"Serving")):
+            raise SystemExit("serve did not start.")
+        elapsed = perf_counter() - start
+        server.terminate()
+    return elapsed * 1000
 
 
 def _median_ms(program: Sequence[str], variables: dict[str, str]) -> float:
