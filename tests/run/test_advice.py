@@ -107,14 +107,6 @@ def test_reading_a_tool_as_a_skill_points_to_the_tool_unless_a_skill_has_its_nam
     assert heard in told(provider, "tool")[0]
 
 
-def test_after_an_empty_reply_ollama_hears_that_it_made_up_a_tool(provider, endpoint, page):
-    provider.will("", "Eggs.")
-
-    chat = page(endpoint(), tools={"add_todo": ADD_TODO}).say("What is left?")
-
-    assert ("a tool that does not exist" in str(told(provider, "user")), chat.text) == (True, "Eggs.")
-
-
 @pytest.mark.parametrize(
     ("field", "is_told"),
     [

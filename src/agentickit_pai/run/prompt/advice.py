@@ -7,7 +7,7 @@ Each stays when the chat goes on, since a provider's cache ends at the first cha
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pydantic_ai import ModelMessage, ModelRequest, ToolDefinition, ToolReturnPart, UserPromptPart
+from pydantic_ai import ModelMessage, ModelRequest, ToolReturnPart, UserPromptPart
 
 from ...calls import Outcome
 from ...json_values import as_object
@@ -20,7 +20,6 @@ _GO_ON = (
     "If the request needs another call, make it. "
     "Otherwise answer it in the user's language. One sentence is usually enough."
 )
-_NO_SUCH_TOOL = "You called a tool that does not exist. Use one that does, or answer in plain words."
 
 
 def advice_at(place: Place) -> str | None:
@@ -34,19 +33,14 @@ def _has_succeeded(result: ToolReturnPart) -> bool:
     return result.outcome == "success" and Outcome.of_output(as_object(result.content)) is Outcome.DONE
 
 
-def with_advice_after_an_empty_reply(
-    messages: Sequence[ModelMessage], tools: Sequence[ToolDefinition], skills: Selection | None
-) -> list[ModelMessage]:
+def with_skill_after_an_empty_reply(messages: Sequence[ModelMessage], skills: Selection | None) -> list[ModelMessage]:
     """Ollama drops a call of a tool that it was not offered, which leaves an empty reply.
 
     The made-up tool is often the chat's skill, whose steps the model follows once it has just read them.
     """
     *earlier, last = messages
-    if not (tools and isinstance(last, ModelRequest) and any(map(asks_for_output, last.parts))):
+    if not (skills and skills.names and isinstance(last, ModelRequest) and any(map(asks_for_output, last.parts))):
         return list(messages)
-    if skills and skills.names:
-        text = next(part.text for part in reversed(skills.parts) if part.name == skills.names[-1])
-    else:
-        text = _NO_SUCH_TOOL
+    text = next(part.text for part in reversed(skills.parts) if part.name == skills.names[-1])
     *before, feedback = last.parts
     return [*earlier, replace(last, parts=[*before, UserPromptPart(text), feedback])]

@@ -19,7 +19,7 @@ from ...usage import Meter
 from ..compaction.window import Window
 from ..copilot import Copilot
 from ..input import RunInput
-from .advice import with_advice_after_an_empty_reply
+from .advice import with_skill_after_an_empty_reply
 from .page_state import StatePlacer
 from .state_text import with_page_state
 
@@ -90,7 +90,7 @@ class _PromptedModel(WrapperModel):
             messages, places, run_input.turns, advises=is_small, adds_cache_point=prompt.adds_cache_point
         )
         if is_small:
-            placed = with_advice_after_an_empty_reply(placed, parameters.function_tools, run_input.skills)
+            placed = with_skill_after_an_empty_reply(placed, run_input.skills)
         return self._adapted.prepare_messages(placed, model_request_parameters)
 
     @asynccontextmanager
