@@ -5,6 +5,8 @@ import sys
 from dataclasses import dataclass
 from hashlib import sha256
 
+from pydantic_ai import BinaryContent
+
 from .cache import Cache
 from .converter.pictures import needs_converting
 
@@ -25,6 +27,8 @@ class Content:
     """It has one character more than was asked for, if the file has more."""
     assumed_encoding: str | None = None
     needs_converting: bool = False
+    identifier: str | None = None
+    """It is the one that pydantic-ai gives a file with no name, and would hash the file for in every model call."""
 
 
 _examined = Cache[Content](lambda content: sys.getsizeof(content.text))
@@ -44,7 +48,9 @@ def _examine(data: bytes, digest: bytes, characters: int) -> Content:
     media_type: str | None = filetype.guess_mime(data)  # pyright: ignore[reportUnknownMemberType]
     # A short signature proves nothing by itself: "BMW,Audi" starts as a bitmap does.
     if media_type and (media_type in (PDF, RTF) or b"\0" in data):
-        return Content(digest, media_type, needs_converting=media_type.startswith("image/") and needs_converting(data))
+        must_convert = media_type.startswith("image/") and needs_converting(data)
+        identifier = BinaryContent(data, media_type=media_type).identifier
+        return Content(digest, media_type, needs_converting=must_convert, identifier=identifier)
     # The two libraries have different names for the Thai encoding.
     text, encoding = webencodings.decode(data, detect(data, allow_utf8=True).replace("cp874", "windows-874"))
     start = text[:_SAMPLE_CHARACTERS]

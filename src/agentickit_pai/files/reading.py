@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
-from typing import Self
+from typing import Any, Self
 
 from pydantic_ai import BinaryContent
 from pydantic_ai.profiles import ModelProfile
@@ -80,7 +80,7 @@ async def read(file: BinaryContent, profile: ModelProfile, characters: int, *, d
     is_certain = found.startswith("image/") or found in _DOCUMENT_TYPES
     media_type = found if is_certain or file.media_type in ("", UNKNOWN_TYPE) else file.media_type
     # It goes without its name, under which some providers would upload it.
-    typed = _typed(file.data, media_type, file.vendor_metadata)
+    typed = _typed(file.data, media_type, vendor_metadata=file.vendor_metadata, identifier=content.identifier)
     as_it_is = Reading(media=(typed,)) if _takes(profile, typed) else None
     converted = partial(convert, file.data, content.digest, characters=characters, deadline=deadline)
 
@@ -97,8 +97,8 @@ async def read(file: BinaryContent, profile: ModelProfile, characters: int, *, d
     return as_it_is or Reading.left_out(Problem.NOT_FOR_MODEL if is_media else Problem.UNSUPPORTED)
 
 
-def _typed(data: bytes, media_type: str, vendor_metadata: dict[str, object] | None = None) -> BinaryContent:
-    return BinaryContent.narrow_type(BinaryContent(data, media_type=media_type, vendor_metadata=vendor_metadata))
+def _typed(data: bytes, media_type: str, **fields: Any) -> BinaryContent:
+    return BinaryContent.narrow_type(BinaryContent(data, media_type=media_type, **fields))
 
 
 def _takes(profile: ModelProfile, file: BinaryContent) -> bool:
