@@ -19,7 +19,16 @@ from .processes import SERVERS, Server, serving, variables_for
 
 _ROUNDS = 3
 _COMMAND = str(Path(sys.executable).with_name("agentickit-pai"))
-_TASK = "def task_answer(page):\n    assert page.send('say 5 0').text"
+_TASK = """
+from agentickit_pai import create_pilot_handler
+from agentickit_pai.testing import Page
+
+def open_page(model):
+    return Page(create_pilot_handler(model=model))
+
+def task_answer(page):
+    assert page.send("say 5 0").text
+"""
 
 
 async def testing(provider: Server) -> None:
