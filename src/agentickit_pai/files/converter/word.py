@@ -47,11 +47,10 @@ class _Styles:
     def __init__(self, package: Package) -> None:
         parts = package.related_xml(package.main, "styles")
         self._by_id = {attribute(style, "styleId"): style for part in parts for style in children(part, "style")}
-        self._paragraph = _tag(package.xml(package.main), "p")
         self._inherited: dict[str | None, dict[str, Element]] = {None: {}}
 
     def properties_of(self, run: Element) -> dict[str, Element]:
-        paragraph = next(run.iterancestors(self._paragraph), None)
+        paragraph = next(run.iterancestors(_tag(run, "p")), None)
         own = _by_name(child(run, "rPr"))
         return self._of(child(paragraph, "pPr", "pStyle")) | self._of(own.get("rStyle")) | own
 
