@@ -7,20 +7,38 @@ const at = (how: string) =>
 const card = (page: Page) => page.locator(".pilot-tool");
 const INTERRUPTED = /Interrupted.*It may have taken effect\./;
 
+/** Chromium runs no new timer on a busy page that is unloading. */
+function keepBusy(): void {
+  setInterval(() => {
+    const end = performance.now() + 60;
+    while (performance.now() < end);
+  });
+}
+
 for (const tool of ["add_member", "submit_form"]) {
   test.describe(tool, () => {
     test.beforeEach(({ model, chat: _ }) => model.will([call(tool)]));
 
-    for (const how of ["saves=mutateAsync", "saves=caught&client=early"]) {
+    for (const how of ["saves=mutateAsync", "saves=caught&client=early", "saves=swallowed"]) {
       test(`may have taken effect if a reload cuts it off: ${how}`, async ({ page, chat }) => {
         await page.route("/members", () => {});
         await chat.open(at(how));
         await chat.send();
         await Promise.all([page.waitForRequest("/members"), chat.button("Confirm").click()]);
+        await page.evaluate(keepBusy);
         await page.reload();
         await expect(card(page)).toHaveText(INTERRUPTED);
       });
     }
+
+    test("is done if its own handler ends by loading another page", async ({ page, chat }) => {
+      await page.route("/members", (route) => route.fulfill({ status: 201 }));
+      await chat.open(at("saves=leaves&client=early"));
+      await chat.send();
+      await chat.button("Confirm").click();
+      await page.waitForURL(/&left/);
+      await expect(card(page)).toHaveAttribute("data-status", "done");
+    });
 
     for (const how of [
       "saves=mutateAsync&chats",

@@ -15,7 +15,7 @@ import { outcomeOf, sentenceOf, stateOf } from "./outcomes.js";
 import type { ConfirmPrompt, Obstacle, Prompt, RefusedEdits, RenderPrompt } from "./prompt.js";
 import { LONGEST_REASON, reasonIn } from "./reasons.js";
 import type { Registration, Registry } from "./registry.js";
-import { isUnanswered, watchRequests } from "./requests.js";
+import { isCutOff, isUnanswered, watchRequests } from "./requests.js";
 import { success } from "./result.js";
 import { parse } from "./schemas/parse.js";
 import { canSave, isChange, previewOf, type Shown, toSave } from "./shown.js";
@@ -401,8 +401,8 @@ async function callHandler(tool: Tool, input: unknown): Promise<Answer> {
     answer = thrown(error);
   }
   watching.abort();
-  const hasFailed = stateOf(answer as Call) === "failed";
-  return hasFailed && isUnanswered(requests, wordsOf(answer), tool.mutating)
+  const mayHaveFailed = stateOf(answer as Call) === "failed" || isCutOff(requests);
+  return mayHaveFailed && isUnanswered(requests, wordsOf(answer), tool.mutating)
     ? unanswered(answer)
     : answer;
 }

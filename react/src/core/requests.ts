@@ -7,6 +7,7 @@ const NO_ANSWER = [0, 502, 504];
 const NO_ANSWER_WORDS =
   /Failed to fetch(?! \w)|Load failed|Network ?Error|(operation was|signal is|Fetch is|user) aborted|(signal|operation|[Rr]equest) timed out|timeout of \d+ms/;
 const TIMEOUT_WORDS = /time(d? )?out/i;
+const LONGEST_PROMISE_CHAIN = 1000;
 
 /** A request that may change something. */
 export interface Write {
@@ -35,6 +36,15 @@ export function unwatched(options: RequestInit): RequestInit {
 
 export function isOwn(options: RequestInit | undefined): boolean {
   return OWN in Object(options);
+}
+
+export function isOk({ status = 0 }: Partial<Write> = {}): boolean {
+  return status > 0 && status < 400;
+}
+
+/** Whether a handler that ends now may have caught the error of a write that the unload aborted. */
+export function isCutOff({ writes, wasLeaving = false }: Requests): boolean {
+  return wasLeaving && !isOk(writes.at(-1));
 }
 
 export function hasNoAnswer({ status = -1 }: Write): boolean {
@@ -108,13 +118,21 @@ export function watchRequests(signal: AbortSignal): Requests {
         Reflect.apply(open, this, args);
       },
   );
-  const onLeaving = (): void => {
+  const onLeaving = async (): Promise<void> => {
     requests.isLeaving = true;
-    setTimeout(() => (requests.wasLeaving = true));
+    await endOfTask();
+    requests.wasLeaving = true;
   };
-  window.addEventListener("beforeunload", onLeaving);
-  signal.addEventListener("abort", () => window.removeEventListener("beforeunload", onLeaving));
+  window.addEventListener("beforeunload", onLeaving, { signal });
   return requests;
+}
+
+/**
+ * Outlasts the promises that settle in this task. A timer will not do: on a busy page that is
+ * unloading, Chromium aborts the requests without running another.
+ */
+async function endOfTask(): Promise<void> {
+  for (let i = 0; i < LONGEST_PROMISE_CHAIN; i++) await undefined;
 }
 
 /** Puts a function in the place of another, until the signal aborts. */

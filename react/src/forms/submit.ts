@@ -6,7 +6,7 @@ import { messageOf } from "../core/json.js";
 import { OBSTACLE_REASONS } from "../core/obstacles.js";
 import type { Report } from "../core/offer.js";
 import { reasonIn } from "../core/reasons.js";
-import { isUnanswered, type Requests, type Write, watchRequests } from "../core/requests.js";
+import { isCutOff, isOk, isUnanswered, type Requests, watchRequests } from "../core/requests.js";
 import { isVisible } from "../core/visibility.js";
 import type { Binding } from "./binding.js";
 import { formElement, shownFields } from "./elements.js";
@@ -81,10 +81,10 @@ async function submit(binding: Binding, root: Group): Promise<Seen> {
   const page = watchPage(element, watching.signal);
   try {
     const handled = await runSubmitHandler(form, element, watching.signal);
-    const { writes, wasLeaving } = page.requests;
+    const { writes } = page.requests;
+    const wasCutOff = isCutOff(page.requests);
     const answered = writes.filter(({ status }) => status !== undefined);
     await settled(binding, page, handled);
-    const isOk = ({ status = 0 }: Write): boolean => status > 0 && status < 400;
     const problems = problemsOf(handled);
     const messages = page.messages();
     // Where no request was seen, a message may as well be a refusal as a confirmation.
@@ -92,7 +92,7 @@ async function submit(binding: Binding, root: Group): Promise<Seen> {
       writes.length === 0 ? messages.length === 0 : answered.length > 0 && answered.every(isOk);
     const isConfirmed = handled.hasWaited && sawItsWork;
     const mayHaveFailed =
-      problems.length > 0 || ((writes.length > 0 || wasLeaving) && !writes.some(isOk));
+      problems.length > 0 || wasCutOff || (writes.length > 0 && !writes.some(isOk));
     const words = [asSentence(problems), ...messages].join("\n");
     return {
       problems,

@@ -28,6 +28,10 @@ function postByXhr(values: Values): Promise<void> {
   });
 }
 
+function leave(): void {
+  location.search += "&left";
+}
+
 function MemberForm() {
   const form = usePilotForm(useForm<Values>({ defaultValues: { name: "Ada", key: "" } }), {
     confirm: { submit: !query.has("unasked") },
@@ -50,24 +54,25 @@ function MemberForm() {
           saved,
           new Promise((_, reject) => setTimeout(reject, 100, "Timeout")),
         ]);
+      if (query.get("saves") === "swallowed") return saved.catch(() => {});
+      if (query.get("saves") === "leaves") return saved.then(leave);
       if (query.get("saves") !== "caught") return saved;
       return saved.catch(() => ({ ok: false, reason: "It was not saved." }));
     },
   });
   const awaited = form.handleSubmit((values) => mutation.mutateAsync(values));
+  const caught = form.handleSubmit((values) => mutation.mutateAsync(values).catch(() => {}));
   const handlers = {
     mutate: form.handleSubmit((values) => mutation.mutate(values)),
     mutateAsync: awaited,
     dropped: (event: Parameters<typeof awaited>[0]) => void awaited(event),
-    caught: form.handleSubmit((values) => mutation.mutateAsync(values).catch(() => {})),
+    caught,
+    swallowed: caught,
     guarded: form.handleSubmit(async () => {
       await fetch("/script");
       setRefusal("The account is closed.");
     }),
-    leaves: form.handleSubmit(async (values) => {
-      await mutation.mutateAsync(values);
-      location.search += "&left";
-    }),
+    leaves: form.handleSubmit((values) => mutation.mutateAsync(values).then(leave)),
   };
   const isDisabled = query.has("untilValid")
     ? !form.formState.isValid
