@@ -123,7 +123,9 @@ export function watchRequests(signal: AbortSignal): Requests {
     await endOfTask();
     requests.wasLeaving = true;
   };
-  window.addEventListener("beforeunload", onLeaving, { signal });
+  // In an app's tests, jsdom may refuse Node's signal as an option.
+  window.addEventListener("beforeunload", onLeaving);
+  signal.addEventListener("abort", () => window.removeEventListener("beforeunload", onLeaving));
   return requests;
 }
 
