@@ -4,11 +4,13 @@ import secrets
 
 import pytest
 from pydantic_ai import Agent
+from pydantic_ai.models.fallback import FallbackModel
 from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.providers.openai import OpenAIProvider
 
 from agentickit_pai import Limits
 from agentickit_pai.models.compat import ollama
+from tests.support.providers import Answer
 from tests.support.talk import long
 from tests.support.wire import assistant, post, text_of, user
 
@@ -88,11 +90,50 @@ def test_a_state_that_ollama_would_cut_is_refused_until_its_window_is_raised(
     idle, provider, llm, endpoint, monkeypatch
 ):
     monkeypatch.setattr(ollama, "_SECONDS_TO_TRUST", 0)
-    url, context = endpoint(model=f"ollama/{idle}"), {"notes": {"description": "Notes", "value": long("Note.", 5_000)}}
+    url, context = endpoint(model=f"ollama/{idle}"), _notes(5_000)
 
     assert (post(url, context=context).status_code, provider.received) == (413, [])
     provider.loaded, provider.windows = {"models": []}, {idle: 32_768}
     assert text_of(post(url, context=context)) == "Fine."
+
+
+def _notes(tokens):
+    return {"notes": {"description": "Notes", "value": long("Note.", tokens)}}
+
+
+@pytest.mark.parametrize(
+    ("state", "instructions", "message", "cause"),
+    [
+        (3_000, 2_000, 10, "state is too large"),
+        (2_000, 3_000, 10, "instructions and tools are too long"),
+        (1_000, 1_000, 3_000, "message is too long"),
+    ],
+)
+def test_parts_that_only_together_overflow_ollamas_window_are_refused(
+    state, instructions, message, cause, idle, provider, llm, endpoint
+):
+    url = endpoint(model=f"ollama/{idle}", system=long("Rules.", instructions))
+
+    response = post(url, user(long("Hi.", message)), context=_notes(state))
+
+    assert (cause in response.json()["error"]["message"], provider.received) == (True, [])
+
+
+def test_what_ollama_would_cut_goes_to_its_fallback(idle, provider, llm, endpoint):
+    model = FallbackModel(f"ollama:{idle}", proxied("large")())
+
+    response = post(endpoint(model=model), user(long("Hi.", 5_000)))
+
+    assert (text_of(response), [each.body["model"] for each in provider.received]) == ("Fine.", ["large"])
+
+
+def test_ollama_as_a_fallback_is_not_sent_what_it_would_cut(idle, provider, endpoint):
+    provider.will(Answer(status=401, error="Wrong key."), "Cut.")
+    model = FallbackModel(proxied("large")(), f"ollama:{idle}")
+
+    response = post(endpoint(model=model), user(long("Hi.", 5_000)))
+
+    assert (response.status_code, [each.body["model"] for each in provider.received]) == (502, ["large"])
 
 
 def test_ollama_is_not_asked_again_at_each_step(idle, provider, llm, endpoint):

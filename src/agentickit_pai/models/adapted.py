@@ -15,6 +15,7 @@ from pydantic_ai.models.wrapper import WrapperModel
 from ..limits import Limits
 from .choice import is_a, models_in
 from .compat.call_id_aliases import with_accepted_ids
+from .compat.ollama import OLLAMA_WINDOWS, check_fit
 from .compat.reasoning import without_foreign_reasoning
 from .compat.repeated_usage import count_usage_once
 from .defaults import with_defaults
@@ -117,6 +118,8 @@ class _AdaptedModel(WrapperModel):
         if chosen.get("openai_store") is False and is_a(model, "OpenAIResponsesModel"):
             messages = [without_stored_reasoning(message) for message in messages]
         seconds = chosen.get("first_event_timeout") or adapter.limits.first_event_seconds
+        await OLLAMA_WINDOWS.learn(model, seconds)
+        check_fit(model, messages, parameters)
         timed_out = partial(ModelRequestTimeout, model.model_name, seconds, setting="first_event_timeout")
         sent = cast(ModelSettings, with_one_request(settings, model))
         tries = adapter.retries.begin_call(model, chosen)

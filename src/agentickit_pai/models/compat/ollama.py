@@ -1,13 +1,18 @@
-"""Recognises Ollama, learns its window, and notices when it has cut a prompt, which it does silently."""
+"""Recognises Ollama, learns its window, and keeps it from cutting a prompt, which it does silently."""
 
 import logging
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Any, cast
 
 from opentelemetry import context as otel
-from pydantic_ai.models import Model
+from pydantic_ai import ModelMessage
+from pydantic_ai.exceptions import ModelContextWindowExceededError
+from pydantic_ai.messages import post_compaction_window
+from pydantic_ai.models import Model, ModelRequestParameters
+
+from ..tokens import tokens_in_offer, tokens_in_parts
 
 logger = logging.getLogger("agentickit_pai")
 
@@ -17,6 +22,7 @@ _SMALLEST_WINDOW = 2_048
 _SECONDS_TO_LIST = 2
 # Ollama may be started again with another window.
 _SECONDS_TO_TRUST = 10
+_ADVICE = "Start Ollama with OLLAMA_CONTEXT_LENGTH=32768."
 
 
 def is_ollama(model: Model) -> bool:
@@ -35,7 +41,7 @@ class OllamaWindows:
         return self._tokens.get((model.base_url, model.model_name)) if self._tokens else None
 
     async def learn(self, model: Model, seconds_to_load: float) -> None:
-        """This loads the model, so call it only for one that is about to answer, or just has."""
+        """This loads the model, so call it only for one that is about to answer."""
         if not is_ollama(model) or monotonic() < self._trusted_until.get(key := (model.base_url, model.model_name), 0):
             return
         # A proxy may not serve the list, and an older Ollama lists no window. Neither may fail the reply.
@@ -47,7 +53,19 @@ class OllamaWindows:
 OLLAMA_WINDOWS = OllamaWindows()
 
 
+def check_fit(model: Model, messages: Sequence[ModelMessage], parameters: ModelRequestParameters) -> None:
+    """Refuses as other providers do, since Ollama's OpenAI endpoint has no option for that."""
+    if not (window := OLLAMA_WINDOWS.of(model)):
+        return
+    parts = (part for message in post_compaction_window(messages) for part in message.parts)
+    if (tokens := tokens_in_parts(parts) + tokens_in_offer(parameters)) > window:
+        sizes = f"The prompt has about {tokens:,} tokens, and Ollama's window has {window:,}."
+        raise ModelContextWindowExceededError(model.model_name, f"{sizes} {_ADVICE}")
+
+
 class CutPrompts:
+    """Ollama may still cut a prompt if its window is hidden, or if our estimate is too low."""
+
     def __init__(self) -> None:
         self._warned: set[str] = set()
 
@@ -59,10 +77,11 @@ class CutPrompts:
             self._warned.add(model.model_name)
             logger.warning(
                 "Ollama read %s of about %s tokens for %r, so it has cut the prompt, and the model may lack the page's "
-                "state. Start Ollama with OLLAMA_CONTEXT_LENGTH=32768.",
+                "state. %s",
                 f"{read_tokens:,}",
                 f"{sent:,}",
                 model.model_name,
+                _ADVICE,
             )
 
 

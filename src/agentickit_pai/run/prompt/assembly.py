@@ -13,7 +13,7 @@ from ...capability import Capability
 from ...models.adapted import ModelAdapter
 from ...models.choice import models_in, unwrap
 from ...models.compat.empty_lists import with_empty_lists_written
-from ...models.compat.ollama import OLLAMA_WINDOWS, is_ollama
+from ...models.compat.ollama import is_ollama
 from ...models.compat.withdrawals import without_withdrawals
 from ...usage import Meter
 from ..compaction.window import Window
@@ -108,5 +108,3 @@ class _PromptedModel(WrapperModel):
         for model in models_in(self):
             if model.system == stream.provider_name:
                 prompt.copilot.cut_prompts.check(model, stream.usage.input_tokens, prompt.window.count_sent)
-                # A run starts by learning only its first model's window.
-                await OLLAMA_WINDOWS.learn(model, prompt.copilot.limits.first_event_seconds)
