@@ -33,6 +33,7 @@ function smallTargets(page: Page) {
     .filter({ visible: true })
     .evaluateAll((all: HTMLElement[]) =>
       all
+        .map((it) => it.closest("label") ?? it)
         .filter((it) => Math.min(it.offsetWidth, it.offsetHeight) < 44)
         .map((it) => `${it.offsetWidth} by ${it.offsetHeight}: ${it.outerHTML.slice(0, 120)}`),
     );
@@ -197,6 +198,17 @@ for (const colorScheme of ["light", "dark"] as const) {
         await expect(chat.confirmation).toContainText("4 of 4");
         await page.goto("/desk.html?modal");
         await check("4-modal");
+      });
+
+      test("so does a question about several calls", async ({ page, chat, model }, info) => {
+        await model.will(["Socks", "Passport"].map((item) => call("remove_item", { item })));
+        await chat.open();
+        await chat.send();
+        await chat.answerable();
+        const box = page.getByRole("checkbox", { name: "Socks" });
+        await box.uncheck();
+        await checker(page, chat, info)("1-group");
+        expect((await box.boundingBox())?.height).toBeLessThan(30);
       });
     });
   }
