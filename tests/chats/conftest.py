@@ -36,7 +36,10 @@ def connected(url, **options):
         yield connection.exec_driver_sql
 
 
-@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.full)])
+_POSTGRES = pytest.param("postgres", marks=[pytest.mark.full, pytest.mark.postgres])
+
+
+@pytest.fixture(params=["sqlite", _POSTGRES])
 def database(request, tmp_path):
     """The URL of an empty one."""
     if request.param == "sqlite":
@@ -54,7 +57,7 @@ def changes_for_alembic(url):
 
 
 only_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
-only_postgres = pytest.mark.parametrize("database", [pytest.param("postgres", marks=pytest.mark.full)], indirect=True)
+only_postgres = pytest.mark.parametrize("database", [_POSTGRES], indirect=True)
 
 
 class Shop:

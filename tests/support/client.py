@@ -15,7 +15,7 @@ _chat_ids = count()
 
 def on_sdk(sdk, value, **options):
     """A test's parameter, marked if it is for any version of the AI SDK but the newest."""
-    return pytest.param(value, marks=() if sdk == SDKS[-1] else (pytest.mark.full, pytest.mark.older_sdk), **options)
+    return pytest.param(value, marks=() if sdk == SDKS[-1] else pytest.mark.full, **options)
 
 
 on_each_sdk = pytest.mark.parametrize("sdk", [on_sdk(sdk, sdk) for sdk in SDKS])
