@@ -17,10 +17,10 @@ from .choice import is_a, models_in
 from .compat.call_id_aliases import with_accepted_ids
 from .compat.ollama import OLLAMA_WINDOWS, check_fit
 from .compat.reasoning import without_foreign_reasoning
-from .compat.repeated_usage import count_usage_once
+from .compat.repeated_usage import counting_usage_once
 from .defaults import with_defaults
 from .deltas import DeltaMerger
-from .prices import read_cost, reports_cost
+from .prices import reading_cost, reports_cost
 from .provider_options import ProviderOptions
 from .retries import Retries, requests_made, with_one_request
 from .silence import Watchdog
@@ -132,9 +132,9 @@ class _AdaptedModel(WrapperModel):
                 )
             finally:
                 tries.sent += requests_made(model, self._watchdog.response, tries)
-            count_usage_once(stream)
+            _override(stream, stack, counting_usage_once(stream))
             if reports_cost(model):
-                read_cost(stream)
+                _override(stream, stack, reading_cost(stream))
             await self._read_first_event(stream, stack)
             return stream
 
@@ -170,4 +170,11 @@ class _AdaptedModel(WrapperModel):
                 async for event in rest.read(lambda wait: self._watchdog.wait_for(wait, seconds, fell_silent)):
                     yield event
 
-        vars(stream).update(_get_event_iterator=all_events)
+        _override(stream, stack, {"_get_event_iterator": all_events})
+
+
+def _override(stream: StreamedResponse, stack: AsyncExitStack, methods: Mapping[str, object]) -> None:
+    """They refer to the stream. Left on it, they would hold the whole chat until a full garbage collection."""
+    for name, method in methods.items():
+        vars(stream)[name] = method
+        stack.callback(vars(stream).pop, name)

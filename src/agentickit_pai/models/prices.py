@@ -24,12 +24,12 @@ def reports_cost(model: Model) -> bool:
     return is_a(model, "OpenAIChatModel") and _is_router(model.system, model.base_url)
 
 
-def read_cost(stream: StreamedResponse) -> None:
-    """Call it before the stream is read. pydantic-ai reads a router's cost only in its own class for OpenRouter."""
+def reading_cost(stream: StreamedResponse) -> dict[str, object]:
+    """Returns the stream's overrides. pydantic-ai reads a router's cost only in its own class for OpenRouter."""
     # This hook is meant for a subclass, but the model that chooses the class may be the app's.
     chunks = getattr(stream, "validate_chunks", None)
     if chunks is None:
-        return
+        return {}
 
     async def with_cost() -> AsyncIterator[Any]:
         async for chunk in chunks():
@@ -38,7 +38,7 @@ def read_cost(stream: StreamedResponse) -> None:
             if usage and (cost := _reported_cost(usage)) is not None:
                 stream.usage.cost = cost
 
-    vars(stream).update(validate_chunks=with_cost)
+    return {"validate_chunks": with_cost}
 
 
 def empty_response(model: Model) -> ModelResponse:

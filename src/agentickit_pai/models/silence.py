@@ -27,21 +27,8 @@ class Watchdog:
         return self._watched_client(client, path) if path and client else None
 
     async def wait_for(self, work: Awaitable[_Result], seconds: float, error: Callable[[], Exception]) -> _Result:
-        loop = asyncio.get_running_loop()
-        began = heard_at = loop.time()
-        received = self._received
-
-        def check() -> None:
-            nonlocal heard_at, received, timer
-            now = loop.time()
-            if self._received != received and now - began < self._longest:
-                heard_at, received = now, self._received
-            if now - heard_at < seconds:
-                timer = loop.call_later(seconds / _CHECKS_PER_LIMIT, check)
-            else:
-                timeout.reschedule(now)
-
-        timeout, timer = asyncio.timeout(None), loop.call_later(seconds / _CHECKS_PER_LIMIT, check)
+        timeout = asyncio.timeout(None)
+        silence = _Silence(self._received, timeout, seconds, self._longest)
         try:
             async with timeout:
                 return await work
@@ -50,9 +37,8 @@ class Watchdog:
                 raise error() from None
             raise
         finally:
-            timer.cancel()
+            silence.timer.cancel()
 
-    @property
     def _received(self) -> int:
         return getattr(self.response, "num_bytes_downloaded", 0)
 
@@ -70,3 +56,26 @@ class Watchdog:
             return open_stream
 
         return Proxy(with_method(client, path, watched), with_options=with_options)
+
+
+class _Silence:
+    """Ends a timeout once the count of received bytes has stood still for `seconds`."""
+
+    def __init__(self, received: Callable[[], int], timeout: asyncio.Timeout, seconds: float, longest: float) -> None:
+        self._received, self._timeout, self._seconds = received, timeout, seconds
+        self._loop = asyncio.get_running_loop()
+        self._count, self._heard_at = received(), self._loop.time()
+        self._listens_until = self._heard_at + longest
+        self._check_later()
+
+    def _check_later(self) -> None:
+        self.timer = self._loop.call_later(self._seconds / _CHECKS_PER_LIMIT, self._check)
+
+    def _check(self) -> None:
+        now = self._loop.time()
+        if self._received() != self._count and now < self._listens_until:
+            self._count, self._heard_at = self._received(), now
+        if now - self._heard_at < self._seconds:
+            self._check_later()
+        else:
+            self._timeout.reschedule(now)

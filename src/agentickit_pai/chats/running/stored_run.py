@@ -82,6 +82,8 @@ class StoredRun:
                 await self._keep_late_results_from(events)
         finally:
             time_limit.cancel()
+            # The run refers to its journal, so both would hold the chat until a full garbage collection.
+            del self._run
 
     async def ask(self, questions: Mapping[str, Question]) -> None:
         """They are stored with the run's ending, before the page is sent them."""

@@ -6,15 +6,15 @@ from pydantic_ai.models import StreamedResponse
 from pydantic_ai.usage import RequestUsage
 
 
-def count_usage_once(stream: StreamedResponse) -> None:
-    """Call it before the stream is read. No provider reports a chunk's own share, so its largest report counts."""
+def counting_usage_once(stream: StreamedResponse) -> dict[str, object]:
+    """Returns the stream's overrides. No provider reports a chunk's own share, so its largest report counts."""
     # A profile can say this only of Chat Completions. There, a last report of zeros would replace the total.
     record = getattr(stream, "_add_usage", None)
     if record is None:
-        return
+        return {}
 
     def replace_usage(usage: RequestUsage, **options: Any) -> None:
         if options.get("reported", True) and usage.total_tokens >= stream.usage.total_tokens:
             record(usage, **{**options, "cumulative": True})
 
-    vars(stream).update(_add_usage=replace_usage)
+    return {"_add_usage": replace_usage}
