@@ -2,7 +2,7 @@
 import { execFile } from "node:child_process";
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
+import { promisify, stripVTControlCharacters } from "node:util";
 import { expect } from "@playwright/test";
 import { type PreviewServer, preview } from "vite";
 import { call } from "../../react/e2e/fixtures.js";
@@ -11,7 +11,9 @@ import { edit, replaceOnce, type Step, steps, writeCode } from "./tutorial.js";
 
 async function shell(script: string, cwd: string, env: NodeJS.ProcessEnv): Promise<string> {
   try {
-    return (await promisify(execFile)("bash", ["-ec", script], { cwd, env })).stdout;
+    const { stdout } = await promisify(execFile)("bash", ["-ec", script], { cwd, env });
+    // Playwright sets FORCE_COLOR, so commands colour even what goes to a pipe.
+    return stripVTControlCharacters(stdout);
   } catch (error) {
     // The compiler and pytest explain a failure on standard output.
     const { message, stdout } = error as Error & { stdout: string };
